@@ -1,0 +1,1 @@
+"""What every part shares. It imports no other part."""

@@ -1,0 +1,15 @@
+"""The failures that a user is told about."""
+
+from lsp_search.common.messages import Message
+
+
+class Failure(Exception):
+    """A command that was refused or could not be done. The message names the cause."""
+
+    def __init__(self, reason: Message) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+class UsageError(Failure):
+    """A wrong argument."""

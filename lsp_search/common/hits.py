@@ -1,0 +1,42 @@
+"""What a source found, before merging."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from lsp_search.common.messages import Message
+
+Status = Literal[
+    "ok", "empty", "blocked", "off-topic", "unrecognised", "error", "timeout",
+    "pending", "resting", "unconfigured", "skipped",
+]  # fmt: skip
+
+
+class Hit(Struct, frozen=True, kw_only=True):
+    title: str  # plain text, like the snippet
+    url: str
+    snippet: str = ""
+    published_at: str | None = None  # ISO 8601
+    content: str | None = None  # the page as Markdown, when the source sends it
+    votes: int | None = None
+    accepted: bool = False  # a question with an accepted answer
+    state: Literal["open", "closed"] | None = None  # of an issue
+    symbol: str | None = None  # the public dotted name of an installed-docs hit
+    package: str | None = None
+    version: str | None = None
+    strength: float | None = (
+        None  # 0 to 1: how surely an installed-docs hit answers, comparable across queries
+    )
+
+
+class Outcome(Struct, frozen=True, kw_only=True):
+    """How one source answered. Hits come best first, with `ok` and `off-topic` alone."""
+
+    source: str
+    status: Status
+    hits: tuple[Hit, ...] = ()
+    detail: Message | None = None
+    ms: int | None = None
+    age: float | None = None  # seconds, when it came from the cache
+    unreachable: bool = False  # no connection could be made
+    index: str | None = None  # whose index it serves, if another's: sources on one index are one vote

@@ -1,0 +1,42 @@
+"""Text for people, kept apart from its language until it is shown.
+
+English is written in place, as `message("Found {count} pages", count=3)`. Each other language is a folder of
+TOML files under `locales/` that map the English template to its translation.
+"""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+
+from msgspec import Struct
+
+LOCALES = Path(__file__).with_name("locales")
+
+
+class Message(Struct, frozen=True):
+    """Plain text, never markup: whoever shows it escapes it."""
+
+    template: str
+    values: "dict[str, str | int | Message]" = {}
+
+    def translate(self, locale: str) -> str:
+        template = catalogue(locale).get(self.template, self.template)
+        return template.format_map(
+            {k: v.translate(locale) if isinstance(v, Message) else v for k, v in self.values.items()}
+        )
+
+    def __str__(self) -> str:
+        return self.translate("en")
+
+
+def message(template: str, /, **values: "str | int | Message") -> Message:
+    """The template must be a literal, so that a test can check the catalogues against the source."""
+    return Message(template, values)
+
+
+@cache
+def catalogue(locale: str) -> dict[str, str]:
+    entries: dict[str, str] = {}
+    for path in sorted((LOCALES / locale).glob("*.toml")):
+        entries |= tomllib.loads(path.read_text(encoding="utf-8"))
+    return entries

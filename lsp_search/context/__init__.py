@@ -1,0 +1,1 @@
+"""Buffers, manifests and environments become a Stack."""

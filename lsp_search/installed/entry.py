@@ -1,0 +1,24 @@
+"""What an ecosystem's reader finds in a package."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Kind = Literal["module", "class", "function", "method", "attribute", "type", "macro", "section", "error"]
+Markup = Literal["docstring", "rst", "markdown", "jsdoc", "rustdoc", "godoc"]
+
+
+class Entry(Struct, kw_only=True):
+    # The public dotted name, package first, in every ecosystem. A section's is its heading path, and an
+    # error's is that of the function that raises it.
+    name: str
+    kind: Kind
+    doc: str = ""  # as written; it becomes Markdown when it is opened. An error's is the message.
+    markup: Markup = "markdown"
+    signature: str = ""
+    path: str = ""  # relative to the package's location
+    line: int = 0  # from 0
+    aliases: tuple[str, ...] = ()  # other dotted names of the same thing
+    bases: tuple[str, ...] = ()  # dotted names of what a class inherits from
+    deprecated: bool = False
+    is_open: bool = False  # a module or class that may have members which could not be seen

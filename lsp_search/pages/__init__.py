@@ -1,0 +1,1 @@
+"""Fetching, extraction and summaries."""

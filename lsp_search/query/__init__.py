@@ -1,0 +1,1 @@
+"""Questions and errors become scrubbed, rewritten queries."""

@@ -1,0 +1,26 @@
+"""A merged, scored and labelled hit."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from lsp_search.common.hits import Hit
+from lsp_search.common.messages import Message
+
+Credibility = Literal["high", "medium", "low"]
+
+
+class Label(Struct, frozen=True):
+    credibility: Credibility
+    reason: Message
+
+
+class Result(Struct, frozen=True, kw_only=True):
+    key: str  # the same for every address of one page
+    hit: Hit  # the best of what the sources said about it
+    sources: tuple[str, ...]
+    score: float
+    label: Label
+    version: str | None = None  # the version that it documents
+    version_note: Message | None = None  # "you have 4.2, this is for 5.1"
+    copies: tuple[str, ...] = ()  # addresses of copies folded under it

@@ -1,0 +1,1 @@
+"""Replies become Markdown documents and hover panels."""

@@ -1,0 +1,1 @@
+"""Optional text embeddings from an ONNX model."""

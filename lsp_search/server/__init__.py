@@ -1,0 +1,1 @@
+"""The LSP edge: the only importer of pygls and lsprotocol."""
