@@ -1,0 +1,43 @@
+"""Which link targets may stand in a document, and in what form."""
+
+import re
+from urllib.parse import urljoin, urlsplit
+
+from lsp_search.common.escape import link_target
+
+_WEB = ("http://", "https://")
+_NEEDS_QUOTING = re.compile(r"[^\w%/:?#@!$&'+,;=*~.-]", re.ASCII)
+_PLAIN_PATH = re.compile(r"(?!//)(?!.*\./)[\w/#-][\w/#.%=&?-]*", re.ASCII)
+_SCHEME = re.compile(r"https?://(?=[^/])|installed:", re.IGNORECASE)
+
+
+class Links:
+    """Resolves the links of one document. Only a document that is not from the web may link to `installed:`."""
+
+    def __init__(self, base_url: str | None) -> None:
+        self._base = (base_url or "").partition("#")[0]
+        self._from_web = self._base.startswith(_WEB)
+        if self._from_web:
+            parts = urlsplit(self._base)
+            self._origin = f"{parts.scheme}://{parts.netloc}"
+            self._folder = self._origin + parts.path.rpartition("/")[0] + "/"
+
+    def resolve(self, href: str) -> str | None:
+        """The absolute target, ready to stand between a link's brackets, or None if it is not allowed."""
+        url = self._absolute(href.strip())
+        scheme = _SCHEME.match(url)
+        if not scheme or (self._from_web and not scheme[0].endswith("/")):
+            return None
+        url = scheme[0].lower() + url[scheme.end() :]
+        return link_target(url) if _NEEDS_QUOTING.search(url) else url
+
+    def _absolute(self, href: str) -> str:
+        # A page has hundreds of links, and `urljoin` on each would cost more than parsing the page.
+        if href.startswith(_WEB):
+            return href
+        if self._from_web and _PLAIN_PATH.fullmatch(href):
+            return {"#": self._base, "/": self._origin}.get(href[0], self._folder) + href
+        try:
+            return urljoin(self._base, href)
+        except ValueError:
+            return ""
