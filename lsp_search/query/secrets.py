@@ -1,0 +1,95 @@
+"""Finds credentials: by their own shape, by what stands before them, or because they are the user's keys."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from urllib.parse import quote
+
+from lsp_search.common.settings import Settings
+from lsp_search.query.spans import Span, replace
+
+MASK = "•••"
+
+_LABEL = r"""(?:pass(?:word|wd|phrase|code)|(?<![a-z])(?:pass|pwd?|pin|sig|auth|dsn)|secret|token|credentials?
+    |(?:api|access|secret|private|account|license|signing|encryption|app|master|subscription)[ _-]?key(?:_id|_base)?
+    |[_?&-]key|signature|session_?id|密码|口令|密钥|令牌)"""
+_QUOTED = r"""(?:\\?"[^"\n]+"?|'[^'\n]+'?|`[^`\n]+`|“[^”\n]+”|\{[^}\n]+\})"""
+# The secret is the last group that matched, or else the whole match.
+_SHAPES = re.compile(
+    r"""-----BEGIN[ A-Z0-9]{0,40}-----(?s:.*?)(?:-----END[ A-Z0-9]{0,40}-----|\Z)
+    | (?<![A-Za-z0-9])(?:
+        eyJ[\w-]{8,}(?:\.[\w-]*){0,4}
+      | (?:[sprw]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|ya29\.|dop_v1_|shpat_
+          |dckr_pat_|hvs\.|GOCSPX-|pypi-AgE)[\w.-]{8,}
+      | sk-(?!learn)[\w-]{12,} | (?:npm|hf|gsk|r8)_[A-Za-z0-9]{24,} | SG\.[\w-]{16,}\.[\w-]+
+      | (?:AKIA|ASIA|LTAI|AKID)[A-Za-z0-9]{12,} | AIza[\w-]{20,}
+      | [0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12} | [0-9a-fA-F]{24,}
+      | \d{4}(?:[ -]\d{4}){3} | \$(?:2[aby]|argon2\w{1,2}|[156])\$\S{16,}
+    )
+    | ://([^\s/@:]*:\S{1,200}|[^\s/@:]{16,200})@
+    | (?<![\w:.-])[\w.-]{1,64}:([^\s/:@]\S{0,200})@(?:tcp\(|[\w.-]+[:/])
+    | (?<!\S)(?:-u|--user)[ =]?[^\s:]{1,64}:(\S+)
+    | \b(?:mysql\w*|mariadb|sshpass|redis-cli|docker\ login)\b[^\n]{0,120}?\ (?:-p\ ?|-a\ )([^\s-]\S*)
+    """,
+    re.VERBOSE | re.ASCII,
+)
+_ASSIGNED = re.compile(
+    rf"""{_LABEL}\\?["'\]]{{0,2}}[ ]?(?:=>|:=|=(?!=))[ ]?({_QUOTED}|[^\s&]+)
+    | {_LABEL}\\?["']?[ ]?[:：][ ]*({_QUOTED})
+    | (?:password|passwd|passphrase|secret|api[ _-]?key)[ ](?:is[ ])?({_QUOTED})
+    | (?:\w_{_LABEL}|(?<![\w ])password|密码)["']?[:：][ ]*([^\s:]+)
+    | --(?:\w+-)?{_LABEL}[ ]({_QUOTED}|[^\s-]\S*)
+    | identified[ ]by[ ]({_QUOTED})
+    | authorization["']?[:=][ ]*["']?(?:bearer|basic|token|digest)[ ]+([\w.~+/=-]{{8,}})
+    | cookie["']?:[ ]*((?:[\w.-]+=[^\s;]*;?[ ]?)+)
+    """,
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+# After a label with no sign of assignment, only what does not read as a word is taken for its value.
+_MENTIONED = re.compile(
+    rf"(?:{_LABEL}|\bbearer|\bbasic|\bkey|authorization)(?:[ ]?[:：是为][ ]*|[ ](?:is[ ]|was[ ])?)(?=([!-~]{{6,}}))",
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+_TERM = re.compile(
+    r"""(?i:(?:oauth|sha|aes|rsa|[hre]s|ed|base|utf|pkcs|argon|pbkdf|x|md|int|uint|float|http|tls|auth|log4j|python
+    |vue|psycopg|sqlite|boto|win|ipv|v|ts|cs|e)[-#]?[\d.]+(?:id)?)[?,.]?|[\d.]{1,7}[?,]?|\D*""",
+    re.VERBOSE,
+)
+_SYMBOL_INSIDE = re.compile(r"\w[!@#$%^&*]+\w")
+_LONG_RUN = re.compile(r"[A-Za-z0-9+/_-]{20,}={0,2}")
+_PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_CONSONANTS = re.compile(r"[b-df-hj-np-tv-xz]{7}", re.IGNORECASE)
+_UNBROKEN = re.compile(r"[A-Z0-9]{24,}|[a-z0-9]{32,}")
+
+
+def find_secrets(text: str, settings: Settings) -> Iterator[Span]:
+    for key in settings.secrets():
+        for match in re.finditer(f"{re.escape(key)}|{re.escape(quote(key, safe=''))}", text, re.IGNORECASE):
+            yield Span(*match.span(), "secret")
+    for pattern in (_SHAPES, _ASSIGNED):
+        for match in pattern.finditer(text):
+            yield Span(*match.span(match.lastindex or 0), "secret")
+    position = 0
+    while mention := _MENTIONED.search(text, position):
+        position = mention.end()
+        if not _TERM.fullmatch(mention[1]) or _SYMBOL_INSIDE.search(mention[1]):
+            position = mention.end(1)
+            yield Span(*mention.span(1), "secret")
+    for match in _LONG_RUN.finditer(text):
+        if _looks_random(match[0]):
+            yield Span(*match.span(), "secret")
+
+
+def mask_secrets(text: str, settings: Settings) -> str:
+    return replace(text, find_secrets(text, settings), lambda _: MASK)
+
+
+def _looks_random(run: str) -> bool:
+    """A long name falls into words at its capitals and separators. A key falls into crumbs, or not at all."""
+    if _UNBROKEN.search(run):
+        return True
+    pieces = _PIECE.findall(run)
+    unspeakable = any(_CONSONANTS.search(piece) for piece in pieces if len(piece) > 11)
+    parts = [_PIECE.findall(part) for part in re.split("[/_+-]", run)]
+    crumbs = sum(min(len(a), len(b)) < 3 and len(a + b) < 7 for part in parts for a, b in pairwise(part))
+    return unspeakable or (crumbs >= 4 and crumbs * 2 >= len(pieces) - len(parts) and crumbs * 8 >= len(run))
