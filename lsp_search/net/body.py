@@ -1,0 +1,39 @@
+"""Reads a body under a cap. httpx's decoders inflate a whole chunk at once, which a bomb makes huge."""
+
+import zlib
+
+import httpx
+
+from lsp_search.common.escape import one_line
+from lsp_search.common.messages import message
+from lsp_search.net.errors import NetError
+
+_GZIP_OR_ZLIB = zlib.MAX_WBITS | 32
+
+
+async def read_body(response: httpx.Response, max_bytes: int) -> bytes:
+    """Stops one byte past `max_bytes`, so that the caller can tell a body that was cut."""
+    encoding = response.headers.get("content-encoding", "").strip().lower()
+    compressed = encoding in ("gzip", "x-gzip", "deflate")
+    if not compressed and any(name in encoding for name in ("gzip", "deflate", "br", "zstd", "compress")):
+        raise _undecodable(encoding)
+    inflater = zlib.decompressobj(_GZIP_OR_ZLIB)
+    body = bytearray()
+    async for chunk in response.aiter_raw():
+        room = max_bytes + 1 - len(body)
+        try:
+            body += inflater.decompress(chunk, room) if compressed else chunk[:room]
+        except zlib.error:
+            raise _undecodable(encoding) from None
+        if len(body) > max_bytes or inflater.unused_data:  # zlib would hoard whatever follows its end
+            return bytes(body)
+    if compressed and response.num_bytes_downloaded and not inflater.eof:
+        raise _undecodable(encoding)
+    return bytes(body)
+
+
+def _undecodable(encoding: str) -> NetError:
+    reason = message(
+        "The reply ({encoding}) could not be decompressed. Try again later.", encoding=one_line(encoding, 40)
+    )
+    return NetError("broken", reason)

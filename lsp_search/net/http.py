@@ -1,0 +1,90 @@
+"""The one way out to the network. httpx is imported on first use, off the event loop."""
+
+from __future__ import annotations
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from lsp_search.common.messages import message
+from lsp_search.common.settings import Settings
+from lsp_search.net.errors import NetError
+from lsp_search.net.exchange import Request, Response
+from lsp_search.net.resolver import Resolver, resolve
+
+if TYPE_CHECKING:
+    from httpcore import AsyncNetworkBackend
+
+    from lsp_search.net.client import Client
+
+__all__ = ["Http", "NetError", "Request", "Response"]
+
+
+class Http:
+    """`resolver` and `sockets` are the seams for tests."""
+
+    def __init__(self, resolver: Resolver = resolve, sockets: AsyncNetworkBackend | None = None) -> None:
+        self._resolver = resolver
+        self._sockets = sockets
+        self._client: Client | None = None
+        self._building = asyncio.Lock()
+
+    async def send(
+        self,
+        request: Request,
+        settings: Settings,
+        *,
+        max_bytes: int,
+        timeout: float,
+        truncate: bool = False,
+        guarded: bool = False,
+    ) -> Response:
+        """Return the reply, whatever its status, or raise NetError.
+
+        `timeout` is in seconds, for the whole exchange. `max_bytes` counts after decompression; a longer
+        body is cut with `truncate`, and an error without. `guarded` keeps to public addresses.
+        """
+        _require_online(settings)
+        if guarded:
+            from lsp_search.net import guard
+
+            guard.check_url(request.url, settings.allow_hosts)
+        client = await self._client_for(settings)
+        return await client.send(request, settings, max_bytes, timeout, truncate, guarded)
+
+    async def require_public(self, url: str, settings: Settings) -> None:
+        """Refuse to hand a private address to a third party. `allowHosts` opens nothing here."""
+        from lsp_search.net import guard
+
+        _require_online(settings)
+        await guard.check_lookup(guard.check_url(url, ()), self._resolver)
+
+    async def warm_up(self, settings: Settings) -> None:
+        """Load the libraries and the trust store. Nothing is sent."""
+        if not settings.offline:
+            await self._client_for(settings)
+
+    async def close(self) -> None:
+        async with self._building:
+            client, self._client = self._client, None
+        if client:
+            await client.retire()
+
+    async def _client_for(self, settings: Settings) -> Client:
+        async with self._building:
+            old = self._client
+            if old and old.serves(settings):
+                return old
+            self._client = await asyncio.to_thread(self._build, settings)
+            if old:
+                await old.retire()
+            return self._client
+
+    def _build(self, settings: Settings) -> Client:
+        from lsp_search.net.client import Client
+
+        return Client(settings, self._resolver, self._sockets)
+
+
+def _require_online(settings: Settings) -> None:
+    if settings.offline:
+        raise NetError("offline", message("Offline mode is on, so nothing was sent."))
