@@ -10,8 +10,8 @@ import Stemmer
 _CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
 _WORD = re.compile(
     rf"""([{_CJK}]+) | (
-        (?<!\w)\.(?i:net)\b
-      | \b[A-Za-z](?:\+\+|\#)(?![A-Za-z+\#])              # C++, C#
+        (?<![A-Za-z0-9])\.(?i:net)(?![A-Za-z])
+      | [A-Za-z](?:\+\+|\#)(?![A-Za-z+\#])                # C++, C#
       | [a-z_][a-z0-9_]*!(?![=!])                         # select!
       | [^\W{_CJK}]+(?:<[A-Z][A-Za-z0-9]{{0,30}}>|'t\b)?  # Vec<T>, can't
     )""",
@@ -21,9 +21,9 @@ _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _STOP_WORDS = """
     a about also am an and any are aren't as at be because been being but by can can't cannot could couldn't d
     did didn't do does doesn't doing don't for from had has have having he her here his how i if in into is
-    isn't it its just ll m may me might must my of on or our please re s shall she should so some such than that
-    the their them then there these they this those to too us ve very via was wasn't we were what when where
-    whether which who whom why will with won't would you your
+    isn't it its just ll m may me might must my of on or our please re s shall she should so some such than
+    that the their them then there these they this those to too us ve very via was wasn't we were what when
+    where whether which who whom why will with won't would you your
     的 了 吗 呢 在 中 和 与 是 如何 怎么 怎样 什么 为什 么样 一个 可以 请问
 """
 STOP_WORDS = frozenset(_STOP_WORDS.split())
@@ -39,7 +39,7 @@ def words(text: str) -> list[str]:
 
 
 def terms(text: str) -> list[str]:
-    """The words stemmed, without stop words. A compound (`bulk_create`, `Vec<T>`) is followed by its parts."""
+    """The words stemmed, less stop words. A compound (`bulk_create`, `Vec<T>`) is followed by its parts."""
     return [
         term
         for word in _written(text)

@@ -62,7 +62,7 @@ def for_package(ecosystem: str, name: str) -> Technology | None:
 
 
 def for_import(language: str, module: str) -> Technology | None:
-    """The technology that an import names: `yaml`, `org.junit.Test`, `Illuminate\\Support`, `boost/any.hpp`."""
+    """What an import belongs to: `yaml`, `org.junit.Test`, `Illuminate\\Support`, `boost/any.hpp`."""
     index = _by_import(language)
     return next((index[key] for key in (module, *_parents(module)) if key in index), None)
 
