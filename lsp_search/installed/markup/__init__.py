@@ -1,0 +1,1 @@
+"""Docs in each ecosystem's own markup, turned into Markdown."""

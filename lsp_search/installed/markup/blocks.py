@@ -1,0 +1,89 @@
+"""What the converters share: finding blocks in lines of text, and writing Markdown ones."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+_FENCE = re.compile(r"([ \t]*)(`{3,}(?=[^`]*$)|~{3,})[ \t]*(.*)")
+
+
+class Fence(NamedTuple):
+    margin: str
+    info: str
+    lines: list[str]  # without the margin
+
+
+def split_lines(text: str) -> list[str]:
+    """Only where an editor would, so that line numbers agree with it."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+
+
+def indent_of(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def dedent(lines: Sequence[str]) -> list[str]:
+    margin = min((indent_of(line) for line in lines if line.strip()), default=0)
+    return [line[margin:] for line in lines]
+
+
+def indented_end(lines: Sequence[str], start: int) -> int:
+    """The end of the run of indented and blank lines at `start`, without its trailing blank ones."""
+    end = start
+    for index in range(start, len(lines)):
+        if lines[index].strip():
+            if not lines[index][0].isspace():
+                break
+            end = index + 1
+    return end
+
+
+def read_fence(lines: Sequence[str], start: int) -> tuple[Fence, int] | None:
+    """The fenced block that opens on this line, and the line after it."""
+    if not (opening := _FENCE.match(lines[start])):
+        return None
+    margin, mark, info = opening.groups()
+    end = start + 1
+    while end < len(lines) and not (mark in lines[end] and not lines[end].strip().strip(mark[0])):
+        end += 1
+    return Fence(
+        margin, info.strip(), [line.removeprefix(margin) for line in lines[start + 1 : end]]
+    ), end + 1
+
+
+def prose_and_code(lines: Sequence[str]) -> Iterator[tuple[int, str | Fence]]:
+    """Each line of prose and each fenced block, with the number of its first line."""
+    index = 0
+    while index < len(lines):
+        block, end = read_fence(lines, index) or (lines[index], index + 1)
+        yield index, block
+        index = end
+
+
+def hang(marker: str, body: str) -> str:
+    """A list item, its later lines indented under its first."""
+    first, *rest = body.split("\n")
+    return "\n".join([marker + first, *(" " * len(marker) + line if line else "" for line in rest)])
+
+
+def quote(body: str) -> str:
+    return "\n".join(f"> {line}".rstrip() for line in body.split("\n"))
+
+
+def labelled(label: str, body: str, joint: str = ": ") -> str:
+    """A label and its text on one line, unless the text opens with a block of its own."""
+    if not (label and body):
+        return label or body
+    return (
+        f"{label}\n\n{body}"
+        if body.startswith(("```", "- ", "> ", "| ", "1. ", "#"))
+        else label + joint + body
+    )
+
+
+def pipe_table(rows: Sequence[Sequence[str]]) -> str:
+    """The cells are Markdown, and the first row is the header."""
+    width = max(map(len, rows))
+    cells = [[re.sub(r"(?<!\\)\|", r"\\|", " ".join(cell.split())) for cell in row] for row in rows]
+    cells.insert(1, ["---"] * width)
+    return "\n".join("| " + " | ".join(row + [""] * (width - len(row))) + " |" for row in cells)

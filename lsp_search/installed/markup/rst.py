@@ -1,0 +1,278 @@
+"""reST documents and Python docstrings as Markdown.
+
+Few docstrings are valid reST: they mix it with numpydoc, Google style, Markdown and aligned plain text.
+So this reads by indentation and never rejects anything, where docutils would report errors.
+"""
+
+import re
+from collections.abc import Sequence
+
+from lsp_search.common.escape import code_block, escape_line_start
+from lsp_search.installed.markup import rst_fields as fields
+from lsp_search.installed.markup import rst_tables as tables
+from lsp_search.installed.markup.blocks import (
+    dedent,
+    hang,
+    indented_end,
+    labelled,
+    pipe_table,
+    quote,
+    read_fence,
+    split_lines,
+)
+from lsp_search.installed.markup.rst_directives import directive
+from lsp_search.installed.markup.rst_inline import inline
+
+MAX_DEPTH = 12  # of nested blocks; deeper text is shown as it is
+MAX_UNMARKED_LINES = 60  # looked at to tell code from prose
+
+Block = tuple[str, int]  # Markdown, and the line after its source
+
+_RULE = re.compile(r"""([-=~^"'*+#_`.:])\1{2,}""")
+_DIRECTIVE = re.compile(r"\.\. +([\w:-]+?) ?::(?: +|$)(.*)")
+_FOOTNOTE = re.compile(r"\.\. +(\[[\w#*]+\].*)")
+_TARGET = re.compile(r"^ *\.\. _`?([^:`\n]+)`?:\s+(https?://\S+)", re.MULTILINE)
+_BULLET = re.compile(r"(?:[-*+•]|\(?(\d{1,3}|#)[.)]) +(?=\S)")
+_MKDOCS_NOTE = re.compile(r'(?:!!!|\?\?\?\+?) +(\w+)(?: +"(.*)")?')
+_DASHED_TERM = re.compile(r"(\*{0,2}\w[\w.]*) +--? +(?=\S)")
+_COLUMNS = re.compile(r"[^\s.:] {3,}\S")
+_CODE_LINE = re.compile(
+    r"\s*(?:(?:from \S+ )?import \S|(?:async )?(?:def|class|with|for|if|while|try)\b.*:$|@\w|# |\$ "
+    r"|[\w.\[\]'\"]+(?:, \w+)* [+|]?= \S|(?:await )?[\w.]+\((?:.*[),])?(?: +#.*)?$|[\[{]$)"
+)
+
+
+def rst_to_markdown(text: str, *, is_docstring: bool) -> str:
+    first, *rest = (line.rstrip() for line in split_lines(text.expandtabs()))
+    lines = [first.lstrip(), *dedent(rest)] if is_docstring else dedent([first, *rest])
+    targets = {name.lower(): url for name, url in _TARGET.findall(text)}
+    return _Converter(targets, "python" if is_docstring else "text").convert(lines)
+
+
+def title_at(lines: Sequence[str], index: int) -> tuple[str, str, int] | None:
+    """The section title that starts on this line: its text, its style, and the line after it."""
+    first, second, third = [*(line.rstrip() for line in lines[index : index + 3]), "", ""][:3]
+    if _RULE.fullmatch(first):
+        return (second.strip(), first[:2], index + 3) if second.strip() and third == first else None
+    if first[:1].strip() and _RULE.fullmatch(second) and (second[0] in "-=" or len(second) >= len(first)):
+        return first, second[0], index + 2
+    return None
+
+
+class _Converter:
+    """Each block method reads what starts on line `at`, or returns None if it is not of its kind."""
+
+    def __init__(self, targets: dict[str, str], language: str) -> None:
+        self.targets = targets
+        self.language = language
+        self.title_styles: list[str] = []
+        self.section = ""
+        self.depth = 0
+
+    def convert(self, lines: Sequence[str]) -> str:
+        if self.depth >= MAX_DEPTH:
+            return code_block("\n".join(lines), "text")
+        readers = (
+            self._indented, self._doctest, self._table, self._title, self._fence, self._explicit,
+            self._fields, self._google, self._quote, self._list_item, self._numpy_item, self._aligned,
+        )  # fmt: skip
+        self.depth += 1
+        parts: list[str] = []
+        at = 0
+        while at < len(lines):
+            if not lines[at]:
+                at += 1
+                continue
+            block, at = next(filter(None, (read(lines, at) for read in readers)), None) or self._text(
+                lines, at
+            )
+            if block:
+                is_tight = (
+                    parts and _BULLET.match(block) and _BULLET.match(parts[-1]) and "\n\n" not in parts[-1]
+                )
+                parts += ["\n" if is_tight else "\n\n", block]
+        self.depth -= 1
+        return "".join(parts[1:])
+
+    def _indented(self, lines: Sequence[str], at: int) -> Block | None:
+        if not lines[at][0].isspace():
+            return None
+        end = max(indented_end(lines, at), at + 1)
+        return self._unmarked(dedent(lines[at:end])), end
+
+    def _unmarked(self, body: list[str]) -> str:
+        """An indented block that nothing announced: code, aligned columns, or more prose."""
+        if _CODE_LINE.match(body[0]):
+            return code_block("\n".join(body), self.language if self.language != "text" else None)
+        is_markup = body[0].startswith((">>>", "..", "==", "+-", ":", "```")) or _BULLET.match(body[0])
+        if not is_markup and sum(bool(_COLUMNS.search(line)) for line in body) >= max(2, len(body) // 4):
+            return code_block("\n".join(body), "text")
+        return self.convert(body)
+
+    def _doctest(self, lines: Sequence[str], at: int) -> Block | None:
+        if not lines[at].startswith(">>>"):
+            return None
+        end = at + 1
+        while end < len(lines) and (lines[end] or "".join(lines[end + 1 : end + 2]).startswith(">>>")):
+            end += 1
+        shown = (
+            line.partition("# doctest:")[0].rstrip().replace("<BLANKLINE>", "") for line in lines[at:end]
+        )
+        return code_block("\n".join(shown), "python"), end
+
+    def _table(self, lines: Sequence[str], at: int) -> Block | None:
+        if lines[at].startswith("|"):  # Markdown's table, or reST's line block
+            end = next((i for i in range(at, len(lines)) if not lines[i].startswith("|")), len(lines))
+            if end > at + 1 and "-" in lines[at + 1] and not lines[at + 1].strip("|-: "):
+                return "\n".join(lines[at:end]), end
+            if lines[at].startswith("| "):
+                return "\\\n".join(self._prose([line[1:]]) for line in lines[at:end] if line[1:]), end
+        if not (tables.GRID_BORDER.fullmatch(lines[at]) or tables.SIMPLE_BORDER.fullmatch(lines[at])):
+            return None
+        end = tables.table_end(lines, at)
+        if rows := tables.table_rows(lines[at:end]):
+            return pipe_table([[inline(cell, self.targets) for cell in row] for row in rows]), end
+        return code_block("\n".join(lines[at:end]), "text"), end
+
+    def _title(self, lines: Sequence[str], at: int) -> Block | None:
+        if not (title := title_at(lines, at)):
+            if re.match("#{1,5} [A-Z]", lines[at]) and not any(lines[at + 1 : at + 2]):
+                return "#" + lines[at], at + 1
+            return ("", at + 1) if _RULE.fullmatch(lines[at]) and lines[at][0] not in "`~" else None
+        text, style, end = title
+        if style == "``":
+            return None
+        if style not in self.title_styles:
+            self.title_styles.append(style)
+        self.section = text.lower()
+        return f"{'#' * min(6, 2 + self.title_styles.index(style))} {inline(text, self.targets)}", end
+
+    def _fence(self, lines: Sequence[str], at: int) -> Block | None:
+        if not (found := read_fence(lines, at)):
+            return None
+        language = re.match(r"[{.]*([\w+#-]*)", found[0].info)
+        return code_block("\n".join(found[0].lines), (language and language[1]) or self.language), found[1]
+
+    def _explicit(self, lines: Sequence[str], at: int) -> Block | None:
+        note = _MKDOCS_NOTE.match(lines[at])
+        if not (note or lines[at] == ".." or lines[at].startswith((".. ", "__ "))):
+            return None
+        end = indented_end(lines, at + 1)
+        body = dedent(lines[at + 1 : end])
+        if note:
+            return quote(
+                labelled(f"**{self._prose([note[2] or note[1].title()])}**", self.convert(body))
+            ), end
+        if found := _DIRECTIVE.match(lines[at]):
+            return directive(found[1], found[2], body, self.convert), end
+        if found := _FOOTNOTE.match(lines[at]):
+            return hang("- ", self._prose([found[1], *body])), end
+        return "", end  # a comment, link target or substitution
+
+    def _fields(self, lines: Sequence[str], at: int) -> Block | None:
+        end = at
+        while end < len(lines) and (not lines[end] or fields.FIELD.match(lines[end])):
+            end = indented_end(lines, end + 1)
+        return (fields.field_list(lines[at:end], self.convert), end) if end > at else None
+
+    def _google(self, lines: Sequence[str], at: int) -> Block | None:
+        title = lines[at].removesuffix(":")
+        if not _is_google_title(lines[at]) or (end := indented_end(lines, at + 1)) == at + 1:
+            return None
+        body = dedent(lines[at + 1 : end])
+        body = body[next(index for index, line in enumerate(body) if line) :]
+        is_named = title.lower() in fields.NAMED_SECTIONS
+        text = fields.google_section(body, self.convert) if is_named else self._unmarked(body)
+        return (f"## {title}\n\n{text}" if self.depth == 1 else labelled(f"**{title}**", text)), end
+
+    def _quote(self, lines: Sequence[str], at: int) -> Block | None:
+        end = at
+        while end < len(lines) and lines[end][:2] in (">", "> "):
+            end += 1
+        return (quote(self.convert([line[2:] for line in lines[at:end]])), end) if end > at else None
+
+    def _list_item(self, lines: Sequence[str], at: int) -> Block | None:
+        if not (found := _BULLET.match(lines[at]) or _DASHED_TERM.match(lines[at])):
+            return None
+        wrapped = at + 1  # Markdown lets an item's later lines go unindented
+        while wrapped < len(lines) and lines[wrapped][:1].strip() and not _interrupts(lines, wrapped, True):
+            wrapped += 1
+        end = indented_end(lines, wrapped)
+        rest = lines[wrapped:end]
+        is_aligned = rest and not rest[0] and not any(line[: found.end()].strip() for line in rest)
+        rest = [line[found.end() :] for line in rest] if is_aligned else dedent(rest)
+        text = self.convert([lines[at][found.end() :], *lines[at + 1 : wrapped], *rest])
+        if found.re is _DASHED_TERM:
+            return hang("- ", labelled(f"`{found[1]}`", text)), end
+        return hang(f"{found[1].replace('#', '1')}. " if found[1] else "- ", text), end
+
+    def _aligned(self, lines: Sequence[str], at: int) -> Block | None:
+        """Unindented code or columns, which would be ruined as a paragraph."""
+        if not (_CODE_LINE.match(lines[at]) or _COLUMNS.search(lines[at])):
+            return None
+        end = at + 1
+        while end < min(len(lines), at + MAX_UNMARKED_LINES) and lines[end]:
+            end += 1
+        flush = [line for line in lines[at:end] if not line[0].isspace()]
+        for pattern, language in ((_CODE_LINE.match, self.language), (_COLUMNS.search, "text")):
+            if len(flush) > 1 and sum(bool(pattern(line)) for line in flush) > 0.7 * len(flush):
+                return code_block("\n".join(lines[at:end]), language), end
+        return None
+
+    def _numpy_item(self, lines: Sequence[str], at: int) -> Block | None:
+        if self.depth > 1 or self.section not in fields.NAMED_SECTIONS | fields.RESULT_SECTIONS:
+            return None
+        end = indented_end(lines, at + 1)
+        item = fields.numpy_item(lines[at], dedent(lines[at + 1 : end]), self.section, self.convert)
+        return (item, end) if item else None
+
+    def _text(self, lines: Sequence[str], at: int) -> Block:
+        end = at + 1
+        while end < len(lines) and lines[end][:1].strip() and not _interrupts(lines, end):
+            end += 1
+        paragraph, last = lines[at:end], lines[end - 1]
+        body_end = indented_end(lines, end)
+        body = dedent(lines[end:body_end])
+        if last.endswith("::"):
+            text = self._prose([*paragraph[:-1], last[:-1] if last[-3:-2].strip() else last[:-2]])
+            code = "\n".join(body)
+            is_code = ">>>" in code or any(map(_CODE_LINE.match, body)) or code.endswith(")")
+            language = "console" if code.lstrip().startswith("$ ") else "python" if is_code else "text"
+            return (f"{text}\n\n{code_block(code, language)}".strip() if body else text), body_end
+        if (
+            not body
+            or not body[0]
+            or last.endswith(":")
+            or _BULLET.match(body[0])
+            or body[0][:3] in (">>>", ".. ")
+        ):
+            return self._prose(paragraph), end
+        if sum(bool(_COLUMNS.search(line)) for line in body) > 1:
+            return self._prose(paragraph), end
+        if len(paragraph) == 1 and len(last) < 50:  # a term and its definition
+            return hang("- ", labelled(self._prose(paragraph), self.convert(body))), body_end
+        return self.convert([*paragraph, *body]), body_end  # a hanging indent
+
+    def _prose(self, lines: Sequence[str]) -> str:
+        text = inline(" ".join(line.strip() for line in lines).strip(), self.targets)
+        return escape_line_start(text)
+
+
+def _is_google_title(line: str) -> bool:
+    title = line.lower().removesuffix(":")
+    return line.endswith(":") and any(
+        title in known for known in (fields.NAMED_SECTIONS, fields.RESULT_SECTIONS, fields.PROSE_SECTIONS)
+    )
+
+
+def _interrupts(lines: Sequence[str], index: int, in_list: bool = False) -> bool:
+    """Does this line start a block, although no blank line comes before it?"""
+    line = lines[index]
+    may_be_item = in_list or lines[index - 1].endswith((":", "."))
+    return bool(
+        line.startswith((">>>", "```", ".. "))
+        or fields.FIELD.match(line)
+        or _is_google_title(line)
+        or title_at(lines, index)
+        or (may_be_item and (_BULLET.match(line) or _DASHED_TERM.match(line)))
+    )

@@ -1,0 +1,66 @@
+"""reST's directives (`.. name:: argument`), Sphinx's included."""
+
+from collections.abc import Sequence
+
+from lsp_search.common.escape import code_block, code_span, escape_inline
+from lsp_search.installed.markup.blocks import dedent, labelled, pipe_table, quote
+from lsp_search.installed.markup.rst_fields import FIELD, Convert, items
+
+_CODE = {"code", "code-block", "sourcecode"}
+_CODE_IN = {
+    **dict.fromkeys(("doctest", "testcode", "ipython", "jupyter-execute"), "python"),
+    **dict.fromkeys(("testoutput", "parsed-literal", "csv-table", "productionlist"), "text"),
+}
+_VERSIONS = {
+    "versionadded": "Added in version",
+    "versionchanged": "Changed in version",
+    "versionremoved": "Removed in version",
+    "deprecated": "Deprecated since version",
+}
+_ADMONITIONS = {
+    "note", "warning", "tip", "hint", "important", "caution", "danger", "attention", "error", "seealso",
+    "todo",
+}  # fmt: skip
+_TITLED = {"admonition", "topic", "rubric", "sidebar"}
+_CONTAINERS = {"plot", "only", "container", "table", "autosummary", "glossary", "hlist", "rst-class"}
+_UNSHOWN = {
+    "image", "figure", "raw", "include", "literalinclude", "toctree", "contents", "index", "highlight",
+    "meta", "module", "currentmodule", "testsetup", "testcleanup", "sectionauthor", "moduleauthor", "role",
+    "default-role",
+}  # fmt: skip
+
+
+def directive(name: str, argument: str, body: Sequence[str], convert: Convert) -> str:
+    name = name.lower().rpartition(":")[2]
+    options = next((index for index, line in enumerate(body) if not FIELD.match(line)), len(body))
+    body = body[options:]
+    text = "\n".join(dedent(body))
+    if name in _UNSHOWN:
+        return ""
+    if name in _CODE:
+        return code_block(text, "python" if argument in ("", "pycon", "py", "python3") else argument)
+    if name in _CODE_IN or (name == "plot" and text and ">>>" not in text):
+        return code_block(text, _CODE_IN.get(name, "python"))
+    if name == "math":
+        return code_block(f"{argument}\n{text}", "latex")
+    if name in _VERSIONS:
+        version, _, remark = argument.partition(" ")
+        label = f"{_VERSIONS[name]} {escape_inline(version)}".strip()
+        return quote(labelled(f"**{label}**", convert([remark, *body])))
+    if name in _ADMONITIONS:
+        label = "See also" if name == "seealso" else name.capitalize()
+        return quote(labelled(f"**{label}**", convert([argument, *body])))
+    if name == "list-table" and (rows := _list_rows(body, convert)):
+        return pipe_table(rows)
+    if name in _CONTAINERS or not argument:
+        return convert(body)
+    title = f"**{convert([argument])}**" if name in _TITLED else code_span(argument)
+    return f"{title}\n\n{convert(body)}".strip()
+
+
+def _list_rows(body: Sequence[str], convert: Convert) -> list[list[str]]:
+    rows = (
+        [convert([cell[2:], *more]) for cell, more in items([head[1:].strip(), *rest])]
+        for head, rest in items(body)
+    )
+    return [row for row in rows if row]

@@ -1,0 +1,116 @@
+"""READMEs, changelogs and long docs, by section."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from lsp_search.installed.entry import Entry, Markup
+from lsp_search.installed.markup.blocks import prose_and_code, split_lines
+from lsp_search.installed.markup.rst import title_at
+from lsp_search.installed.markup.summary import plain
+from lsp_search.installed.readers.files import PackageFiles
+
+SEPARATOR = " › "
+MAX_SECTIONS = 400  # of one file. A changelog puts its newest releases first.
+MAX_SECTION_CHARACTERS = 20_000
+MAX_TITLE_CHARACTERS = 100
+LONG_DOC_CHARACTERS = 1500
+
+_GUIDE = re.compile(
+    r"(readme|change(?:s|log)|history|news|releases?(?:[-_]?notes)?|migrat(?:ion|ing)|upgrad(?:e|ing))"
+    r"(\.md|\.markdown|\.rst|\.txt)?",
+    re.IGNORECASE,
+)
+_DEFINITION = re.compile(r" {0,3}\[([^\[\]]+)\]: *\S")
+# Headings that every other item has, and that say nothing without the text above them.
+_ROUTINE_TITLE = re.compile(
+    r"examples?|panics?|errors?|safety|notes?|returns?|arguments|usage|see also", re.I
+)
+
+
+class _Heading(NamedTuple):
+    level: int
+    title: str
+    line: int
+    body: int  # its first line of text
+
+
+def read_guides(folder: str | Path, name: str) -> Iterator[Entry]:
+    """The sections of the READMEs and changelogs at the top of a package's folder."""
+    files = PackageFiles(folder)
+    for _, names in files.walk(lambda _: False):
+        for path in names:
+            if (guide := _GUIDE.fullmatch(path)) and (data := files.read(path)):
+                markup: Markup = "rst" if (guide[2] or "").lower() in (".rst", ".txt") else "markdown"
+                title = name if guide[1].lower() == "readme" else name + SEPARATOR + guide[1].capitalize()
+                yield from sections(data.decode(), markup, title, path)
+
+
+def sections(text: str, markup: Markup, name: str, path: str) -> Iterator[Entry]:
+    """Each is named by its heading path, which starts with `name`."""
+    lines = split_lines(text.removeprefix("\ufeff"))
+    headings = list(_rst_headings(lines) if markup == "rst" else _markdown_headings(lines))
+    definitions = {found[1].lower(): line for line in lines if (found := _DEFINITION.match(line))}
+    if headings and markup in ("rst", "markdown") and all(h.level > headings[0].level for h in headings[1:]):
+        is_release = re.search(r"\d\.\d", headings[0].title)
+        headings[0] = headings[0] if is_release else headings[0]._replace(title="")  # the file's own title
+    trail: list[_Heading] = []
+    ends = [*(heading.line for heading in headings), len(lines)]
+    for heading, end in islice(zip([_Heading(0, "", 0, 0), *headings], ends, strict=True), MAX_SECTIONS):
+        trail = [*(above for above in trail if above.level < heading.level), heading]
+        body = "\n".join(line for line in lines[heading.body : end] if not _DEFINITION.match(line))
+        body = body[:MAX_SECTION_CHARACTERS].strip("\n").rstrip()
+        if any(map(str.isalnum, body)):
+            labels = dict.fromkeys(re.findall(r"\[([^\[\]]+)\]", body.lower()))
+            used = "\n".join(definitions[label] for label in labels if label in definitions)
+            yield Entry(
+                name=SEPARATOR.join([name, *(above.title for above in trail if above.title)]),
+                kind="section",
+                doc=f"{body}\n\n{used}".rstrip(),
+                markup=markup,
+                path=path,
+                line=heading.line,
+            )
+
+
+def with_sections(entry: Entry) -> Iterator[Entry]:
+    """The entry, and if its doc is long each of its headed sections, so that a search can land on one."""
+    yield entry
+    if len(entry.doc) >= LONG_DOC_CHARACTERS and "# " in entry.doc:
+        for section in sections(entry.doc, entry.markup, entry.name, entry.path):
+            title = section.name.rpartition(SEPARATOR)[2]
+            if section.name != entry.name and not _ROUTINE_TITLE.fullmatch(title):
+                yield replace(section, line=entry.line)
+
+
+def _markdown_headings(lines: list[str]) -> Iterator[_Heading]:
+    above = ""
+    for index, line in prose_and_code(lines):
+        if not isinstance(line, str):
+            above = ""
+            continue
+        if marks := re.match(r"(#{1,6})[ \t]", line):
+            title = line[marks.end() :].rstrip()
+            title = title.rstrip("#") if title.rstrip("#").endswith(" ") else title
+            yield _Heading(len(marks[1]), _title(title), index, index + 1)
+        elif re.fullmatch(r"(?:={2,}|-{3,})\s*", line) and re.match(r"[\w\[`]", above):
+            yield _Heading(1 if line[0] == "=" else 2, _title(above), index - 1, index + 1)
+        above = line
+
+
+def _rst_headings(lines: list[str]) -> Iterator[_Heading]:
+    styles: dict[str, int] = {}
+    index = 0
+    while index < len(lines):
+        if found := title_at(lines, index):
+            title, style, end = found
+            yield _Heading(styles.setdefault(style, len(styles) + 1), _title(title), index, end)
+        index = found[2] if found else index + 1
+
+
+def _title(text: str) -> str:
+    return plain(text[:1000], "rustdoc")[:MAX_TITLE_CHARACTERS]
