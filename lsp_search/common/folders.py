@@ -16,6 +16,10 @@ def cache_folder() -> Path:
     return _DIRS.user_cache_path
 
 
+def documents_folder() -> Path:
+    return cache_folder() / "documents"
+
+
 def data_folder() -> Path:
     return _DIRS.user_data_path
 

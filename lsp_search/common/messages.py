@@ -40,3 +40,8 @@ def catalogue(locale: str) -> dict[str, str]:
     for path in sorted((LOCALES / locale).glob("*.toml")):
         entries |= tomllib.loads(path.read_text(encoding="utf-8"))
     return entries
+
+
+def locale_for(language_tag: str | None) -> str:
+    """The locale that serves an editor's or a shell's language, such as `zh-cn` or `zh_CN.UTF-8`."""
+    return "zh-CN" if (language_tag or "").lower().startswith("zh") else "en"

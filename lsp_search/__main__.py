@@ -1,0 +1,3 @@
+from lsp_search.cli.main import main
+
+main()

@@ -1,0 +1,25 @@
+"""The `lsp-search` program."""
+
+import gc
+import sys
+from pathlib import Path
+
+from lsp_search.cli.parser import build_parser
+
+
+def main() -> None:
+    parser = build_parser()
+    options = vars(parser.parse_args())
+    config = Path(options.pop("config")) if "config" in options else None
+    if config and not config.is_file():
+        parser.error(f"--config: no such file: {config}")
+    # Start-up makes many objects and no garbage: collecting meanwhile costs a fifth of its time.
+    gc.disable()
+    if options["verb"] == "serve":
+        from lsp_search.server.main import serve
+
+        serve(config, offline=options.get("offline", False))
+
+    from lsp_search.cli.run import run
+
+    sys.exit(run(options, config))

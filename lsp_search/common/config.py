@@ -1,0 +1,197 @@
+"""Builds the Settings from their layers: the user's file, then variables, then the editor or arguments."""
+
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec.structs import FieldInfo
+
+from lsp_search.common.messages import Message, message
+from lsp_search.common.settings import SOURCE_NAMES, Settings
+
+SECTION = "lspSearch"
+MAX_FILE_BYTES = 1024 * 1024
+_PREFIX = "LSP_SEARCH_"
+_PRIVACY = ("offline", "privatewords")
+# The default of one of these would send queries along a route that the user chose to avoid.
+_ROUTES = ("proxy", "endpoints")
+_KEYWORDS = ("sources", "fallbacks", "fetch_provider", "sites")
+
+
+def _plain(name: str) -> str:
+    """`maxResults`, `max_results` and `MAX_RESULTS` are one name."""
+    return re.sub("[_-]", "", name).lower()
+
+
+_FIELDS = {_plain(f.name): f for f in msgspec.structs.fields(Settings) if f.name != "sources_listed"}
+
+
+class Configuration(msgspec.Struct, frozen=True):
+    settings: Settings
+    problems: tuple[Message, ...]
+
+
+def load(file: Path, *layers: object) -> Configuration:
+    """A layer is a table or a TOML file. A broken value is named and left out.
+
+    The files come first, then the variables, then the tables. Later layers win, but privacy takes the
+    strictest of all.
+    """
+    variables = {k.removeprefix(_PREFIX): v for k, v in os.environ.items() if k.startswith(_PREFIX)}
+    variables.pop("DATA", None)  # where the benchmarks find their data
+    builder = _Builder()
+    files = [builder.read(layer) for layer in (file, *layers) if isinstance(layer, Path)]
+    for layer in (*files, variables, *(layer for layer in layers if not isinstance(layer, Path))):
+        builder.add(layer)
+    return builder.build()
+
+
+def unknown_source(name: object) -> Message:
+    return message(
+        'Unknown source "{name}". The sources are {known}.', name=str(name), known=", ".join(SOURCE_NAMES)
+    )
+
+
+class _Builder:
+    def __init__(self) -> None:
+        self._values: dict[str, Any] = {}
+        self._problems: list[Message] = []
+        self._privacy_unreadable = False
+
+    def read(self, file: Path) -> object:
+        try:
+            if file.stat().st_size <= MAX_FILE_BYTES:
+                return tomllib.loads(file.read_text(encoding="utf-8-sig"))
+            problem = message("{file} is larger than 1 MB.", file=str(file))
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except (OSError, ValueError, RecursionError) as error:
+            problem = message(
+                "{file} cannot be read as UTF-8 TOML: {cause}.", file=str(file), cause=str(error)
+            )
+        self._report(problem, risky=True)
+        return None
+
+    def add(self, layer: object) -> None:
+        if isinstance(layer, Mapping):
+            for name, value in layer.items():
+                if _plain(name) == _plain(SECTION):
+                    self.add(value)
+                elif value not in (None, ""):
+                    self._set(name.removeprefix(f"{SECTION}."), value)
+        elif layer:  # an empty Lua table arrives as a list
+            self._report(message("The settings must be an object of names and values."), risky=True)
+
+    def build(self) -> Configuration:
+        if self._privacy_unreadable:
+            self._values["offline"] = True
+            self._problems.append(message("Staying offline until that is fixed, to keep your privacy."))
+        settings = Settings(**self._values, sources_listed="sources" in self._values)
+        return Configuration(settings, tuple(self._problems))
+
+    def _set(self, name: str, written: object) -> None:
+        field = _FIELDS.get(_plain(name))
+        if field is None:
+            self._report_unknown(name, written)
+            return
+        try:
+            value = self._convert(field, written)
+        except msgspec.DecodeError as error:
+            self._report_invalid(field, field.encode_name, error)
+            if field.name == "fetch_provider":
+                self._values[field.name] = "off"
+            return
+        earlier = self._values.get(field.name)
+        if earlier and (field.name == "offline" or isinstance(value, dict)):
+            value = earlier | value
+        elif earlier and field.name == "private_words":
+            value = tuple(dict.fromkeys(earlier + value))
+        self._values[field.name] = value
+
+    def _convert(self, field: FieldInfo, value: Any) -> Any:
+        """A list or table keeps its good entries. Text may stand for any type, as it must in a variable."""
+        if isinstance(field.default, tuple):
+            if isinstance(value, str):
+                value = msgspec.json.decode(value) if value.startswith("[") else value.split(",")
+            items = msgspec.convert([] if value == {} else value, list[Any])
+            return tuple(dict.fromkeys(good for item in items for good in self._item(field, item)))
+        if field.default_factory is dict:
+            value = msgspec.json.decode(value) if isinstance(value, str) else value
+            entries = msgspec.convert({} if value == [] else value, dict[str, Any])
+            return {
+                k: v for name, entry in entries.items() for k, v in self._entry(field, name, entry).items()
+            }
+        return msgspec.convert(_tidy(field, value), field.type, strict=False)
+
+    def _item(self, field: FieldInfo, item: object) -> Any:
+        item = _tidy(field, item)
+        try:
+            return msgspec.convert([item] if item != "" else [], field.type)
+        except msgspec.ValidationError as error:
+            if field.name in ("sources", "fallbacks"):
+                self._report(unknown_source(item))
+            else:
+                self._report_invalid(field, field.encode_name, error)
+            return ()
+
+    def _entry(self, field: FieldInfo, name: str, value: object) -> Any:
+        if _plain(name) in _FIELDS:  # in TOML, whatever follows a [table] line belongs to that table
+            self._report(
+                message("The setting {name} must come before [{table}].", name=name, table=field.encode_name),
+                risky=_plain(name) in _PRIVACY + _ROUTES,
+            )
+        elif field.name == "endpoints" and name.lower() not in SOURCE_NAMES:
+            self._report(unknown_source(name))
+        else:
+            try:
+                return msgspec.convert({name.lower(): _tidy(field, value)}, field.type)
+            except msgspec.ValidationError as error:
+                self._report_invalid(field, f'{field.encode_name}."{name}"', error)
+        return {}
+
+    def _report_invalid(self, field: FieldInfo, name: str, error: Exception) -> None:
+        self._report(
+            message(
+                "The setting {name} is invalid: {cause}.", name=name, cause=str(error).split(" - at ")[0]
+            ),
+            risky=_plain(field.name) in _PRIVACY + _ROUTES,
+        )
+
+    def _report_unknown(self, name: str, value: object) -> None:
+        from difflib import get_close_matches
+
+        if _plain(name) == "bingapikey":
+            self._report(
+                message("bingApiKey is not used: Bing's keyed API is gone, and Bing needs no key here.")
+            )
+        elif close := get_close_matches(_plain(name), _FIELDS, n=1, cutoff=0.8):
+            meant = _FIELDS[close[0]].encode_name
+            self._report(
+                message("Unknown setting {name}. Did you mean {meant}?", name=name, meant=meant),
+                risky=close[0] in _PRIVACY + _ROUTES,
+            )
+        else:
+            hides_privacy = isinstance(value, Mapping) and any(_plain(key) in _PRIVACY for key in value)
+            self._report(message("Unknown setting {name}.", name=name), risky=hides_privacy)
+
+    def _report(self, problem: Message, *, risky: bool = False) -> None:
+        if problem not in self._problems:
+            self._problems.append(problem)
+        self._privacy_unreadable |= risky
+
+
+def _tidy(field: FieldInfo, value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    if field.name == "locale":
+        return {"en": "en", "zh": "zh-CN"}.get(value.strip()[:2].lower(), value)
+    return value.strip().lower() if field.name in _KEYWORDS else value.strip()
+
+
+def holds_settings(table: object) -> bool:
+    """Editors also send notice of other programs' settings."""
+    return isinstance(table, Mapping) and any(name == SECTION or _plain(name) in _FIELDS for name in table)

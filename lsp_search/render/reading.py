@@ -1,0 +1,93 @@
+"""The documents and hover panels of pages, summaries and imports."""
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from lsp_search.common.messages import Message, message
+from lsp_search.common.page import Page
+from lsp_search.context.stack import StackItem
+from lsp_search.ranking.result import Label
+from lsp_search.render import document as d
+from lsp_search.render.labels import CREDIBILITY, place_of, site_of
+
+if TYPE_CHECKING:
+    from lsp_search.pages.summary import Summary
+
+HOVER_POINTS = 4
+
+
+class Consulted(Struct, frozen=True):
+    """A page that a summary drew on, or tried to."""
+
+    url: str
+    title: str
+    label: Label
+    failure: Message | None = None
+
+
+def page_document(page: Page, label: Label, content: d.SafeMarkdown) -> d.Document:
+    address = page.url if site_of(page.url) else page.online_url
+    facts = d.dotted(
+        d.Link(place_of(address), address) if address else None,
+        [CREDIBILITY[label.credibility], ": ", label.reason],
+    )
+    cut = [message("Truncated: the page is larger than 2 MB, and only its start is shown.")]
+    title = [] if page.content.startswith("# ") else [d.Heading(1, [page.title or page.url])]
+    notes = [*page.notes, *(cut if page.truncated else ())]
+    return [*title, d.Paragraph(facts), *(d.Notice([note]) for note in notes), content]
+
+
+def summary_document(
+    title: str, summary: "Summary", consulted: Sequence[Consulted], remarks: Sequence[Sequence[Message]]
+) -> d.Document:
+    """`remarks` has an entry for each code example."""
+    numbers = {source.url: number for number, source in enumerate(consulted, 1)}
+    document: d.Document = [d.Heading(1, [title])]
+    for heading, points in (
+        (message("Key points"), summary.key_points),
+        (message("Key data"), summary.key_data),
+    ):
+        if points:
+            lines = [[*_prose(point.text), " ", _citation(point.url, numbers)] for point in points]
+            document += [d.Heading(2, [heading]), d.Bullets(lines)]
+    if summary.code:
+        document.append(d.Heading(2, [message("Code example")]))
+    for example, said in zip(summary.code, remarks, strict=True):
+        document.append(d.CodeBlock(example.text, example.language))
+        document += [d.Notice(["⚠ ", remark]) for remark in said]
+        document.append(d.Paragraph([message("From"), " ", _citation(example.url, numbers)]))
+    if len(document) == 1:
+        document.append(d.Paragraph([message("These pages have no text to summarise.")]))
+    sources = [_source_line(number, source) for number, source in enumerate(consulted, 1)]
+    return [*document, d.Heading(2, [message("Sources")]), d.Bullets(sources)]
+
+
+def summary_panel(title: str, summary: "Summary | None") -> d.Document:
+    points = summary.key_points[:HOVER_POINTS] if summary else ()
+    return [d.Paragraph([d.Strong(title)]), d.Bullets([_prose(point.text) for point in points])]
+
+
+def import_panel(item: StackItem, docs_url: str | None) -> d.Document:
+    name = item.package.name if item.package else item.name
+    docs = d.Link(message("Docs"), docs_url) if docs_url else None
+    return [d.Paragraph(d.dotted(d.Strong(f"{name} {item.version or ''}"), docs))]
+
+
+def _prose(text: str) -> list[d.Span]:
+    pieces = re.split("`([^`]+)`", text)
+    return [d.Code(piece) if index % 2 else piece for index, piece in enumerate(pieces)]
+
+
+def _citation(url: str, numbers: dict[str, int]) -> d.Link:
+    number = numbers.get(url) or numbers.get(url.partition("#")[0])
+    return d.Link(str(number) if number else place_of(url), url)
+
+
+def _source_line(number: int, source: Consulted) -> d.Line:
+    verdict: list[d.Span] = [CREDIBILITY[source.label.credibility], ": ", source.label.reason]
+    if source.failure:
+        verdict = [d.Strong(message("not read"), "bad"), ": ", source.failure]
+    return d.dotted([f"({number}) ", d.Link(source.title, source.url)], verdict)

@@ -1,0 +1,1 @@
+"""The use cases, which the language server and the command line share."""

@@ -1,0 +1,180 @@
+"""One search: ask the installed docs and the web at once, rank what comes, and reply when it is enough."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from lsp_search.common.hits import Outcome
+from lsp_search.common.messages import Message, message
+from lsp_search.common.settings import Rating
+from lsp_search.common.tasks import Tasks
+from lsp_search.query.question import Rewrite
+from lsp_search.render.results import Findings
+from lsp_search.research.services import Command, Services
+from lsp_search.semantic import model
+from lsp_search.sources.browser import browser_url
+
+# A warm index has nothing to do and says so sooner than this. One that is building is asked at intervals.
+_WARM_INDEX_S = 0.05
+_ASK_AGAIN_S = 0.5
+# Sources that have not answered by now are not in the cache, so their results will need the worker.
+_CACHE_READ_S = 0.03
+
+
+class Search:
+    def __init__(
+        self,
+        services: Services,
+        command: Command,
+        rewrite: Rewrite,
+        sites: dict[str, Rating],
+        on_update: Callable[[Findings], None] | None,
+    ) -> None:
+        self._services, self._command, self._settings = services, command, command.settings
+        self._rewrite, self._sites, self._on_update = rewrite, sites, on_update
+        self._deadline = asyncio.get_running_loop().time() + self._settings.timeout_ms / 1000
+        self._tasks = Tasks()
+        self._changed = asyncio.Event()
+        self._local: list[Outcome] = []
+        self._local_asked = asyncio.Event()
+        self._model_problem: list[Message] = []
+        self._web = services.fanout.start(
+            rewrite.sent,
+            self._settings,
+            limit=self._settings.max_results,
+            fresh=command.arguments.fresh,
+            on_change=self._changed.set,
+        )
+        self._asking_local = self._tasks.start(self._ask_installed())
+
+    async def first_findings(self) -> Findings:
+        """What there is once waiting longer is not worth it."""
+        streaming = self._tasks.start(self._stream())
+        self._tasks.start(self._warm_ranker())
+        if self._settings.model:
+            await self._prepare_model()
+        await self._web.settled()
+        if self._command.is_last_chance:
+            await self._web.paid_finished()
+        await self._wait_for_installed()
+        streaming.cancel()
+        return await self._findings()
+
+    async def follow(self, shown: Findings) -> None:
+        """Add late results below those shown, until every source has answered."""
+        finished = asyncio.gather(self._web.finished(), self._asking_local)
+        finished.add_done_callback(lambda _: self._changed.set())
+        try:
+            while self._on_update and not shown.done:
+                await self._changed.wait()
+                shown = _with_late(shown, await self._findings())
+                shown = replace(shown, done=shown.done or (finished.done() and not self._changed.is_set()))
+                self._on_update(shown)
+            await finished
+        finally:
+            if self._on_update and not shown.done:
+                self._on_update(replace(shown, done=True))
+
+    def cancel(self) -> None:
+        self._web.cancel()
+        self._tasks.cancel()
+
+    async def _ask_installed(self) -> None:
+        command, installed = self._command, self._services.installed
+        if "installed" not in self._settings.sources:
+            self._local_asked.set()
+            return
+        self._local = [Outcome(source="installed", status="pending")]
+        # With no manifest and no imports to say what matters, all of the environment does.
+        everything = command.is_last_chance and not any(
+            p.direct and not p.standard for p in command.stack.packages
+        )
+        indexing = self._tasks.start(
+            installed.index(command.stack, self._settings, everything=everything, progress=command.progress)
+        )
+        patience, indexed = _WARM_INDEX_S, False
+        try:
+            while not indexed:
+                indexed = bool((await asyncio.wait([indexing], timeout=patience))[0])
+                outcome = await installed.search(
+                    self._rewrite, command.stack, self._settings, self._settings.max_results
+                )
+                self._local = [outcome if indexed or outcome.hits else replace(outcome, status="pending")]
+                self._local_asked.set()
+                self._changed.set()
+                patience = _ASK_AGAIN_S
+        except Exception:
+            self._local = [Outcome(source="installed", status="error", detail=message("See the log."))]
+            raise
+        finally:
+            self._local_asked.set()
+
+    async def _wait_for_installed(self) -> None:
+        """An index that is building holds up only a search that has nothing else, or no later chance."""
+        await self._local_asked.wait()
+        has_web = any(outcome.hits for outcome in self._web.outcomes)
+        if self._command.is_last_chance or not has_web:
+            unhurried = self._command.is_last_chance and not has_web
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout_at(None if unhurried else self._deadline):
+                    await asyncio.wait([self._asking_local])
+
+    async def _warm_ranker(self) -> None:
+        await asyncio.sleep(_CACHE_READ_S)
+        if any(outcome.status == "pending" for outcome in self._web.outcomes):
+            await self._services.ranker.warm_up()
+
+    async def _prepare_model(self) -> None:
+        """A download that outlasts the search goes on, for the next one."""
+        preparing = self._services.tasks.start(
+            model.prepare(self._settings, self._services.worker, self._command.progress)
+        )
+        try:
+            async with asyncio.timeout_at(None if self._command.is_last_chance else self._deadline):
+                folder = await asyncio.shield(preparing)
+        except TimeoutError:
+            folder = message("The model is still downloading. These results are ranked without it.")
+        self._model_problem = [folder] if isinstance(folder, Message) else []
+
+    async def _stream(self) -> None:
+        while self._on_update:
+            await self._changed.wait()
+            self._on_update(replace(await self._findings(), done=False))
+
+    async def _findings(self) -> Findings:
+        self._changed.clear()
+        settings, stack = self._settings, self._command.stack
+        priority: list[str] = [*settings.sources, *settings.fallbacks]
+        outcomes = sorted(
+            self._local + self._web.outcomes, key=lambda outcome: priority.index(outcome.source)
+        )
+        done = self._asking_local.done() and all(outcome.status != "pending" for outcome in outcomes)
+        results = await self._services.ranker.rank(outcomes, self._rewrite, stack, settings, self._sites)
+        return Findings(
+            rewrite=self._rewrite,
+            stack=stack,
+            outcomes=outcomes,
+            results=results[: settings.max_results],
+            notices=[*self._network_notice(outcomes), *self._model_problem, *stack.problems],
+            browser_url=browser_url(self._rewrite.sent) if self._rewrite.sent.text else None,
+            done=done,
+        )
+
+    def _network_notice(self, outcomes: list[Outcome]) -> list[Message]:
+        if self._settings.offline:
+            return [message("Offline: nothing was sent.")]
+        asked = [
+            o for o in outcomes if o.source != "installed" and o.status not in ("skipped", "unconfigured")
+        ]
+        reached = any(not outcome.unreachable and outcome.status != "resting" for outcome in asked)
+        if not reached and any(outcome.unreachable for outcome in asked):
+            return [message("The web was unreachable. Run doctor to see why.")]
+        return []
+
+
+def _with_late(shown: Findings, now: Findings) -> Findings:
+    known = {result.key for result in shown.results + shown.late}
+    newcomers = [result for result in now.results if result.key not in known]
+    return replace(shown, outcomes=now.outcomes, late=shown.late + newcomers, done=now.done)
