@@ -1,0 +1,162 @@
+-- The private server: an environment of our own that runs this checkout's code in place, so updating the
+-- plugin updates the server. The environment is rebuilt when pyproject.toml changes.
+local messages = require("lsp_search.messages")
+local programs = require("lsp_search.programs")
+local t = messages.t
+
+local M = {}
+
+local PYTHONS = { "python3", "python", "python3.13", "python3.12", "python3.11", "py" }
+local SUITABLE = "import ensurepip, sys; sys.exit(sys.version_info < (3, 11))"
+local GET_UV = programs.windows
+    and 'powershell -ExecutionPolicy ByPass -c "irm https://astral.sh/uv/install.ps1 | iex"'
+  or "curl -LsSf https://astral.sh/uv/install.sh | sh"
+
+local this_file = assert(vim.uv.fs_realpath(debug.getinfo(1, "S").source:sub(2)))
+local checkout = vim.fn.fnamemodify(this_file, ":h:h:h:h:h")
+local running = false
+
+local function program(environment, name)
+  return vim.fs.joinpath(environment, programs.windows and "Scripts/" .. name .. ".exe" or "bin/" .. name)
+end
+
+---Names the environments that suit this checkout.
+local function stamp()
+  local ok, lines = pcall(vim.fn.readfile, vim.fs.joinpath(checkout, "pyproject.toml"))
+  return vim.fn.sha256(checkout .. (ok and table.concat(lines) or "")):sub(1, 12)
+end
+
+---@return { path: string, current: boolean, ready: boolean }[]
+local function environments()
+  local found, folder = {}, programs.folder()
+  for name in vim.fs.dir(folder) do
+    if vim.startswith(name, "server-") then
+      local path = vim.fs.joinpath(folder, name)
+      local ready = vim.uv.fs_stat(vim.fs.joinpath(path, "ready")) ~= nil
+      table.insert(found, { path = path, current = name:find(stamp(), 1, true) ~= nil, ready = ready })
+    end
+  end
+  return found
+end
+
+---@return string? executable The private server, if it is up to date.
+---@return boolean installed Whether the user has ever had one installed.
+function M.find()
+  local installed = false
+  for _, environment in ipairs(environments()) do
+    -- The interpreter is a link, which dangles once the system's Python has been replaced.
+    local runs = vim.fn.executable(program(environment.path, "python")) == 1
+    if environment.ready and environment.current and runs then
+      return program(environment.path, "lsp-search"), true
+    end
+    installed = installed or environment.ready
+  end
+  return nil, installed
+end
+
+---Run a command from inside a coroutine.
+---@param command string[]
+---@param on_line? fun(line: string)
+---@return boolean ok, string output
+local function run(command, on_line)
+  local thread, output, options = coroutine.running(), {}, programs.isolation()
+  local function collect(_, text)
+    table.insert(output, text)
+    if text and on_line then
+      vim.schedule_wrap(on_line)(vim.trim(text):match("[^\r\n]*$"))
+    end
+  end
+  local env = vim.tbl_extend("force", options.env, {
+    VIRTUAL_ENV = "",
+    CONDA_PREFIX = "",
+    UV_SYSTEM_CERTS = "1",
+    HTTPS_PROXY = require("lsp_search.config").settings().proxy,
+  })
+  local started, problem = pcall(
+    vim.system,
+    command,
+    { cwd = options.cwd, env = env, stdout = collect, stderr = collect },
+    vim.schedule_wrap(function(result)
+      assert(coroutine.resume(thread, result.code == 0 and result.signal == 0))
+    end)
+  )
+  if not started then
+    return false, tostring(problem)
+  end
+  local ok = coroutine.yield()
+  return ok, table.concat(output)
+end
+
+---@return string[][]? commands Nothing when there is neither a suitable Python nor uv.
+local function plan(environment)
+  local python = program(environment, "python")
+  for _, candidate in ipairs(programs.find(PYTHONS)) do
+    if run({ candidate, "-I", "-c", SUITABLE }) then
+      return {
+        { candidate, "-I", "-m", "venv", environment },
+        { python, "-I", "-m", "pip", "install", "--no-input", "--prefer-binary", "--editable", checkout },
+      }
+    end
+  end
+  local uv = programs.find({ "uv" })[1]
+  return uv
+    and {
+      { uv, "venv", "--no-project", "--python", ">=3.11", environment },
+      { uv, "pip", "install", "--compile-bytecode", "--python", python, "--editable", checkout },
+    }
+end
+
+local function show_progress(line)
+  messages.progress(t("Installing lsp-search… {step}", { step = line }))
+end
+
+---@return string? problem
+local function install()
+  local name = ("server-%s-%d-%d"):format(stamp(), os.time(), vim.uv.os_getpid())
+  local environment = vim.fs.joinpath(programs.folder(), name)
+  show_progress("")
+  local commands = plan(environment)
+  if not commands then
+    return t("The server needs Python 3.11 or newer, or uv. This line installs uv: {line}", { line = GET_UV })
+  end
+  for _, command in ipairs(commands) do
+    local ok, output = run(command, show_progress)
+    if not ok then
+      local lines = vim.split(output, "[\r\n]+", { trimempty = true })
+      local log = vim.fs.joinpath(programs.folder(), "install.log")
+      vim.fn.writefile(lines, log)
+      vim.fn.delete(environment, "rf")
+      local cause = table.concat(vim.list_slice(lines, math.max(1, #lines - 2)), "\n")
+      return t("The server could not be installed. The log is {log}.", { log = log }) .. "\n" .. cause
+    end
+  end
+  for _, other in ipairs(environments()) do
+    if other.ready or not other.current then -- what is left is being built, here or by another Neovim
+      vim.fn.delete(other.path, "rf")
+    end
+  end
+  vim.fn.writefile({}, vim.fs.joinpath(environment, "ready"))
+end
+
+function M.is_running()
+  return running
+end
+
+---@param on_installed fun()
+function M.start(on_installed)
+  if running then
+    return
+  end
+  running = true
+  coroutine.wrap(function()
+    local _, problem = pcall(install)
+    running = false
+    if problem then
+      return messages.notify(problem, vim.log.levels.ERROR)
+    end
+    messages.notify(t("The server is installed."))
+    on_installed()
+  end)()
+end
+
+return M

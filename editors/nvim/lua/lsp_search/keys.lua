@@ -1,0 +1,227 @@
+-- What each key does in the panel.
+local messages = require("lsp_search.messages")
+local panel = require("lsp_search.panel")
+local place = require("lsp_search.place")
+local requests = require("lsp_search.requests")
+local t = messages.t
+
+local M = {}
+
+local function outline()
+  return panel.page().reply.outline
+end
+
+local function on_cursor_line(items)
+  local line = vim.fn.line(".") - 1
+  return vim.tbl_filter(function(item)
+    return item.line <= line and line <= item.endLine
+  end, items)
+end
+
+---The link at or after the cursor in this paragraph, or else its last one.
+local function link_here()
+  local links = on_cursor_line(outline().links)
+  if #links < 2 then
+    return links[1]
+  end
+  local row, column = unpack(vim.api.nvim_win_get_cursor(0))
+  local passed = table.concat(vim.api.nvim_buf_get_text(0, links[1].line, 0, row - 1, column, {}), "\n")
+  local _, count = passed:gsub("%]%b()", "")
+  return links[math.min(count + 1, #links)]
+end
+
+local function result_here()
+  return on_cursor_line(outline().results)[1]
+end
+
+local function is_web(url)
+  return url ~= nil and url:match("^https?://") ~= nil
+end
+
+---Make an action on the result or link under the cursor, or else on the page itself.
+local function on_target(action)
+  return function()
+    local target = result_here() or link_here() or outline()
+    if target.url then
+      action(target.url, target)
+    else
+      messages.warn(t("Put the cursor on a result or a link."))
+    end
+  end
+end
+
+---Make an action on the address that a browser can open. An installed page knows it only once it is read.
+local function on_web_address(action)
+  local function act(url)
+    if is_web(url) then
+      action(url)
+    else
+      messages.warn(t("This page has no web address."))
+    end
+  end
+  return function()
+    local target = result_here() or link_here()
+    if not target then
+      act(outline().browserUrl or outline().url or panel.page().reply.browserUrl)
+    elseif is_web(target.url) then
+      act(target.url)
+    else
+      requests.execute("fetch", { url = target.url }, function(reply)
+        act(reply and reply.browserUrl)
+      end)
+    end
+  end
+end
+
+---Make an action on the code block under the cursor, or else the next one, or else the last.
+local function on_code(action)
+  return function()
+    local blocks, line = outline().code, vim.fn.line(".") - 1
+    local block = vim.iter(blocks):find(function(candidate)
+      return candidate.endLine >= line
+    end) or blocks[#blocks]
+    if block then
+      action(block.text)
+    else
+      messages.warn(t("This page has no code block."))
+    end
+  end
+end
+
+local function copy(text)
+  vim.fn.setreg('"', text)
+  if vim.fn.has("clipboard") == 1 then
+    vim.fn.setreg("+", text)
+  end
+end
+
+local function copy_link(url)
+  copy(url)
+  messages.progress(t("Copied {text}", { text = url }))
+end
+
+local function copy_code(code)
+  copy(code:gsub("\n?$", "\n", 1))
+  messages.progress(t("Copied {text}", { text = code:match("[^\n]*") }))
+end
+
+local function insert_code(code)
+  if place.insert(code) then
+    panel.close_if_floating()
+  else
+    messages.warn(t("The buffer that you came from cannot be changed."))
+  end
+end
+
+local function open_in_browser(url)
+  local _, problem = vim.ui.open(url)
+  if problem then
+    messages.warn(problem)
+  end
+end
+
+local function show(command)
+  return on_target(function(url)
+    requests.show(command, { url = url })
+  end)
+end
+
+local function rate(rating)
+  return function()
+    local site, page = (result_here() or outline()).site, panel.page()
+    if not site then
+      return messages.warn(t("Put the cursor on a result from the web."))
+    end
+    requests.execute("rateSite", { host = site, rating = rating, show = "document" }, function(reply)
+      if reply and page.arguments and page == panel.page() then
+        requests.show("search", page.arguments, true)
+      end
+    end)
+  end
+end
+
+local function go_to_source()
+  local source = outline().source
+  if not (source and vim.startswith(source.uri, "file:")) then
+    return messages.warn(t("Only a page of installed docs has a source file."))
+  end
+  panel.close_if_floating()
+  vim.api.nvim_set_current_win(place.here().win)
+  local start = { line = source.line, character = 0 }
+  vim.lsp.util.show_document({ uri = source.uri, range = { start = start, ["end"] = start } }, "utf-8")
+end
+
+local function jump(direction)
+  return function()
+    local here, best = vim.fn.line(".") - 1, nil
+    for _, item in
+      ipairs(vim.iter({ outline().results, outline().code, outline().links }):flatten():totable())
+    do
+      if (item.line - here) * direction > 0 and (not best or (item.line - best) * direction < 0) then
+        best = item.line
+      end
+    end
+    vim.fn.cursor((best or here) + 1, 1)
+  end
+end
+
+local function edit_query()
+  local arguments = panel.page().arguments
+  if arguments then
+    requests.edit_and_search(arguments)
+  else
+    vim.cmd.LspSearch()
+  end
+end
+
+local function back()
+  if not panel.back() then
+    messages.progress(t("This is the first page."))
+  end
+end
+
+local function close()
+  requests.cancel()
+  panel.close()
+end
+
+---@return { [1]: string[], [2]: string, [3]: function }[]
+local function bindings()
+  return {
+    { { "<CR>" }, t("Read the result or link here"), show("fetch") },
+    { { "s" }, t("Summarise it"), show("summarize") },
+    { { "o", "gx" }, t("Open it in the browser"), on_web_address(open_in_browser) },
+    { { "u" }, t("Copy its link"), on_web_address(copy_link) },
+    { { "c" }, t("Copy the code block"), on_code(copy_code) },
+    { { "i" }, t("Insert the code block into your file"), on_code(insert_code) },
+    { { "+" }, t("Boost the site"), rate("high") },
+    { { "x" }, t("Block the site"), rate("block") },
+    { { "gd" }, t("Go to the installed source"), go_to_source },
+    { { "<Tab>" }, t("Next result, link or code block"), jump(1) },
+    { { "<S-Tab>" }, t("Previous result, link or code block"), jump(-1) },
+    { { "a" }, t("Edit the query and ask again"), edit_query },
+    { { "r" }, t("Show the results that came late"), panel.show_held },
+    { { "<BS>", "<C-o>" }, t("Go back"), back },
+    { { "<C-c>" }, t("Cancel"), requests.cancel },
+    { { "q" }, t("Close"), close },
+  }
+end
+
+local function help()
+  local lines = vim.tbl_map(function(binding)
+    return (" %-11s %s "):format(table.concat(binding[1], " "), binding[2])
+  end, bindings())
+  vim.lsp.util.open_floating_preview(lines, "", { border = "rounded", focusable = false })
+end
+
+---@param buf integer
+function M.bind(buf)
+  for _, binding in ipairs(bindings()) do
+    for _, key in ipairs(binding[1]) do
+      vim.keymap.set("n", key, binding[3], { buffer = buf, nowait = true, desc = binding[2] })
+    end
+  end
+  vim.keymap.set("n", "g?", help, { buffer = buf, desc = t("Show these keys") })
+end
+
+return M

@@ -1,0 +1,183 @@
+-- Runs the server's commands and hands their replies to the panel.
+local messages = require("lsp_search.messages")
+local panel = require("lsp_search.panel")
+local place = require("lsp_search.place")
+local server = require("lsp_search.server")
+local t = messages.t
+
+local M = {}
+
+---The search whose results may still arrive.
+---@type { tag: string, page: lsp_search.Page, replaces: boolean?, request: integer? }?
+local search
+local pending ---@type integer? The request for any other document.
+local searches = 0
+
+---@param command string
+---@param arguments table Where the user is gets added, unless `uri` is given.
+---@param on_reply? fun(reply: table?) Gets nothing when the command failed: the server has then said why.
+---@param on_sent? fun(id: integer?)
+function M.execute(command, arguments, on_reply, on_sent)
+  local here = place.here()
+  server.with_client(function(client)
+    local location = arguments.uri and {} or place.to_arguments(here, client)
+    local params = {
+      command = "lspSearch." .. command,
+      arguments = { vim.tbl_extend("force", { show = "none" }, location, arguments) },
+    }
+    local _, id = client:request("workspace/executeCommand", params, function(_, reply)
+      if on_reply then
+        on_reply(reply)
+      end
+    end, vim.api.nvim_buf_is_valid(here.buf) and here.buf or 0)
+    if on_sent then
+      on_sent(id)
+    end
+  end)
+end
+
+local function cancel_request(id)
+  local client = server.client()
+  if client and id and client.requests[id] then
+    client:cancel_request(id)
+  end
+end
+
+local function set_busy(label)
+  panel.set_activity(label)
+  messages.progress(not panel.is_open() and label or "")
+end
+
+local function cancel_search()
+  if not search then
+    return
+  end
+  cancel_request(search.request)
+  local reply = search.page.reply
+  if reply and server.client() then
+    M.execute("cancel", { id = reply.id })
+  end
+  search.page.searching = false
+  search = nil
+end
+
+---Stop waiting for whatever is still to come.
+function M.cancel()
+  cancel_search()
+  cancel_request(pending)
+  pending = nil
+  set_busy(nil)
+end
+
+---@param reply table The search reply so far.
+function M.on_update(reply)
+  if not (search and search.tag == reply.tag) then
+    return
+  end
+  local page = search.page
+  page.searching = not reply.done
+  if page.reply then
+    panel.update(page, reply)
+  elseif #reply.results > 0 or reply.done then
+    page.reply = reply
+    panel.show(page, search.replaces)
+    set_busy(nil)
+  end
+  if reply.done then
+    search = nil
+  end
+end
+
+---@param arguments table
+---@param replaces? boolean Take the place of the page on show, not a place after it.
+local function stream(arguments, replaces)
+  M.cancel()
+  searches = searches + 1
+  local this = { tag = tostring(searches), page = { arguments = arguments }, replaces = replaces }
+  search = this
+  M.execute("search", vim.tbl_extend("force", arguments, { tag = this.tag }), function(reply)
+    if reply then
+      M.on_update(vim.tbl_extend("force", reply, { tag = this.tag }))
+    elseif search == this then
+      M.cancel()
+    end
+  end, function(id)
+    this.request = id
+    set_busy(t("Searching…"))
+  end)
+end
+
+---Run a command and show its document, or its hover.
+---@param command string
+---@param arguments table
+---@param replaces? boolean
+function M.show(command, arguments, replaces)
+  if command == "search" and arguments.show ~= "hover" then
+    return stream(arguments, replaces)
+  end
+  cancel_request(pending)
+  local labels = { search = t("Searching…"), fetch = t("Reading…"), summarize = t("Summarising…") }
+  local asked_at, this = place.here(), nil
+  M.execute(command, arguments, function(reply)
+    if pending ~= this then
+      return
+    end
+    pending = nil
+    set_busy(nil)
+    if reply and arguments.show ~= "hover" then
+      panel.show({ reply = reply })
+    elseif reply and vim.deep_equal(place.here(), asked_at) then
+      vim.lsp.buf.hover()
+    end
+  end, function(id)
+    pending, this = id, id
+    set_busy(labels[command] or t("Working…"))
+  end)
+end
+
+---Let the user edit the query that the server would send, then search.
+---@param arguments table
+function M.edit_and_search(arguments)
+  M.execute("rewrite", vim.tbl_extend("force", arguments, { show = "none" }), function(reply)
+    if not reply then
+      return
+    end
+    vim.ui.input({ prompt = t("Search: "), default = reply.sentQuery }, function(text)
+      if text and vim.trim(text) ~= "" then
+        local edited = vim.trim(text) ~= reply.sentQuery and text or nil
+        M.show("search", vim.tbl_extend("force", arguments, { edited = edited }))
+      end
+    end)
+  end)
+end
+
+---@param action lsp.Command The command of one of the server's code actions.
+function M.run_action(action)
+  local arguments = vim.deepcopy(action.arguments[1] --[[@as table]])
+  arguments.show = arguments.show == "hover" and "hover" or nil
+  M.show(action.command:match("%w+$"), arguments)
+end
+
+---The server shows a document by itself when a script, not this plugin, sent the command.
+---@param params lsp.ShowDocumentParams
+---@return boolean success
+function M.show_document(params)
+  local client = server.client()
+  if not (client and vim.startswith(params.uri, "lsp-search:")) then
+    return false
+  end
+  local target = { uri = params.uri }
+  return (
+    client:request("workspace/textDocumentContent", target, function(_, content)
+      ---@diagnostic disable-next-line: param-type-mismatch
+      client:request("lspSearch/outline", target, function(_, outline)
+        if content and outline then
+          local line = params.selection and params.selection.start.line
+          panel.show({ reply = { markdown = content.text, outline = outline, line = line } })
+        end
+      end)
+    end)
+  )
+end
+
+return M

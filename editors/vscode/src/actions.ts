@@ -1,0 +1,22 @@
+import { t } from "./messages";
+
+/** What can be done with a result, a link or the page on show. */
+export type Action = "read" | "summarize" | "browser" | "copyLink" | "boost" | "block";
+export type PanelAction = Action | "copyCode" | "insertCode" | "source" | "back" | "edit" | "cancel";
+
+export function labels(): Record<PanelAction, string> {
+  return {
+    read: t("Read"),
+    summarize: t("Summarise"),
+    browser: t("Open in browser"),
+    copyLink: t("Copy link"),
+    boost: t("Boost site"),
+    block: t("Block site"),
+    copyCode: t("Copy"),
+    insertCode: t("Insert"),
+    source: t("Go to source"),
+    back: t("Back"),
+    edit: t("Edit the query"),
+    cancel: t("Cancel"),
+  };
+}

@@ -1,0 +1,96 @@
+// The commands of the palette and the menus.
+import * as vscode from "vscode";
+import { flash, locale, plain, t, warn } from "./messages";
+import { diagnosticAtCursor, here, selectedText, terminalSelection, urlAtCursor } from "./place";
+import type { Arguments } from "./protocol";
+import type { Server } from "./server";
+import type { Session } from "./session";
+import { setKey, userValue } from "./settings";
+
+/** Takes a keybinding's or a link's argument, or else asks. */
+async function ask(given: unknown, options: vscode.InputBoxOptions): Promise<string | undefined> {
+  const text = typeof given === "string" ? given : await vscode.window.showInputBox(options);
+  return text?.trim() || undefined;
+}
+
+async function pickFromHistory(server: Server, session: Session): Promise<void> {
+  const history = (await server.execute("history", {}))?.history;
+  if (history?.length === 0) {
+    flash(t("There are no searches yet."));
+  } else if (history) {
+    const items = history.map(({ query, sentQuery, at }) => ({
+      label: plain(query),
+      description: new Date(at).toLocaleString(locale(), { dateStyle: "medium", timeStyle: "short" }),
+      sentQuery,
+    }));
+    const picked = await vscode.window.showQuickPick(items, { title: t("Search again") });
+    await (picked && session.find({ query: picked.sentQuery, raw: true }));
+  }
+}
+
+export function commands(server: Server, session: Session, secrets: vscode.SecretStorage) {
+  /** Searches with text that the user did not type. */
+  const searchFor = (args: Arguments) =>
+    userValue("editQuery") === false ? session.find(args) : session.editAndFind(args);
+  const searchError = (error: string, whenEmpty: string) =>
+    error.trim() ? searchFor({ error }) : warn(whenEmpty);
+
+  return {
+    search: async (given: unknown) => {
+      const placeHolder = t("Ask anything. Your language, libraries and versions are added for you.");
+      const query = await ask(given, { title: t("Search"), placeHolder });
+      await (query && session.find({ query }));
+    },
+    searchHere: () => searchFor({ selection: selectedText() }),
+    searchInHover: () => {
+      const [selection, url] = [selectedText(), urlAtCursor()];
+      return url && !selection
+        ? session.show("summarize", { url, show: "hover" })
+        : searchFor({ selection, show: "hover" });
+    },
+    searchDiagnostic: () => {
+      const diagnostic = diagnosticAtCursor();
+      return diagnostic ? searchFor({ diagnostic }) : warn(t("There is no problem on this line."));
+    },
+    searchClipboard: async () =>
+      searchError(
+        await vscode.env.clipboard.readText(),
+        t("The clipboard is empty. Copy an error or a traceback first."),
+      ),
+    searchTerminal: async () =>
+      searchError(await terminalSelection(), t("Select text in the terminal first.")),
+    read: async (given: unknown) => {
+      const url = await ask(given, {
+        title: t("Read a page"),
+        placeHolder: "https://",
+        value: urlAtCursor(),
+      });
+      await (url && session.show("fetch", { url }));
+    },
+    summarize: async (given: unknown) => {
+      const placeHolder = t("A URL, a question, or a URL and then a question");
+      const text = await ask(given, { title: t("Summarise"), placeHolder, value: urlAtCursor() });
+      const [, url, query] = /^(https?:\/\/\S+)?\s*(.+)?$/s.exec(text ?? "") ?? [];
+      await (text && session.show("summarize", { url, query }));
+    },
+    history: () => pickFromHistory(server, session),
+    clearHistory: async () =>
+      (await server.execute("history", { clear: true })) && flash(t("The history is cleared.")),
+    rateSite: async () => {
+      const host = await ask(undefined, { title: t("Rate a site"), placeHolder: "example.com" });
+      const names = { high: t("high"), medium: t("medium"), low: t("low"), block: t("Block site") };
+      const items = Object.entries(names).map(([rating, label]) => ({ label, rating }));
+      const picked = host && (await vscode.window.showQuickPick(items, { title: plain(host) }));
+      await (picked && server.execute("rateSite", { host, rating: picked.rating, show: "document" }));
+    },
+    resume: () => (session.panel.page ? session.panel.reveal() : flash(t("There are no searches yet."))),
+    cancel: () => session.cancel(),
+    stack: () => session.show("stack", {}),
+    doctor: () => session.show("doctor", {}),
+    index: () => server.execute("index", { ...here(), show: "document" }),
+    setKey: () => setKey(secrets),
+    install: () => server.install(),
+    restart: () => server.restart(),
+    showLog: () => server.log.show(),
+  };
+}

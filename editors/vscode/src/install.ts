@@ -1,0 +1,175 @@
+// The private server: the wheel that this extension carries, in an environment of our own.
+import { spawn } from "node:child_process";
+import * as fs from "node:fs";
+import * as path from "node:path";
+import * as vscode from "vscode";
+import { describe, plain, t } from "./messages";
+import { findPrograms, isExecutable, isolation, WINDOWS } from "./programs";
+import { proxy } from "./settings";
+
+const PYTHONS = ["python3", "python", "python3.13", "python3.12", "python3.11", "py"];
+const SUITABLE = "import ensurepip, sys; sys.exit(sys.version_info < (3, 11))";
+const GET_UV = WINDOWS
+  ? 'powershell -ExecutionPolicy ByPass -c "irm https://astral.sh/uv/install.ps1 | iex"'
+  : "curl -LsSf https://astral.sh/uv/install.sh | sh";
+
+type Command = [string, ...string[]];
+type Run = (command: Command) => Promise<void>;
+
+function program(environment: string, name: string): string {
+  return WINDOWS ? path.join(environment, "Scripts", `${name}.exe`) : path.join(environment, "bin", name);
+}
+
+function isReady(environment: string): boolean {
+  return fs.existsSync(path.join(environment, "ready"));
+}
+
+export class PrivateServer {
+  readonly folder: string;
+  private readonly wheel: string;
+  /** Begins the name of each environment that was built from this very wheel. */
+  private readonly prefix: string;
+
+  constructor(
+    context: vscode.ExtensionContext,
+    private readonly log: vscode.LogOutputChannel,
+  ) {
+    const described = fs.readFileSync(context.asAbsolutePath("dist/wheel.json"), "utf8");
+    const { name, digest } = JSON.parse(described) as { name: string; digest: string };
+    this.folder = context.globalStorageUri.fsPath;
+    this.wheel = context.asAbsolutePath(path.join("dist", name));
+    this.prefix = path.join(this.folder, `server-${digest}-`);
+  }
+
+  /** Whether the user has had one installed, even by an older version of this extension. */
+  get wasInstalled(): boolean {
+    return this.environments().some(isReady);
+  }
+
+  get executable(): string | undefined {
+    // The interpreter is a link, which dangles once the system's Python has been replaced.
+    const current = this.environments().find(
+      (folder) =>
+        folder.startsWith(this.prefix) && isReady(folder) && isExecutable(program(folder, "python")),
+    );
+    return current && program(current, "lsp-search");
+  }
+
+  async install(): Promise<boolean> {
+    const location = vscode.ProgressLocation.Notification;
+    return vscode.window.withProgress(
+      { location, title: t("Installing lsp-search"), cancellable: true },
+      async (progress, token) => {
+        const aborter = new AbortController();
+        token.onCancellationRequested(() => aborter.abort());
+        const report = (line: string) => progress.report({ message: plain(line.slice(0, 80)) });
+        try {
+          return await this.build((command) => this.run(command, report, aborter.signal));
+        } catch (error) {
+          if (!token.isCancellationRequested) {
+            void this.explain(error);
+          }
+          return false;
+        }
+      },
+    );
+  }
+
+  private environments(): string[] {
+    const names = fs.existsSync(this.folder) ? fs.readdirSync(this.folder) : [];
+    return names.filter((name) => name.startsWith("server-")).map((name) => path.join(this.folder, name));
+  }
+
+  private async build(run: Run): Promise<boolean> {
+    const environment = `${this.prefix}${Date.now().toString(36)}-${process.pid}`;
+    const commands = await this.plan(environment, run);
+    if (!commands) {
+      void offerUv();
+      return false;
+    }
+    try {
+      for (const command of commands) {
+        await run(command);
+      }
+    } catch (error) {
+      await this.remove(environment);
+      throw error;
+    }
+    // One of this wheel that is not ready may be another window's work in progress.
+    const outdated = this.environments().filter((folder) => !folder.startsWith(this.prefix));
+    fs.writeFileSync(path.join(environment, "ready"), "");
+    await Promise.all(outdated.map((folder) => this.remove(folder)));
+    return true;
+  }
+
+  private async remove(environment: string): Promise<void> {
+    // Windows refuses while another window runs the old server. The next upgrade tries again.
+    await fs.promises.rm(environment, { recursive: true, force: true }).catch((error: unknown) => {
+      this.log.warn(describe(error));
+    });
+  }
+
+  private async plan(environment: string, run: Run): Promise<Command[] | undefined> {
+    const python = program(environment, "python");
+    for (const candidate of findPrograms(...PYTHONS)) {
+      const suits = await run([candidate, "-I", "-c", SUITABLE]).then(
+        () => true,
+        (error: unknown) =>
+          error instanceof Error && error.name === "AbortError" ? Promise.reject(error) : false,
+      );
+      if (suits) {
+        return [
+          [candidate, "-I", "-m", "venv", environment],
+          [python, "-I", "-m", "pip", "install", "--no-input", "--prefer-binary", this.wheel],
+        ];
+      }
+    }
+    const [uv] = findPrograms("uv");
+    return uv === undefined
+      ? undefined
+      : [
+          [uv, "venv", "--no-project", "--python", ">=3.11", environment],
+          [uv, "pip", "install", "--compile-bytecode", "--python", python, this.wheel],
+        ];
+  }
+
+  private run([file, ...args]: Command, report: (line: string) => void, signal: AbortSignal): Promise<void> {
+    const { cwd, env } = isolation(this.folder);
+    Object.assign(env, { VIRTUAL_ENV: undefined, CONDA_PREFIX: undefined, UV_SYSTEM_CERTS: "1" });
+    env.HTTPS_PROXY = proxy() ?? env.HTTPS_PROXY;
+    this.log.info([file, ...args].join(" "));
+    return new Promise((resolve, reject) => {
+      const child = spawn(file, args, { cwd, env, signal, windowsHide: true });
+      let lastLine = "";
+      for (const stream of [child.stdout, child.stderr]) {
+        stream.setEncoding("utf8").on("data", (text: string) => {
+          this.log.info(text.trimEnd());
+          lastLine =
+            text
+              .trim()
+              .split(/[\r\n]+/)
+              .pop() || lastLine;
+          report(lastLine);
+        });
+      }
+      child.on("error", reject);
+      child.on("close", (code) => (code === 0 ? resolve() : reject(new Error(lastLine))));
+    });
+  }
+
+  private async explain(error: unknown): Promise<void> {
+    const text = t("The server could not be installed: {cause}", { cause: describe(error) });
+    if (await vscode.window.showErrorMessage(plain(text), t("Show Log"))) {
+      this.log.show();
+    }
+  }
+}
+
+async function offerUv(): Promise<void> {
+  const text = t("The server needs Python 3.11 or newer, or uv. This line installs uv: {line}", {
+    line: GET_UV,
+  });
+  if (await vscode.window.showErrorMessage(text, t("Copy the Line"))) {
+    await vscode.env.clipboard.writeText(GET_UV);
+  }
+}

@@ -1,0 +1,63 @@
+// The shapes of docs/protocol.md that this client uses.
+
+export interface Arguments {
+  uri?: string;
+  position?: { line: number; character: number };
+  show?: "document" | "hover" | "none";
+  [name: string]: unknown;
+}
+
+export interface Lines {
+  line: number;
+  endLine: number;
+}
+
+export interface Outline {
+  url: string | null;
+  site: string | null;
+  browserUrl: string | null;
+  source: { uri: string; line: number } | null;
+  results: (Lines & { url: string; site: string | null })[];
+}
+
+export interface Reply {
+  uri: string;
+  markdown: string;
+  outline: Outline;
+  line?: number | null;
+  browserUrl?: string | null;
+}
+
+export interface Result {
+  title: string;
+  url: string;
+  site: string | null;
+  snippet: string;
+  credibility: "high" | "medium" | "low";
+  reason: string;
+  symbol: string | null;
+  version: string | null;
+}
+
+export interface SearchReply extends Reply {
+  id: string;
+  tag?: string;
+  query: string;
+  sentQuery: string;
+  results: Result[];
+  sources: { name: string; status: string; detail: string | null }[];
+  done: boolean;
+}
+
+export interface Replies {
+  search: SearchReply;
+  rewrite: Reply & { sentQuery: string; removed: string[] };
+  fetch: Reply;
+  summarize: Reply;
+  index: Reply;
+  doctor: Reply;
+  stack: Reply & { stack: { name: string; version: string | null; evidence: string }[] };
+  history: Reply & { history: { query: string; sentQuery: string; at: string }[] };
+  rateSite: Reply;
+  cancel: null;
+}

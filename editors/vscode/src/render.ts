@@ -1,0 +1,119 @@
+// Turns one of the server's documents into the panel's HTML, with a button for each action.
+import hljs from "highlight.js/lib/common";
+import MarkdownIt from "markdown-it";
+import { labels, type PanelAction } from "./actions";
+import type { Outline } from "./protocol";
+
+const MAX_HIGHLIGHTED_CHARACTERS = 20_000;
+const KEYS: Record<PanelAction, string> = {
+  read: "Enter",
+  summarize: "s",
+  browser: "o",
+  copyLink: "u",
+  boost: "+",
+  block: "x",
+  copyCode: "c",
+  insertCode: "i",
+  source: "d",
+  back: "Backspace",
+  edit: "a",
+  cancel: "Escape",
+};
+
+const markdown = new MarkdownIt({ html: false }).disable("image");
+const { escapeHtml } = markdown.utils;
+
+function data(values: Record<string, string | number | null | undefined>): string {
+  const present = Object.entries(values).filter(([, value]) => value !== null && value !== undefined);
+  return present.map(([name, value]) => ` data-${name}="${escapeHtml(String(value))}"`).join("");
+}
+
+function buttons(actions: (PanelAction | false)[], names: Record<PanelAction, string>): string {
+  const html = (action: PanelAction) =>
+    `<button${data({ action, key: KEYS[action] })} title="${KEYS[action]}">${names[action]}</button>`;
+  return actions.map((action) => (action ? html(action) : "")).join("");
+}
+
+function siteActions(site: string | null): (PanelAction | false)[] {
+  return [site !== null && "boost", site !== null && "block"];
+}
+
+function highlight(code: string, language: string): string {
+  const known = code.length <= MAX_HIGHLIGHTED_CHARACTERS && hljs.getLanguage(language);
+  return known ? hljs.highlight(code, { language, ignoreIllegals: true }).value : escapeHtml(code);
+}
+
+export function renderDocument(text: string, outline: Outline): string {
+  const names = labels();
+  const codeButtons = buttons(["copyCode", "insertCode"], names);
+  const { rules } = markdown.renderer;
+  // A link has no href, so that only the extension decides what a click does.
+  rules.link_open = (tokens, index) => {
+    const url = String(tokens[index]?.attrGet("href"));
+    return `<a role="link" tabindex="0" title="${escapeHtml(url)}"${data({ action: "read", url })}>`;
+  };
+  rules.fence = rules.code_block = (tokens, index) => {
+    const { content = "", info = "", map } = tokens[index] ?? {};
+    const code = `<pre><code>${highlight(content.replace(/\n$/, ""), info.trim())}</code></pre>`;
+    return `<figure tabindex="-1"${data({ line: map?.[0] })}><nav>${codeButtons}</nav>${code}</figure>`;
+  };
+
+  const results = new Map(outline.results.map((result) => [result.line, result]));
+  const tokens = markdown.parse(text, {});
+  const parts: string[] = [];
+  let [rendered, open]: [number, Outline["results"][number] | undefined] = [0, undefined];
+  const add = (upTo: number, html: string) => {
+    parts.push(markdown.renderer.render(tokens.slice(rendered, upTo), markdown.options, {}), html);
+    rendered = upTo;
+  };
+  const closeResult = (upTo: number, site: string | null) => {
+    const actions = buttons(["read", "summarize", "browser", "copyLink", ...siteActions(site)], names);
+    add(upTo, `<nav>${actions}</nav></section>`);
+  };
+  for (const [index, token] of tokens.entries()) {
+    const line = token.map?.[0];
+    if (line === undefined) {
+      continue;
+    }
+    token.attrSet("data-line", String(line));
+    if (open && line > open.endLine) {
+      closeResult(index, open.site);
+      open = undefined;
+    }
+    const result = results.get(line);
+    if (result && token.type === "tr_open") {
+      token.attrSet("data-action", "read");
+      token.attrSet("data-url", result.url);
+    } else if (result && token.type === "heading_open") {
+      add(index, `<section tabindex="-1"${data({ url: result.url, site: result.site })}>`);
+      open = result;
+    }
+  }
+  if (open) {
+    closeResult(tokens.length, open.site);
+  }
+  add(tokens.length, "");
+  return parts.join("");
+}
+
+export function renderBar(
+  outline: Outline | undefined,
+  state: { canGoBack: boolean; isSearch: boolean; canSummarize: boolean; activity?: string },
+): string {
+  const { url, site = null, browserUrl, source } = outline ?? {};
+  const hasAddress = Boolean(browserUrl) || site !== null;
+  const actions: (PanelAction | false)[] = [
+    state.canGoBack && "back",
+    state.isSearch && "edit",
+    Boolean(url) && state.canSummarize && "summarize",
+    hasAddress && "browser",
+    hasAddress && "copyLink",
+    Boolean(source) && "source",
+    ...siteActions(site),
+  ];
+  const names = labels();
+  const activity =
+    state.activity && `<span role="status">${state.activity}</span>${buttons(["cancel"], names)}`;
+  const target = data({ url: url ?? browserUrl, site });
+  return `<nav${target}>${buttons(actions, names)}${activity ?? ""}</nav>`;
+}

@@ -1,0 +1,104 @@
+// Runs inside the panel: shows what the extension rendered, and reports each click or key as an action.
+import type { FromView, ToView } from "../src/wire";
+import "./view.css";
+
+const vscode = acquireVsCodeApi();
+const bar = document.body.children[0] as HTMLElement;
+const main = document.body.children[1] as HTMLElement;
+const places = new Map<number, { top: number; url?: string }>();
+let shown: number | undefined;
+
+const all = (selector: string) => [...main.querySelectorAll<HTMLElement>(selector)];
+const focused = () => document.activeElement?.closest<HTMLElement>("section, figure") ?? undefined;
+const result = (url?: string) => all("section").find((section) => section.dataset.url === url);
+const firstInView = (selector: string) =>
+  all(selector).find((element) => element.getBoundingClientRect().bottom > bar.offsetHeight);
+
+function send(message: FromView): void {
+  vscode.postMessage(message);
+}
+
+function act(element: HTMLElement, action = element.dataset.action ?? ""): void {
+  const { url, site } = element.closest<HTMLElement>("[data-url]")?.dataset ?? {};
+  send({ action, url, site, code: element.closest("figure")?.querySelector("code")?.textContent });
+}
+
+/** New results arrive: the one being read keeps its place on the screen. */
+function update(html: string): void {
+  const hadFocus = focused();
+  const anchor = hadFocus ?? (scrollY > 0 ? firstInView("section") : undefined);
+  const before = anchor?.getBoundingClientRect().top ?? 0;
+  main.innerHTML = html;
+  const after = anchor && result(anchor.dataset.url);
+  if (after) {
+    scrollBy(0, after.getBoundingClientRect().top - before);
+    if (hadFocus) {
+      after.focus({ preventScroll: true });
+    }
+  }
+}
+
+function turnTo(page: number, html: string, line?: number): void {
+  if (shown !== undefined) {
+    places.set(shown, { top: scrollY, url: focused()?.dataset.url });
+  }
+  shown = page;
+  main.innerHTML = html;
+  const place = places.get(page);
+  scrollTo(0, place?.top ?? 0);
+  if (place) {
+    result(place.url)?.focus({ preventScroll: true });
+  } else if (line) {
+    all("[data-line]")
+      .find((element) => Number(element.dataset.line) >= line)
+      ?.scrollIntoView();
+  }
+}
+
+function step(direction: number): void {
+  const [items, current] = [all("section, figure"), focused()];
+  const next = current ? items[items.indexOf(current) + direction] : firstInView("section, figure");
+  next?.focus({ preventScroll: true });
+  next?.scrollIntoView({ block: "nearest" });
+}
+
+addEventListener("message", ({ data }: MessageEvent<ToView>) => {
+  if (data.html === undefined && data.page !== shown) {
+    return;
+  }
+  bar.innerHTML = data.bar;
+  if (data.html !== undefined && data.page === shown) {
+    update(data.html);
+  } else if (data.html !== undefined) {
+    turnTo(data.page, data.html, data.line);
+  }
+});
+
+addEventListener("click", (event) => {
+  const element = (event.target as HTMLElement).closest<HTMLElement>("[data-action]");
+  if (element) {
+    const toBrowser = (event.ctrlKey || event.metaKey) && element.dataset.action === "read";
+    act(element, toBrowser ? "browser" : undefined);
+  }
+});
+
+addEventListener("keydown", (event) => {
+  const active = document.activeElement as HTMLElement;
+  if (event.ctrlKey || event.metaKey || event.altKey || (event.key === "Enter" && active.matches("button"))) {
+    return;
+  }
+  // A key presses the button that shows it: on the item in focus, else on the page, else on the first in view.
+  const button = `button[data-key="${CSS.escape(event.key)}"]`;
+  const target =
+    (event.key === "Enter" && active.matches("a") ? active : undefined) ??
+    focused()?.querySelector<HTMLElement>(button) ??
+    bar.querySelector<HTMLElement>(button) ??
+    firstInView(`:is(section, figure):has(${button})`)?.querySelector<HTMLElement>(button);
+  if (target) {
+    act(target);
+  } else if (event.key === "j" || event.key === "k") {
+    step(event.key === "j" ? 1 : -1);
+  }
+});
+
+send({ action: "ready" });

@@ -1,0 +1,1 @@
+"""Builds the VS Code extension and the pictures of both editors."""
