@@ -1,0 +1,63 @@
+"""Which pages belong to the project's own dependencies."""
+
+import re
+from functools import lru_cache
+
+from lsp_search.context.stack import Package, Stack
+from lsp_search.known.sites import Address, SiteTable, address, site_kind
+from lsp_search.ranking.canonical import without_locale
+
+# Where the part of a documentation URL that names the project ends.
+_PAST_THE_PROJECT = re.compile(
+    r"v?\d[\w.]*|stable|latest|current|dev|main|master|en|.+\.(?:html?|md|php|rst)"
+)
+_REGISTRY_ROUTES = {"project", "pypi", "package", "packages", "crates", "crate", "gems", "projects", "doc"}
+
+
+class Owners:
+    def __init__(self, stack: Stack) -> None:
+        # Direct dependencies come first, to be the ones named for a site that several packages share.
+        packages = sorted(dependencies(stack), key=lambda package: not package.direct)
+        self._sites = SiteTable(
+            ((site, package) for package in packages for site in _sites_of(package)), subdomains=False
+        )
+
+    def of(self, page: Address) -> Package | None:
+        if page.host in ("pkg.go.dev", "docs.rs"):  # module@v1.2.3/package, /crate/name/1.2.3
+            segments = page.segments[page.segments[:1] == ("crate",) :]
+            page = Address(page.host, tuple(segment.partition("@")[0] for segment in segments))
+        return self._sites.find(page) or self._sites.find(without_locale(page))
+
+
+def dependencies(stack: Stack) -> list[Package]:
+    return [*(item.package for item in stack.items if item.package), *stack.packages]
+
+
+def _sites_of(package: Package) -> list[Address]:
+    urls = [package.docs_url, package.repository_url]
+    if package.public and not package.standard and package.ecosystem in ("cargo", "go"):
+        urls.append(f"{'docs.rs' if package.ecosystem == 'cargo' else 'pkg.go.dev'}/{package.name}")
+    return [site for url in urls if url and (site := _own_part(url, package.name))]
+
+
+@lru_cache(maxsize=16384)
+def _own_part(url: str, name: str) -> Address | None:
+    """The site or path that a package's link vouches for: never the whole of a host that many share."""
+    site = address(url)
+    kind = site_kind(site)
+    if kind == "forge":
+        if len(site.segments) < 2:
+            return None
+        return Address(site.host, (site.segments[0], site.segments[1].removesuffix(".git")))
+    if kind not in (None, "registry"):
+        return None
+    if not kind and name.lower() in site.host.split(".")[:-1]:
+        return Address(site.host, ())
+    depth = next(
+        (at for at, part in enumerate(site.segments) if _PAST_THE_PROJECT.fullmatch(part)), len(site.segments)
+    )
+    if site.host == "pkg.go.dev":  # a module's path may end in /v2
+        depth = len(site.segments)
+    if kind and set(site.segments[:depth]) <= _REGISTRY_ROUTES:
+        return None
+    return Address(site.host, site.segments[:depth])

@@ -1,0 +1,153 @@
+"""Reads the version in a documentation link, and moves the link to the version that the user has."""
+
+import re
+from functools import cache
+from urllib.parse import urlsplit
+
+from msgspec import Struct
+
+from lsp_search.common.messages import Message, message
+from lsp_search.context.stack import Stack
+from lsp_search.known.sites import Address, address, official
+from lsp_search.known.table import rows
+from lsp_search.ranking.credibility import is_go_standard
+from lsp_search.ranking.ownership import Owners, dependencies
+
+_VERSION_OR_NAME = r"(?:v?\d[\w.+-]{0,40}|stable|latest|current|dev|devel|main|master|nightly|beta)"
+_INSTALLED = re.compile(
+    r"(?:v|go)?(?P<version>(?P<major>\d+)(?:\.(?P<minor>\d+))?(?:\.(?P<patch>\d+))?[\w.+-]*)"
+)
+_NUMBERS = re.compile(r"\d{1,9}(?:\.\d{1,9}){0,3}")
+_READ_THE_DOCS = re.compile(rf"/[a-z]{{2}}(?:[-_][A-Za-z]{{2}})?(/{_VERSION_OR_NAME})(?=/|$)")
+_DOCS_RS = re.compile(r"(?:/crate)?/([\w-]+)(/[^/]+|)")
+_ANGULAR = re.compile(r"https?://((?:v\d+\.|www\.)?angular\.(?:dev|io))(?=/|$)")
+_LAST_ON_ANGULAR_IO = 17
+# Other names that a runtime or language has in a stack.
+_ALSO_CALLED = {"node": ("node.js", "nodejs"), "react-router": ("react-router-dom",)}
+
+
+class VersionedLink(Struct, frozen=True):
+    """A URL, cut around the part that names the version."""
+
+    before: str
+    part: str
+    after: str
+    template: str  # what the part should be
+    have: str | None  # the user's version
+
+    @property
+    def version(self) -> str | None:
+        """None for `stable` and its like."""
+        numbers = _NUMBERS.search(self.part)
+        if not numbers or (self.part == "/3" and "docs.python.org" in self.before):  # the newest Python 3
+            return None
+        return ".".join(numbers[0]) if "{major}{minor}" in self.template else numbers[0]
+
+    @property
+    def note(self) -> Message | None:
+        return mismatch(self.have, self.version)
+
+
+def for_installed_version(url: str, stack: Stack) -> str | None:
+    """The same page for the user's version, if that is another address. It may not exist."""
+    link = versioned(url, stack, Owners(stack))
+    have = _INSTALLED.fullmatch(link.have) if link and link.have else None
+    if not link or not have or ("{minor}" in link.template and not have["minor"]):
+        return None
+    part = link.template.format_map(have.groupdict("0"))
+    return None if part == link.part else link.before + part + link.after
+
+
+def version_note(url: str, stack: Stack) -> Message | None:
+    link = versioned(url, stack, Owners(stack))
+    return link.note if link else None
+
+
+def mismatch(have: str | None, documented: str | None) -> Message | None:
+    """Patch releases do not count, nor does a part that one of the two leaves out."""
+    mine = _NUMBERS.search(have or "")
+    if not mine or not documented:
+        return None
+    pairs = zip(mine[0].split(".")[:2], documented.split("."), strict=False)
+    if all(int(ours) == int(theirs) for ours, theirs in pairs):
+        return None
+    shown = ".".join(mine[0].split(".")[: max(2, documented.count(".") + 1)])
+    return message("you have {have}, this is for {documented}", have=shown, documented=documented)
+
+
+def versioned(url: str, stack: Stack, owners: Owners) -> VersionedLink | None:
+    page = address(url)
+    if not page.host or not url.lower().startswith(("http://", "https://")):
+        return None
+    parts = urlsplit(url)
+    start = len(f"{parts.scheme}://{parts.netloc}")
+
+    def cut(span: tuple[int, int], template: str, have: str | None) -> VersionedLink:
+        begin, end = start + span[0], start + span[1]
+        return VersionedLink(url[:begin], url[begin:end], url[end:], template, have)
+
+    for package, pattern, template in _rules().get(page.host, ()):
+        if found := re.match(pattern, parts.path):
+            return cut(found.span(1), template, _have(stack, package))
+    if found := _ANGULAR.match(url):
+        have = _have(stack, "@angular/core")
+        major = _NUMBERS.match(have or "")
+        domain = "io" if major and int(major[0].partition(".")[0]) <= _LAST_ON_ANGULAR_IO else "dev"
+        return VersionedLink(
+            url[: found.start(1)], found[1], url[found.end() :], f"v{{major}}.angular.{domain}", have
+        )
+    if page.host == "docs.rs" and (found := _DOCS_RS.match(parts.path)) and "::" not in parts.path:
+        return cut(found.span(2), "/{version}", _have(stack, found[1], "cargo"))
+    if page.host == "pkg.go.dev":
+        return cut(*_go_module(parts.path, page, stack, owners))
+    if found := _READ_THE_DOCS.match(parts.path):
+        # A version there is named after its tag. Follow the link's own style, or else the commoner one.
+        template = "/{version}" if found[1][1].isdigit() else "/v{version}"
+        template = "/{major}.{minor}.x" if found[1].endswith(".x") else template
+        if name := _documented_package(page, owners):
+            return cut(found.span(1), template, _have(stack, name))
+    return None
+
+
+def _go_module(
+    path: str, page: Address, stack: Stack, owners: Owners
+) -> tuple[tuple[int, int], str, str | None]:
+    written = re.search("@[^/]*", path)
+    if is_go_standard(page):
+        end = len(path.rstrip("/"))
+        return written.span() if written else (end, end), "@go{version}", _have(stack, "go")
+    module = owners.of(page)
+    end = len(f"/{module.name}") if module else 0
+    # /v2 is another module, whose versions the one before it does not share.
+    have = module.version if module and not re.match(r"/v\d+(?:[/@]|$)", path[end:]) else None
+    return written.span() if written else (end, end), "@v{version}", have
+
+
+def _documented_package(page: Address, owners: Owners) -> str | None:
+    if package := owners.of(page):
+        return package.name
+    if page.host.endswith(".readthedocs.io"):
+        return page.host.removesuffix(".readthedocs.io")
+    docs = official(page)
+    return docs.technology if docs and docs.language == "python" else None
+
+
+def _have(stack: Stack, name: str, ecosystem: str | None = None) -> str | None:
+    names = {_plain(each) for each in (name, *_ALSO_CALLED.get(name, ()))}
+    packages = (p for p in dependencies(stack) if ecosystem in (None, p.ecosystem))
+    items = (item for item in stack.items if not ecosystem)
+    return next(
+        (x.version for xs in (items, packages) for x in xs if x.version and _plain(x.name) in names), None
+    )
+
+
+def _plain(name: str) -> str:
+    return name.lower().replace("_", "-")
+
+
+@cache
+def _rules() -> dict[str, list[tuple[str, str, str]]]:
+    rules: dict[str, list[tuple[str, str, str]]] = {}
+    for package, host, pattern, template in rows("versioned-docs.tsv"):
+        rules.setdefault(host, []).append((package, pattern.replace("<version>", _VERSION_OR_NAME), template))
+    return rules
