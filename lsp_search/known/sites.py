@@ -31,6 +31,8 @@ class Address(Struct, frozen=True):
 class Official(Struct, frozen=True):
     technology: str
     language: str | None
+    site: str
+    home: str  # the root of one version's docs, with {major}, {minor} or {version}; or empty
 
 
 def address(url: str) -> Address:
@@ -91,11 +93,16 @@ def _listed(site: str) -> Address:
 
 
 @cache
-def _official_sites() -> SiteTable[Official]:
-    return SiteTable(
-        (_listed(site), Official(technology, None if language == "tool" else language))
-        for language, technology, site in rows("official-docs.tsv")
+def official_docs() -> tuple[Official, ...]:
+    return tuple(
+        Official(technology, None if language == "tool" else language, site, home)
+        for language, technology, site, home in rows("official-docs.tsv")
     )
+
+
+@cache
+def _official_sites() -> SiteTable[Official]:
+    return SiteTable((_listed(docs.site), docs) for docs in official_docs())
 
 
 @cache

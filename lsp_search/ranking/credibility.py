@@ -10,7 +10,7 @@ from lsp_search.context.stack import Stack
 from lsp_search.known.sites import Address, SiteTable, address, official, site_kind
 from lsp_search.known.technologies import for_import, for_package
 from lsp_search.ranking.copies import listed_copy_of, shaped_like_copy_of
-from lsp_search.ranking.ownership import Owners
+from lsp_search.ranking.ownership import Owners, is_go_standard
 from lsp_search.ranking.result import Label
 
 WELL_VOTED = 25
@@ -31,10 +31,6 @@ _UNKNOWN = Label("medium", message("Nothing is known about this site"))
 
 def label(url: str, stack: Stack, sites: Mapping[str, Rating]) -> Label:
     return Judge(stack, sites).label(Hit(title="", url=url), address(url))
-
-
-def is_blocked(url: str, sites: Mapping[str, Rating]) -> bool:
-    return Judge(Stack(), sites).rating(address(url)) == "block"
 
 
 class Judge:
@@ -118,11 +114,6 @@ def _documented(page: Address) -> str | None:
     return known.name if known else None
 
 
-def is_go_standard(page: Address) -> bool:
-    root = page.segments[0].partition("@")[0] if page.segments else "about"
-    return "." not in root and root not in ("about", "search", "search-help", "badge", "license-policy")
-
-
 def _is_forum(page: Address) -> bool:
     return site_kind(page) == "forum" or bool(_FORUM_HOST.match(page.host))
 
@@ -153,8 +144,9 @@ def _by_votes(hit: Hit) -> Label:
         return Label("high", message("Has an accepted answer (score {votes})", votes=hit.votes or 0))
     if hit.votes is None:
         return Label("medium", message("Community questions and answers"))
-    credibility = "high" if hit.votes >= WELL_VOTED else "medium"
-    return Label(credibility, message("No accepted answer (score {votes})", votes=hit.votes))
+    if hit.votes >= WELL_VOTED:
+        return Label("high", message("A well-voted question (score {votes})", votes=hit.votes))
+    return Label("medium", message("No accepted answer (score {votes})", votes=hit.votes))
 
 
 def _by_address(page: Address) -> Label | None:

@@ -1,6 +1,5 @@
 """How well a result suits the stack: its language, its libraries and its version."""
 
-import re
 from collections.abc import Iterable
 
 from msgspec import Struct
@@ -50,17 +49,11 @@ class Fit:
         self._languages = asked.languages - _COMPANIONS
         self._weights = {tech.name: 1.0 for tech in asked.technologies if tech.kind != "language"}
         self._frameworks = _frameworks(asked.technologies)
-        self._versions: dict[str, str] = {}
-        mine = {stack.language, *_ALSO_WRITTEN.get(stack.language, ())} if stack.language else set()
-        if rewrite.own_subject or (
-            self._languages and not self._languages & mine and not rewrite.sent.language
-        ):
+        if rewrite.own_subject or not stack.language:
             return
         items = [(item, tech) for item in reversed(stack.items) if (tech := _technology_of(item, stack))]
         direct = [tech for p in stack.packages if p.direct and (tech := for_package(p.ecosystem, p.name))]
-        self._languages = frozenset(mine) | (
-            self._languages - mine if self._languages - mine == self._languages else frozenset()
-        )
+        self._languages |= {stack.language, *_ALSO_WRITTEN.get(stack.language, ())}
         self._weights = (
             {tech.name: 0.2 for tech in direct}
             | {tech.name: item.weight for item, tech in items if tech.kind != "language"}

@@ -70,7 +70,7 @@ def headline(title: str) -> str:
 
 
 def _keys(hits: Sequence[Hit]) -> list[str]:
-    """A short link to an answer does not name its question, but a title is unique on a Stack Exchange site."""
+    """An answer's short link does not name its question, but titles are unique on a Stack Exchange site."""
     keys = [page_key(hit.url) for hit in hits]
     if not any("/a/" in key for key in keys):
         return keys

@@ -33,6 +33,12 @@ def dependencies(stack: Stack) -> list[Package]:
     return [*(item.package for item in stack.items if item.package), *stack.packages]
 
 
+def is_go_standard(page: Address) -> bool:
+    """Of a page on pkg.go.dev. Every other module's path begins with a host name."""
+    root = page.segments[0].partition("@")[0] if page.segments else "about"
+    return "." not in root and root not in ("about", "search", "search-help", "badge", "license-policy")
+
+
 def _sites_of(package: Package) -> list[Address]:
     urls = [package.docs_url, package.repository_url]
     if package.public and not package.standard and package.ecosystem in ("cargo", "go"):

@@ -3,7 +3,8 @@
 import asyncio
 import hashlib
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from lsp_search.common.cache import Cache
 from lsp_search.common.hits import Hit, Outcome
@@ -17,7 +18,7 @@ from lsp_search.ranking.credibility import Judge, installed_label
 from lsp_search.ranking.fit import Fit
 from lsp_search.ranking.merging import Candidate, merge
 from lsp_search.ranking.result import Result
-from lsp_search.ranking.similarity import Similarity, compare
+from lsp_search.ranking.similarity import Similarity, compare, load
 from lsp_search.ranking.versions import versioned
 
 log = logging.getLogger(__name__)
@@ -31,9 +32,10 @@ class Ranker:
         self._worker = worker
         self._cache = cache
 
-    async def warm_up(self) -> None:
-        """Load scikit-learn in the worker."""
-        await self._compare("warm", "", ["up"], None)
+    async def warm_up(self, settings: Settings | None = None) -> None:
+        """Load scikit-learn in the worker, and the model if the settings name one that is here."""
+        with _surviving_the_worker():
+            await self._worker.run(load, _model(settings or Settings())[0], timeout=WORKER_SECONDS)
 
     async def rank(
         self,
@@ -65,19 +67,22 @@ class Ranker:
         kept = await self._cache.get("similarity", key, dict[bytes, Similarity])
         if kept and all(digest in kept.value for digest in digests.values()):
             return {text: kept.value[digest] for text, digest in digests.items()}
-        scores = await self._compare(query, context, list(digests), model)
+        scores: list[Similarity] = []
+        with _surviving_the_worker():
+            scores = await self._worker.run(
+                compare, query, context, list(digests), model, timeout=WORKER_SECONDS
+            )
         if scores and (not model or scores[0].in_meaning is not None):
             await self._cache.put("similarity", key, dict(zip(digests.values(), scores, strict=True)))
         return dict(zip(digests, scores, strict=False))
 
-    async def _compare(
-        self, query: str, context: str, texts: list[str], model: str | None
-    ) -> list[Similarity]:
-        try:
-            return await self._worker.run(compare, query, context, texts, model, timeout=WORKER_SECONDS)
-        except Exception as error:  # the engines' order is worth more than a failed search
-            log.warning("Ranking without text similarity: %r", error)
-            return []
+
+@contextmanager
+def _surviving_the_worker() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # the engines' order is worth more than a failed search
+        log.warning("Ranking without text similarity: %r", error)
 
 
 def _model(settings: Settings) -> tuple[str | None, str]:

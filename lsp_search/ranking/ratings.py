@@ -1,6 +1,5 @@
 """The ratings that the user gave to sites, kept in the data folder."""
 
-import logging
 import re
 import sqlite3
 from collections.abc import Iterator
@@ -16,8 +15,6 @@ from lsp_search.common.folders import data_folder, make_private, write_atomicall
 from lsp_search.common.messages import message
 from lsp_search.common.settings import Rating
 from lsp_search.known.sites import address
-
-log = logging.getLogger(__name__)
 
 FORMAT_VERSION = 1
 LOCK_SECONDS = 10
@@ -37,15 +34,6 @@ def ratings_file() -> Path:
 
 
 def load_ratings() -> dict[str, Rating]:
-    """A file that cannot be read does not stop a search; `read_ratings` says what is wrong with it."""
-    try:
-        return read_ratings()
-    except Failure as failure:
-        log.warning("%s", failure.reason)
-        return {}
-
-
-def read_ratings() -> dict[str, Rating]:
     path = ratings_file()
     try:
         text = path.read_text(encoding="utf-8-sig")
@@ -78,7 +66,7 @@ def save_rating(host: str, rating: Rating) -> str:
     path = ratings_file()
     try:
         with _locked(path.with_suffix(".lock")):
-            sites = read_ratings() | {site: rating}
+            sites = load_ratings() | {site: rating}
             content = msgspec.json.encode(_File(FORMAT_VERSION, dict(sorted(sites.items()))))
             write_atomically(path, msgspec.json.format(content) + b"\n")
     except (OSError, sqlite3.Error) as error:

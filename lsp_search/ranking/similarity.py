@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _KEPT_VECTORS = 1024
+_loaded: set[str | None] = set()
 _vectors: dict[tuple[str, str], NDArray[np.float32]] = {}  # a search is ranked again as each source arrives
 
 
@@ -22,6 +23,13 @@ class Similarity(Struct, frozen=True, array_like=True):
     to_query: float = 0
     to_context: float = 0
     in_meaning: float | None = None  # by the model
+
+
+def load(model: str | None) -> None:
+    """Pay for the imports before the results arrive."""
+    if model not in _loaded:
+        compare("warm", "", ["up"], model)
+        _loaded.add(model)
 
 
 def compare(query: str, context: str, texts: list[str], model: str | None) -> list[Similarity]:

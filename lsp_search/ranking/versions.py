@@ -10,8 +10,7 @@ from lsp_search.common.messages import Message, message
 from lsp_search.context.stack import Stack
 from lsp_search.known.sites import Address, address, official
 from lsp_search.known.table import rows
-from lsp_search.ranking.credibility import is_go_standard
-from lsp_search.ranking.ownership import Owners, dependencies
+from lsp_search.ranking.ownership import Owners, dependencies, is_go_standard
 
 _VERSION_OR_NAME = r"(?:v?\d[\w.+-]{0,40}|stable|latest|current|dev|devel|main|master|nightly|beta)"
 _INSTALLED = re.compile(
@@ -51,11 +50,16 @@ class VersionedLink(Struct, frozen=True):
 def for_installed_version(url: str, stack: Stack) -> str | None:
     """The same page for the user's version, if that is another address. It may not exist."""
     link = versioned(url, stack, Owners(stack))
-    have = _INSTALLED.fullmatch(link.have) if link and link.have else None
-    if not link or not have or ("{minor}" in link.template and not have["minor"]):
+    part = link and fill(link.template, link.have)
+    return link.before + part + link.after if link and part and part != link.part else None
+
+
+def fill(template: str, version: str | None) -> str | None:
+    """None if the version lacks a part that the template needs, or could not stand in a URL."""
+    parts = _INSTALLED.fullmatch(version or "")
+    if not parts or ("{minor}" in template and not parts["minor"]):
         return None
-    part = link.template.format_map(have.groupdict("0"))
-    return None if part == link.part else link.before + part + link.after
+    return template.format_map(parts.groupdict("0"))
 
 
 def version_note(url: str, stack: Stack) -> Message | None:
@@ -133,11 +137,14 @@ def _documented_package(page: Address, owners: Owners) -> str | None:
 
 
 def _have(stack: Stack, name: str, ecosystem: str | None = None) -> str | None:
+    """A private package only shares its name with the one that the site documents."""
     names = {_plain(each) for each in (name, *_ALSO_CALLED.get(name, ()))}
-    packages = (p for p in dependencies(stack) if ecosystem in (None, p.ecosystem))
-    items = (item for item in stack.items if not ecosystem)
+    languages = [(i.name, i.version) for i in stack.items if i.kind == "language" and not ecosystem]
+    packages = [
+        (p.name, p.version) for p in dependencies(stack) if p.public and ecosystem in (None, p.ecosystem)
+    ]
     return next(
-        (x.version for xs in (items, packages) for x in xs if x.version and _plain(x.name) in names), None
+        (version for known, version in languages + packages if version and _plain(known) in names), None
     )
 
 

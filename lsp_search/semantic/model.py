@@ -9,6 +9,7 @@ import time
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from lsp_search.common.escape import one_line
 from lsp_search.common.failures import Failure
@@ -23,6 +24,7 @@ from lsp_search.semantic.files import is_complete, weights_in
 RETRY_SECONDS = 300  # a download that failed does not hold up the searches that follow
 LOOKUP_SECONDS = 20
 _HUB_NAME = re.compile(r"\w[\w.-]{0,95}/\w[\w.-]{0,95}", re.ASCII)
+_turns: WeakKeyDictionary[Worker, asyncio.Lock] = WeakKeyDictionary()  # one download at a time
 _failed_downloads: dict[tuple[object, ...], tuple[float, Message]] = {}
 
 
@@ -39,8 +41,9 @@ async def prepare(settings: Settings, worker: Worker, progress: Progress) -> str
     if not settings.model:
         return message("No model is set, so ranking is by words alone.")
     try:
-        folder = await _obtain(settings.model, settings, progress)
-        await _verify(folder, worker)
+        async with _turns.setdefault(worker, asyncio.Lock()):
+            folder = await _obtain(settings.model, settings, progress)
+            await _verify(folder, worker)
     except Failure as failure:
         return message(
             "Ranked without the model {model}: {cause}.", model=settings.model, cause=failure.reason
