@@ -1,0 +1,1 @@
+"""Chooses what a summary says. Only the worker process imports this."""

@@ -1,0 +1,129 @@
+"""The main content of an HTML page, as Markdown."""
+
+import re
+from collections import Counter
+
+from msgspec.structs import replace
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from lsp_search.common.escape import escape_inline, link_target, one_line
+from lsp_search.common.links import Links
+from lsp_search.common.page import Page, Post
+from lsp_search.pages import refusals
+from lsp_search.pages.html.article import article
+from lsp_search.pages.html.fragment import element_to_markdown
+from lsp_search.pages.html.linked_data import linked_posts
+from lsp_search.pages.html.parse import parse
+from lsp_search.pages.html.threads import PostMarkup, find_posts, looks_like_forum
+from lsp_search.pages.posts import Part, thread_page
+
+_STUB = 600  # characters; a page with less may be only a notice
+_BETWEEN_POSTS = "\n\n---\n\n"
+_ASKS_FOR_SCRIPTS = re.compile(
+    r"(?:enabl\w+|requires?|turn on|without|activate) javascript|javascript (?:is )?(?:required|disabled|must be)"
+    r"|(?:启用|开启) ?javascript|^\W*(?:loading|加载中)\W*$",
+    re.IGNORECASE,
+)
+_CHALLENGE = (
+    "#challenge-form, #challenge-stage, #challenge-running, #anubis_challenge, #px-captcha, .cf-turnstile"
+)
+
+
+def extract(html: str, url: str) -> Page | str:
+    """The page, or the address that it only forwards to. Raises Failure if it has nothing to read."""
+    tree = parse(html)
+    head, body = tree.head, tree.body
+    if head is None or body is None:
+        raise refusals.no_text()
+    title = head.css_first("title") or body.css_first("h1")
+    base = _attribute(head, "base[href]", "href")
+    links = Links((base and Links(url).resolve(base)) or url)
+    stated = linked_posts(tree, url)
+    has_scripts = bool(tree.css_first("script"))
+    for node in [*tree.tags("script"), *tree.tags("style")]:
+        node.decompose()
+
+    page = Page(url=url, title=one_line(title.text()) if title else "", content="")
+    known_as = _attribute(head, "link[rel=canonical]", "href") or _attribute(
+        head, '[property="og:url"]', "content"
+    )
+    page = _main_content(page, body, links, forum=looks_like_forum(f"{url} {known_as}"))
+    if stated:
+        page = _with_stated_posts(page, stated)
+    if len(page.content) < _STUB:
+        return _forwarded_to(head, links, url) or _unless_notice(page, tree, has_scripts=has_scripts)
+    return page
+
+
+def _attribute(parent: LexborNode, selector: str, name: str) -> str | None:
+    node = parent.css_first(selector)
+    return node.attributes.get(name) if node else None
+
+
+def _main_content(page: Page, body: LexborNode, links: Links, *, forum: bool) -> Page:
+    names = [node.attrs.get("class") or "" for node in body.css("div, td, article")]
+    classes = Counter(" ".join(names).split())
+    posts = [_part(post, page.url, links) for post in find_posts(body, classes, forum=forum)]
+    if parts := [part for part in posts if part.post and part.post.content]:
+        return thread_page(page.url, page.title, parts, _BETWEEN_POSTS)
+    content, anchors = article(body, classes, links, keep_comments=forum)
+    return replace(page, content=content, anchors=anchors)
+
+
+def _part(markup: PostMarkup, url: str, links: Links) -> Part:
+    post = Post(
+        content=element_to_markdown(markup.body, links),
+        url=f"{url}#{link_target(markup.anchors[0])}" if markup.anchors else None,
+        votes=markup.votes,
+        accepted=markup.accepted,
+        opens_thread=markup.opens_thread,
+    )
+    facts = (
+        markup.author and f"**{escape_inline(markup.author)}**",
+        markup.date,
+        None if markup.votes is None else f"▲ {markup.votes}",
+        "✓" if markup.accepted else None,
+    )
+    return Part(" · ".join(filter(None, facts)), post, markup.anchors)
+
+
+def _with_stated_posts(page: Page, stated: list[Post]) -> Page:
+    """JSON-LD has the votes, but often only some of the posts, or the start of each."""
+    if page.posts:
+        by_start = {_start(post): post for post in stated if not post.opens_thread}
+        posts = [
+            replace(
+                post,
+                votes=twin.votes if post.votes is None else post.votes,
+                accepted=post.accepted or twin.accepted,
+            )
+            for post in page.posts
+            for twin in [by_start.get(_start(post), post)]
+        ]
+        return replace(page, posts=tuple(posts))
+    size = sum(len(post.content) for post in stated)
+    if size > len(page.content):
+        return thread_page(page.url, page.title, [Part("", post) for post in stated], _BETWEEN_POSTS)
+    return replace(page, posts=tuple(stated)) if size > 0.4 * len(page.content) else page
+
+
+def _start(post: Post) -> str:
+    return re.sub(r"\]\(\S*\)|[\W_]", "", post.content[:400])[:40]
+
+
+def _forwarded_to(head: LexborNode, links: Links, url: str) -> str | None:
+    refresh = _attribute(head, 'meta[http-equiv="refresh" i]', "content") or ""
+    found = re.match(r"""\s*[0-5]\s*;\s*url\s*=\s*['"]?([^'"]+)""", refresh, re.IGNORECASE)
+    target = links.resolve(found[1]) if found and not head.css_first("noscript meta") else None
+    return target if target != url else None
+
+
+def _unless_notice(page: Page, tree: LexborHTMLParser, *, has_scripts: bool) -> Page:
+    is_bare = "```" not in page.content and not page.posts
+    if is_bare and (tree.css_first(_CHALLENGE) or refusals.is_bot_wall(f"{page.title} {page.content}")):
+        raise refusals.bot_wall()
+    if (is_bare and _ASKS_FOR_SCRIPTS.search(page.content)) or (has_scripts and not page.content):
+        raise refusals.needs_javascript()
+    if not page.content:
+        raise refusals.no_text()
+    return page

@@ -1,0 +1,18 @@
+"""Markdown for HTML that is all content, such as the body of a post."""
+
+from selectolax.lexbor import LexborNode
+
+from lsp_search.common.links import Links
+from lsp_search.pages.html.clutter import Clutter
+from lsp_search.pages.html.layout import Layout
+from lsp_search.pages.html.parse import parse
+from lsp_search.pages.html.writer import write
+
+
+def fragment_to_markdown(html: str, url: str) -> str:
+    body = parse(html).body
+    return element_to_markdown(body, Links(url)) if body else ""
+
+
+def element_to_markdown(element: LexborNode, links: Links) -> str:
+    return write(Layout(element, links, Clutter(element, is_content=True)).blocks)[0]

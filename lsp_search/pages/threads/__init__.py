@@ -1,0 +1,1 @@
+"""Threads that are read through an API."""

@@ -1,0 +1,195 @@
+"""GitHub issues and pull requests: the state, the report, the comments that solved it, then the others."""
+
+import math
+import re
+from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import urlsplit
+
+from msgspec import Struct, field
+
+from lsp_search.common.escape import escape, link, one_line
+from lsp_search.common.links import Links
+from lsp_search.common.markdown import sanitize
+from lsp_search.common.messages import Message, message
+from lsp_search.common.page import Page, Post
+from lsp_search.common.settings import Settings
+from lsp_search.pages.posts import Part, thread_page
+from lsp_search.pages.threads.replies import byline, decode, together
+
+if TYPE_CHECKING:
+    from lsp_search.sources.services import Services
+
+COMMENTS_PER_CALL = 100
+MAX_SOLUTIONS = 3
+_PATH = re.compile(r"/(?!\.+/)([\w.-]+/(?!\.+/)[\w.-]+)/(?:issues|pull)/([0-9]{1,12})(?:/|$)", re.ASCII)
+_MAINTAINERS = ("OWNER", "MEMBER", "COLLABORATOR")
+_SOLVES = re.compile(
+    r"\b(?:(?<!not )(?<!be )(?<!n't )(?:fixed|resolved|solved)|work-?around|(?:released|landed|shipped) in|the (?:fix|solution) (?:is|was)"
+    r"|work(?:s|ed) for me|duplicate of)\b|已修复|已解决|解决方[法案]|临时方案",
+    re.IGNORECASE,
+)
+_SAYS_NOTHING = re.compile(
+    r"\W*(?:\+1|me too|same(?: here| issue| problem)*|bump|any (?:news|updates?)(?: on this)?|同问)?\W*",
+    re.IGNORECASE,
+)
+
+
+class Issue(NamedTuple):
+    repository: str
+    number: int
+
+
+class _User(Struct):
+    login: str = ""
+    type: str = "User"
+
+
+class _Reactions(Struct):
+    up: int = field(name="+1", default=0)
+    down: int = field(name="-1", default=0)
+    heart: int = 0
+    hooray: int = 0
+    rocket: int = 0
+
+
+class _Comment(Struct):
+    id: int | None = None
+    html_url: str = ""
+    body: str | None = None
+    user: _User | None = None
+    author_association: str | None = None
+    created_at: str | None = None
+    reactions: _Reactions | None = None
+
+    @property
+    def votes(self) -> int:
+        given = self.reactions or _Reactions()
+        return given.up + given.heart + given.hooray + given.rocket - given.down
+
+
+class _PullRequest(Struct):
+    merged_at: str | None = None
+
+
+class _Milestone(Struct):
+    title: str = ""
+
+
+class _Issue(_Comment, kw_only=True):
+    title: str
+    state: str = "open"
+    state_reason: str | None = None
+    closed_at: str | None = None
+    comments: int = 0
+    milestone: _Milestone | None = None
+    pull_request: _PullRequest | None = None
+
+
+def issue_at(url: str) -> Issue | None:
+    parts = urlsplit(url)
+    path = _PATH.match(parts.path)
+    return (
+        Issue(path[1], int(path[2])) if path and parts.hostname in ("github.com", "www.github.com") else None
+    )
+
+
+async def download(services: "Services", issue: Issue, settings: Settings) -> list[bytes]:
+    """The issue, then lists of comments. Of a long thread the end is read too, where the outcome is."""
+    path = f"/repos/{issue.repository}/issues/{issue.number}"
+    params: dict[str, str | int] = {"per_page": COMMENTS_PER_CALL}
+    replies = await together(
+        services.github(path, {}, settings), services.github(f"{path}/comments", params, settings)
+    )
+    last = math.ceil(decode(replies[0], _Issue, "GitHub").comments / COMMENTS_PER_CALL)
+    pages = range(max(2, last - 1), last + 1)
+    return replies + await together(
+        *(services.github(f"{path}/comments", params | {"page": n}, settings) for n in pages)
+    )
+
+
+def to_page(replies: list[bytes], url: str, locale: str) -> Page:
+    issue = decode(replies[0], _Issue, "GitHub")
+    read = [comment for reply in replies[1:] for comment in decode(reply, list[_Comment], "GitHub")]
+    comments = [comment for comment in read if _says_something(comment)]
+    solutions = _solutions(issue, comments)
+    title = one_line(issue.title)
+    milestone = issue.milestone and message("milestone {name}", name=issue.milestone.title).translate(locale)
+    facts = byline(
+        f"**{escape(_state(issue).translate(locale))}**",
+        milestone and escape(milestone),
+        _facts(issue, url, locale),
+    )
+    report = Post(content=sanitize(issue.body or "", url), url=url, opens_thread=True)
+    parts = [Part(f"# {escape(title)}\n\n{facts}", report)]
+    others = [comment for comment in comments if not any(comment is solution for solution in solutions)]
+    for heading, group in ((message("Most helpful comments"), solutions), (message("Comments"), others)):
+        if group:
+            parts.append(Part(f"## {heading.translate(locale)}"))
+        parts += [_part(comment, url, locale, solves=group is solutions) for comment in group]
+    if issue.comments > len(read) >= COMMENTS_PER_CALL:
+        more = message("{count} more comments are on the site.", count=issue.comments - len(read))
+        parts.append(Part(more.translate(locale)))
+    return thread_page(url, title, parts)
+
+
+def _says_something(comment: _Comment) -> bool:
+    body = (comment.body or "").strip()
+    if comment.user and comment.user.type == "Bot":
+        return _SOLVES.search(body) is not None  # release bots name the version with the fix
+    return len(body) > 40 or not _SAYS_NOTHING.fullmatch(body)
+
+
+def _solutions(issue: _Issue, comments: list[_Comment]) -> list[_Comment]:
+    """GitHub marks no comment as the answer, so readers' thanks, wording and authorship stand in."""
+    most = max([5, *(comment.votes for comment in comments)])
+
+    def merit(comment: _Comment) -> float:
+        body = comment.body or ""
+        closes = issue.closed_at and (comment.created_at or "")[:16] == issue.closed_at[:16]
+        return (
+            1.5 * math.log1p(max(comment.votes, 0)) / math.log1p(most)
+            + 0.7 * bool(_SOLVES.search(body))
+            + 0.4 * (comment.author_association in _MAINTAINERS)
+            + 0.6 * bool(closes)
+            + 0.3 * ("```" in body)
+            - 0.7 * body.rstrip().endswith(("?", "？"))
+        )
+
+    return [
+        comment
+        for comment in sorted(comments, key=merit, reverse=True)[:MAX_SOLUTIONS]
+        if merit(comment) >= 1
+    ]
+
+
+def _state(issue: _Issue) -> Message:
+    date = (issue.closed_at or "")[:10]
+    if issue.state != "closed":
+        return message("Open")
+    if issue.pull_request and issue.pull_request.merged_at:
+        return message("Merged {date}", date=date)
+    if issue.state_reason == "completed":
+        return message("Closed as completed {date}", date=date)
+    if issue.state_reason == "not_planned":
+        return message("Closed as not planned {date}", date=date)
+    if issue.state_reason == "duplicate":
+        return message("Closed as a duplicate {date}", date=date)
+    return message("Closed {date}", date=date)
+
+
+def _facts(comment: _Comment, url: str, locale: str) -> str:
+    date = (comment.created_at or "")[:10]
+    return byline(
+        escape(comment.user.login if comment.user else "ghost"),
+        message("maintainer").translate(locale) if comment.author_association in _MAINTAINERS else None,
+        link(date, url) if date else None,
+        f"👍 {comment.votes}" if comment.votes > 0 else None,
+    )
+
+
+def _part(comment: _Comment, page_url: str, locale: str, *, solves: bool) -> Part:
+    url = Links(page_url).resolve(comment.html_url) or page_url
+    post = Post(content=sanitize(comment.body or "", page_url), url=url, votes=comment.votes, accepted=solves)
+    return Part(
+        f"### {_facts(comment, url, locale)}", post, (url.partition("#")[2] or f"issuecomment-{comment.id}",)
+    )
