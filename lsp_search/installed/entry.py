@@ -22,3 +22,6 @@ class Entry(Struct, kw_only=True):
     bases: tuple[str, ...] = ()  # dotted names of what a class inherits from
     deprecated: bool = False
     is_open: bool = False  # a module or class that may have members which could not be seen
+    other_members: tuple[str, ...] = ()  # short names that a module or class has, but that are no entry
+    internal: bool = False  # it can be reached, but the package does not present it to its users
+    uses: int = 0  # how many of the package's own files use it, if the reader counts that

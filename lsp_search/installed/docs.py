@@ -1,0 +1,171 @@
+"""The `installed` source: the docs of the packages on the user's disk."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from msgspec import Struct
+
+from lsp_search.common.failures import Failure
+from lsp_search.common.folders import cache_folder
+from lsp_search.common.hits import Hit, Outcome
+from lsp_search.common.messages import Message, message
+from lsp_search.common.page import Page
+from lsp_search.common.progress import Progress, silent
+from lsp_search.common.settings import Settings
+from lsp_search.common.worker import Worker
+from lsp_search.context.stack import Package, Stack
+from lsp_search.installed.building import Builder
+from lsp_search.installed.lookup import Lookup
+from lsp_search.installed.names import parse_url
+from lsp_search.installed.search import vectors
+from lsp_search.installed.search.ranking import find
+from lsp_search.installed.store.selection import MAX_PACKAGES, select
+from lsp_search.installed.store.shard import Shard
+from lsp_search.installed.store.shelf import Shelf
+from lsp_search.query.question import Rewrite
+
+log = logging.getLogger(__name__)
+
+MODEL_SECONDS = 10
+_NAMED_AS_MISSING = 3
+
+
+class IndexReport(Struct, frozen=True):
+    packages: int
+    entries: int
+    problems: tuple[Message, ...] = ()
+
+
+class InstalledDocs:
+    def __init__(self, worker: Worker) -> None:
+        """`worker` is for short jobs. Indexing starts workers of its own."""
+        self._worker = worker
+        self._shelf = Shelf(cache_folder() / "installed")
+        self._builder = Builder(self._shelf)
+
+    async def index(
+        self, stack: Stack, settings: Settings, *, everything: bool, progress: Progress
+    ) -> IndexReport:
+        """Without `everything`: only the standard library and the imported and direct packages."""
+        first, rest, left_out = select(stack)
+        rest = rest if everything else []
+        problems = await self._builder.index(first, rest, progress)
+        if everything and (model := await _model(settings)):
+            problems += await self._builder.embed(first + rest, *model, progress)
+        if everything and left_out:
+            problems.append(
+                message(
+                    "{count} packages are left out: a project may have {limit}, imported ones first.",
+                    count=left_out,
+                    limit=MAX_PACKAGES,
+                )
+            )
+        sizes = await asyncio.to_thread(
+            self._shelf.use, first + rest, lambda all: [s.header.size for s in all]
+        )
+        return IndexReport(len(sizes), sum(sizes), tuple(problems))
+
+    async def search(self, rewrite: Rewrite, stack: Stack, settings: Settings, limit: int) -> Outcome:
+        """Over what is indexed now."""
+        started = time.monotonic()
+        selection = select(stack)
+        if not selection.packages:
+            detail = message("No installed packages were found for this file.")
+            return Outcome(source="installed", status="empty", detail=detail, ms=0)
+        similar = await self._compare(rewrite.local, selection.packages, settings)
+
+        def search(shards: list[Shard]) -> tuple[list[Hit], set[Package]]:
+            return find(rewrite, stack, shards, limit, similar), {shard.package for shard in shards}
+
+        hits, searched = await asyncio.to_thread(self._shelf.use, selection.packages, search)
+        return Outcome(
+            source="installed",
+            status="ok" if hits else "empty",
+            hits=tuple(hits),
+            detail=_not_searched([package for package in selection.packages if package not in searched]),
+            ms=round(1000 * (time.monotonic() - started)),
+        )
+
+    async def read(self, url: str, stack: Stack) -> Page:
+        from lsp_search.installed.document import page_at
+
+        address = parse_url(url)
+        if address is None:
+            raise Failure(
+                message("This is not the address of an installed package's docs. Take one from a search.")
+            )
+        release = address.ecosystem, address.package, address.version
+        own = [p for p in stack.packages if p.location and (p.ecosystem, p.name, p.version or "") == release][
+            :1
+        ]
+        show = partial(page_at, url, address)
+        page = await asyncio.to_thread(self._shelf.use, own, show)
+        if page is None and own:
+            await self._builder.index(own, [], silent)
+            page = await asyncio.to_thread(self._shelf.use, own, show)
+        page = page or await asyncio.to_thread(self._shelf.use_release, release, show)
+        if page is None:
+            raise Failure(
+                message(
+                    "{name} is not in the indexed docs of {package}. Search in a project that has it.",
+                    name=address.name[:200],
+                    package=f"{address.package} {address.version}"[:200].strip(),
+                )
+            )
+        return page
+
+    async def check_code(self, code: str, language: str | None, stack: Stack) -> list[Message]:
+        """What the code uses that the installed versions lack or deprecate."""
+
+        def check_against(shards: list[Shard]) -> list[Message]:
+            from lsp_search.installed.checks.check import check
+
+            return check(code, language, stack, Lookup(shards))
+
+        return await asyncio.to_thread(self._shelf.use, select(stack).packages, check_against)
+
+    async def close(self) -> None:
+        await self._builder.close()
+
+    async def _compare(
+        self, text: str, packages: list[Package], settings: Settings
+    ) -> dict[Path, vectors.Similar]:
+        """Nothing, if the model is not set or cannot be used: words alone then decide."""
+        model = await _model(settings)
+        if not model:
+            return {}
+        paths = await asyncio.to_thread(self._shelf.use, packages, partial(vectors.embedded, model[1]))
+        try:
+            return (
+                await self._worker.run(vectors.compare, text, *model, paths, timeout=MODEL_SECONDS)
+                if paths
+                else {}
+            )
+        except Exception:
+            log.warning("The model failed, so the installed docs are ranked without it", exc_info=True)
+            return {}
+
+
+async def _model(settings: Settings) -> tuple[str, str] | None:
+    """Its folder and fingerprint."""
+
+    def locate() -> tuple[str, str] | None:
+        from lsp_search.semantic.model import available, fingerprint
+
+        folder = available(settings)
+        return (folder, fingerprint(folder)) if folder else None
+
+    return await asyncio.to_thread(locate) if settings.model else None
+
+
+def _not_searched(packages: Sequence[Package]) -> Message | None:
+    names = ", ".join(package.name for package in packages[:_NAMED_AS_MISSING])
+    if len(packages) > _NAMED_AS_MISSING:
+        return message(
+            "Not indexed yet: {names} and {count} more.", names=names, count=len(packages) - _NAMED_AS_MISSING
+        )
+    return message("Not indexed yet: {names}.", names=names) if packages else None

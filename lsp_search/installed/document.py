@@ -1,0 +1,95 @@
+"""Shows an entry as a page."""
+
+import os
+import textwrap
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+
+from lsp_search.common.escape import code_block, code_span, escape, link_target, one_line
+from lsp_search.common.messages import Message, message
+from lsp_search.common.page import Page
+from lsp_search.context.stack import Package
+from lsp_search.installed.entry import Entry
+from lsp_search.installed.lookup import Found, Lookup
+from lsp_search.installed.markup.convert import to_markdown
+from lsp_search.installed.markup.summary import summary
+from lsp_search.installed.names import Address, title_of, url_of
+from lsp_search.installed.online import online_url
+from lsp_search.installed.store.shard import Shard
+
+MAX_MEMBERS = 500
+_LINES_BEFORE, _LINES_AFTER = 12, 6
+_MEMBER_SUMMARY_CHARACTERS = 100
+_LANGUAGES = {"python": "python", "npm": "typescript", "cargo": "rust", "go": "go"}
+
+
+def page_at(url: str, address: Address, shards: Sequence[Shard]) -> Page | None:
+    """None if the shard, of which there is one at most, has no such entry."""
+    if not shards:
+        return None
+    shard, lookup = shards[0], Lookup(shards)
+    if address.line is None:
+        found = lookup.find(address.name)
+        entry = found.entry if found else None
+    else:
+        entries = [e for e in map(shard.entry, shard.named(address.name)) if e.kind in ("section", "error")]
+        entry = min(entries, key=lambda e: abs(e.line - (address.line or 0)), default=None)
+    if entry is None:
+        return None
+
+    package = shard.package
+    source = os.path.normpath(Path(package.location or "", entry.path))
+    has_source = bool(entry.path) and os.path.isfile(source)  # noqa: PTH113 (never raises)
+    language = _LANGUAGES[package.ecosystem]
+    if entry.kind == "error":
+        raiser = lookup.find(entry.name)
+        parts = [f"> {escape(entry.doc)}", _excerpt(source, entry.line, language) if has_source else ""]
+        parts += _description(raiser.entry, language) if raiser and raiser.entry.kind != "module" else []
+    else:
+        parts = [*_description(entry, language), _members(lookup, Found(entry, package))]
+    return Page(
+        url=url,
+        title=one_line(title_of(entry)),
+        content="\n\n".join(filter(None, parts)) or code_span(entry.name),
+        notes=_notes(package, entry),
+        version=package.version,
+        online_url=online_url(package, entry),
+        source_path=source if has_source else None,
+        source_line=entry.line if has_source else None,
+    )
+
+
+def _description(entry: Entry, language: str) -> list[str]:
+    return [
+        code_block(entry.signature, language) if entry.signature else "",
+        to_markdown(entry.doc, entry.markup),
+    ]
+
+
+def _notes(package: Package, entry: Entry) -> tuple[Message, ...]:
+    if not entry.deprecated:
+        return ()
+    release = f"{package.name} {package.version or ''}".strip()
+    return (message("{name} is deprecated in {package}.", name=title_of(entry), package=release),)
+
+
+def _members(lookup: Lookup, container: Found) -> str:
+    if container.entry.kind not in ("module", "class", "type"):
+        return ""
+    contents = sorted(lookup.contents(container).items(), key=lambda pair: pair[0].lower())
+    lines = []
+    for short, member in [pair for pair in contents if not pair[0].startswith("_")][:MAX_MEMBERS]:
+        about = escape(one_line(summary(member.doc, member.markup), _MEMBER_SUMMARY_CHARACTERS))
+        link = f"[{code_span(short)}]({link_target(url_of(container.package, member))})"
+        lines.append(f"- {link}: {about}" if about else f"- {link}")
+    return "---\n\n" + "\n".join(lines) if lines else ""
+
+
+def _excerpt(source: str, line: int, language: str) -> str:
+    try:
+        with Path(source).open(encoding="utf-8-sig", errors="replace") as file:
+            lines = islice(file, max(0, line - _LINES_BEFORE), line + _LINES_AFTER)
+            return code_block(textwrap.dedent("".join(lines)), language)
+    except OSError:
+        return ""

@@ -1,0 +1,70 @@
+"""Runs indexing jobs in workers of its own, the most urgent first, and ends them when nothing is left."""
+
+import asyncio
+import itertools
+import os
+from collections.abc import Awaitable, Callable, Hashable
+from dataclasses import dataclass
+
+from lsp_search.common.tasks import Tasks
+from lsp_search.common.worker import Worker
+
+MAX_WORKERS = 2
+
+Work = Callable[[Worker], Awaitable[None]]
+
+
+@dataclass
+class _Job:
+    work: Work
+    place: tuple[int, int]
+    done: asyncio.Future[None]
+    is_alone: bool
+    is_started: bool = False
+
+
+class Indexer:
+    def __init__(self) -> None:
+        self._jobs: dict[Hashable, _Job] = {}
+        self._order = itertools.count()
+        self._tasks = Tasks()
+        self._workers = 0
+
+    def submit(self, key: Hashable, work: Work, urgency: int, *, alone: bool = False) -> asyncio.Future[None]:
+        """Jobs with one key are one job. Lower `urgency` goes first. Jobs marked `alone` never overlap."""
+        place = urgency, next(self._order)
+        job = self._jobs.setdefault(key, _Job(work, place, asyncio.get_running_loop().create_future(), alone))
+        job.place = min(job.place, place)
+        if self._workers < min(MAX_WORKERS, os.cpu_count() or 1) and self._next():
+            self._workers += 1
+            self._tasks.start(self._work())
+        return job.done
+
+    async def close(self) -> None:
+        await self._tasks.close()
+        for job in self._jobs.values():
+            job.done.cancel()
+        self._jobs.clear()
+        self._workers = 0
+
+    def _next(self) -> Hashable | None:
+        is_taken = any(job.is_started and job.is_alone for job in self._jobs.values())
+        waiting = [
+            k for k, job in self._jobs.items() if not job.is_started and not (job.is_alone and is_taken)
+        ]
+        return min(waiting, key=lambda key: self._jobs[key].place, default=None)
+
+    async def _work(self) -> None:
+        worker = Worker()
+        try:
+            while (key := self._next()) is not None:
+                job = self._jobs[key]
+                job.is_started = True
+                try:
+                    await job.work(worker)
+                finally:
+                    del self._jobs[key]
+                    job.done.set_result(None)
+        finally:
+            self._workers -= 1
+            await worker.close()

@@ -1,0 +1,61 @@
+"""What an indexing worker does."""
+
+import contextlib
+import gc
+import importlib
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from lsp_search.common.folders import write_atomically
+from lsp_search.context.stack import Package
+from lsp_search.installed.entry import Entry
+from lsp_search.installed.store.identity import earlier_states
+from lsp_search.installed.store.shelf import remove
+
+_NICENESS = 10
+_BELOW_NORMAL_PRIORITY_CLASS = 0x4000
+
+
+def _give_way() -> None:
+    """Lower this process's priority, so that the editor stays responsive."""
+    if sys.platform == "win32":
+        import ctypes
+
+        ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), _BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        with contextlib.suppress(OSError):  # it is already lower
+            os.setpriority(os.PRIO_PROCESS, 0, _NICENESS)
+
+
+def index_package(package: Package, path: Path) -> None:
+    """Raises OSError only if the shard cannot be written."""
+    from lsp_search.installed.store.writer import build
+
+    if os.access(path, os.F_OK):  # another window was quicker
+        return
+    _give_way()
+    gc.disable()  # millions of objects are made, and they all live until the end
+    try:
+        write_atomically(path, build(package, _read(package)))
+    finally:
+        gc.enable()
+        gc.collect()
+    for old in earlier_states(path):
+        remove(old)
+
+
+def embed_package(path: Path, model: str, fingerprint: str) -> None:
+    from lsp_search.installed.search.vectors import embed_shard
+
+    _give_way()
+    embed_shard(path, model, fingerprint)
+
+
+def _read(package: Package) -> Iterator[Entry]:
+    reader = importlib.import_module(f"lsp_search.installed.readers.{package.ecosystem}.reader")
+    try:
+        yield from reader.read(package)
+    except OSError as error:
+        raise ValueError(str(error)) from error

@@ -1,0 +1,1 @@
+"""Reads Python packages from their files, without importing them."""

@@ -1,0 +1,57 @@
+"""What decorators, and a warning on a function's first line, tell about a definition."""
+
+import re
+
+from tree_sitter import Node
+
+from lsp_search.installed.readers.python import syntax
+from lsp_search.installed.readers.python.model import Definition
+
+_PROPERTY = re.compile(r".*property|cache_readonly|setter|getter|deleter", re.IGNORECASE)
+_DEPRECATES = {"deprecated", "deprecate", "deprecated_20"}
+_GIVES_DOC = re.compile(r"doc|wraps|appender", re.IGNORECASE)
+# Class decorators that add no public member.
+_PLAIN = {
+    "dataclass",
+    "final",
+    "total_ordering",
+    "set_module",
+    "runtime_checkable",
+    "disjoint_base",
+    "unique",
+}
+
+
+def apply_decorators(definition: Definition, decorators: list[Node]) -> None:
+    for decorator in decorators:
+        node = decorator.named_child(0) if decorator.type == "decorator" else None
+        if node is None:
+            continue
+        is_call = node.type == "call"
+        name = syntax.text(node.child_by_field_name("function") if is_call else node).rpartition(".")[2]
+        given = syntax.arguments(node) if is_call else []
+        if name in _DEPRECATES:
+            said = [text for text in map(syntax.string, given) if text and " " in text]
+            definition.deprecation = said[0] if said else ""
+        elif definition.kind == "function" and _PROPERTY.fullmatch(name):
+            definition.kind = "property"
+        elif given and _GIVES_DOC.search(name):
+            source = given[0].named_child(0) if given[0].type == "binary_operator" else given[0]
+            definition.doc = definition.doc or syntax.clean(syntax.string(source) or "")
+            definition.doc_from = syntax.text(source).removesuffix(".__doc__")
+        elif definition.scope and name not in _PLAIN:
+            definition.scope.is_open = True
+
+
+def warns_of_deprecation(statement: Node | None) -> str | None:
+    """The message, if this statement warns of a deprecation whatever the arguments."""
+    call = statement.named_child(0) if statement and statement.type == "expression_statement" else None
+    if (
+        not call
+        or call.type != "call"
+        or not syntax.text(call.child_by_field_name("function")).endswith("warn")
+    ):
+        return None
+    if "deprecat" not in syntax.text(call).lower():
+        return None
+    return syntax.string(next(iter(syntax.arguments(call)), None)) or ""

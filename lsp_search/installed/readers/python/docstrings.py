@@ -1,0 +1,52 @@
+"""Finds the docs that do not stand in a definition's own body."""
+
+from lsp_search.installed.readers.python.model import Definition, Module
+from lsp_search.installed.readers.python.resolver import Resolver
+from lsp_search.installed.readers.python.syntax import clean
+
+_BORROWING_STEPS = 4
+
+
+def attach_docs(resolver: Resolver) -> None:
+    """Apply `add_newdoc` calls and assignments to `__doc__`."""
+    for module in resolver.modules.values():
+        top = module.name.partition(".")[0]
+        for name, doc in module.attached_docs:
+            found = resolver.spelled(name, module) or _anywhere(resolver, name, top, module)
+            if found and (not found.doc or found.in_stub or found.kind != "class"):
+                found.doc = clean(doc)
+        for name, origin in module.borrowed_docs:
+            if found := resolver.spelled(name, module):
+                found.doc = found.doc or _borrowed(resolver, origin, module, _BORROWING_STEPS)
+
+
+def doc_of(resolver: Resolver, definition: Definition, steps: int = _BORROWING_STEPS) -> str:
+    """Its own docs, else those that a decorator copies, else those of the method that it overrides."""
+    if definition.doc or not steps:
+        return definition.doc
+    if definition.doc_from and (doc := _borrowed(resolver, definition.doc_from, definition.module, steps)):
+        return doc
+    for base in resolver.lineage(definition.owner)[1:] if definition.owner else ():
+        if overridden := resolver.own_member(base, definition.name):
+            return doc_of(resolver, overridden, steps - 1)
+    return ""
+
+
+def _anywhere(resolver: Resolver, name: str, top: str, module: Module) -> Definition | None:
+    """`add_newdoc` may name a place that only exists once compiled, so each package above is tried."""
+    parts = name.split(".")
+    if parts[0] != top:
+        parts = [*module.name.split(".")[:-1], *parts]
+    inner = max(n for n in range(len(parts)) if not n or ".".join(parts[:n]) in resolver.modules)
+    tried = [[*parts[:n], *parts[inner:]] for n in range(inner, 0, -1)]
+    tried += [[top, *parts[inner + 1 :]]] if parts[inner + 1 :] else []
+    return next(filter(None, (resolver.absolute(".".join(path)) for path in tried)), None)
+
+
+def _borrowed(resolver: Resolver, expression: str, module: Module, steps: int) -> str:
+    variable, bracket, key = expression.partition("[")
+    origin = resolver.spelled(variable, module)
+    if origin is None:
+        return ""
+    shared = origin.module.texts.get(origin.name + bracket + key) or module.texts.get(expression)
+    return clean(shared) if shared else doc_of(resolver, origin, steps - 1)

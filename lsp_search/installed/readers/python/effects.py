@@ -1,0 +1,77 @@
+"""Statements that export, document or add names other than by binding them."""
+
+import re
+
+from tree_sitter import Node
+
+from lsp_search.installed.readers.python import syntax
+from lsp_search.installed.readers.python.model import Definition, Module
+
+_QUOTED_NAME = re.compile(r"""["'](\w+)["']""")
+_GLOBAL = re.compile(r"global ([\w, ]+)\n")
+_SETATTR = re.compile(r"setattr\(\s*([A-Z_][\w.]*),")
+_WRITES_NAMESPACE = (
+    "globals()",
+    "sys.modules[",
+    "exec(",
+    "global_enum",
+    "._convert_(",
+    "vars()",
+    "locals()[",
+)
+
+
+def note_exports(module: Module, value: Node | None) -> None:
+    """An assignment to `__all__`."""
+    module.exported.update(_QUOTED_NAME.findall(syntax.text(value)))
+    if value:
+        module.lists_all = value.type in ("list", "tuple") and all(
+            item.type == "string" for item in syntax.statements(value)
+        )
+
+
+def note_statement(module: Module, node: Node) -> None:
+    """A call or an augmented assignment at the top level."""
+    subject = syntax.text(node.named_child(0))
+    if subject.startswith("__all__"):
+        names = _QUOTED_NAME.findall(syntax.text(node))
+        module.exported.update(names)
+        module.lists_all &= bool(names)
+    elif node.type == "call" and "add_newdoc" in subject:
+        _note_new_doc(module, syntax.arguments(node))
+    elif subject == "_array_method_doc" and (given := syntax.arguments(node)):  # NumPy's shorthand for it
+        name, doc = syntax.string(given[0]), syntax.string(given[-1])
+        module.attached_docs.append((f"numpy.ndarray.{name}", doc or ""))
+
+
+def note_patch(module: Module, owner: Definition | None, target: str, value: Node | None) -> None:
+    """An assignment to an attribute of something."""
+    parent, _, name = target.rpartition(".")
+    parent = f"{owner.name}.{parent}" if owner else parent
+    if name != "__doc__":
+        module.patches.append((parent, name))
+    elif doc := syntax.string(value):
+        module.attached_docs.append((parent, doc))
+    else:
+        module.borrowed_docs.append((parent, syntax.text(value).removesuffix(".__doc__")))
+
+
+def note_dynamic_names(module: Module, source: str) -> None:
+    module.scope.is_open |= any(trick in source for trick in _WRITES_NAMESPACE)
+    module.patches += [(target, None) for target in _SETATTR.findall(source)]
+    for names in _GLOBAL.findall(source):
+        module.scope.unlisted.update(names.replace(",", " ").split())
+    if module.is_package and "__getattr__" in source:
+        module.scope.is_open = True
+        if "lazy" in source and not module.lists_all:
+            module.lazy_names.update(_QUOTED_NAME.findall(source))
+        module.lazy_names.update(module.exported)
+
+
+def _note_new_doc(module: Module, given: list[Node]) -> None:
+    """NumPy's `add_newdoc(module, name, doc)`, where the module may be absent and doc be `(member, doc)`."""
+    if given and given[-1].type == "tuple":
+        given = given[:-1] + list(syntax.statements(given[-1]))
+    *path, doc = [text for text in map(syntax.string, given) if text] or [""]
+    if path:
+        module.attached_docs.append((".".join(path), doc))

@@ -1,0 +1,152 @@
+"""Turns a package's resolved definitions into entries."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from lsp_search.installed.entry import Entry, Kind
+from lsp_search.installed.readers.python.docstrings import attach_docs, doc_of
+from lsp_search.installed.readers.python.model import Definition, Module
+from lsp_search.installed.readers.python.naming import Naming
+from lsp_search.installed.readers.python.resolver import Resolver
+from lsp_search.installed.readers.python.usage import Usage
+
+_SELF = re.compile(r"^\((?:self|cls)\b(?:: *[\w.]+(?:\[[^\]]*\])?)?(?:, *(?:/(?:, *)?)?)?")
+_SECTION = re.compile(r"^(?:[A-Z][\w ]+\n-{3,}|Args:|:param )", re.MULTILINE)
+_SAYS_DEPRECATED = re.compile(r"\A\W{0,3}deprecated\b|^\.\. deprecated::", re.MULTILINE | re.IGNORECASE)
+_MEMBERLESS_BASES = {"object", "Generic", "Protocol"}
+
+# The docs of a definition that has none in its files, by dotted name.
+OtherDocs = Callable[[str], str]
+
+
+def entries(modules: dict[str, Module], usage: Usage, other_docs: OtherDocs | None = None) -> Iterator[Entry]:
+    resolver = Resolver(modules)
+    naming = Naming(resolver, usage)
+    attach_docs(resolver)
+    _apply_patches(resolver)
+    for definition, names in naming.names.items():
+        doc = definition.doc or (other_docs(names[0]) if other_docs and definition.in_stub else "")
+        entry = _entry(resolver, naming, definition, doc or doc_of(resolver, definition))
+        is_notable = not definition.owner and not entry.internal and entry.uses > 1
+        if definition.kind != "value" or entry.doc or entry.deprecated or is_notable:
+            yield entry
+    yield from _errors(modules, naming)
+
+
+def _entry(resolver: Resolver, naming: Naming, definition: Definition, doc: str) -> Entry:
+    name, *aliases = naming.names[definition]
+    is_member = definition.owner is not None and name.rpartition(".")[0] not in resolver.modules
+    aliases += [] if definition.owner else [definition.defined_as]
+    entry = Entry(
+        name=name,
+        kind=_kind(definition, is_member),
+        doc=doc,
+        markup="docstring",
+        signature=_signature(definition, name.rpartition(".")[2]),
+        path=definition.path,
+        line=definition.line,
+        aliases=tuple(alias for alias in dict.fromkeys(aliases) if alias != name),
+        deprecated=definition.deprecation is not None or _says_deprecated(doc),
+        internal=definition in naming.internal,
+        uses=naming.uses(definition),
+    )
+    if definition.kind == "value" and "ufunc" in definition.instance_of.lower():
+        entry.kind, entry.signature = "function", ""  # its annotation says nothing to a caller
+    if definition.deprecation and not _says_deprecated(doc):
+        entry.doc = f"{doc}\n\nDeprecated: {' '.join(definition.deprecation.split())}".lstrip()
+    if definition.kind == "class":
+        _describe_class(entry, resolver, naming, definition)
+    elif definition.kind == "module":
+        module = definition.module
+        entry.other_members = tuple(sorted(resolver.names(module) | module.scope.unlisted | module.exported))
+        entry.is_open = _is_open(resolver, module, set())
+    return entry
+
+
+def _kind(definition: Definition, is_member: bool) -> Kind:
+    match definition.kind:
+        case "module" | "class":
+            return definition.kind
+        case "function":
+            return "method" if is_member else "function"
+    return "attribute"
+
+
+def _signature(definition: Definition, name: str) -> str:
+    match definition.kind:
+        case "function":
+            parameters = _SELF.sub("(", definition.signature) if definition.owner else definition.signature
+            return f"{'async ' * definition.is_async}def {name}{parameters}"
+        case "property":
+            returned = definition.signature.partition(") -> ")[2]
+            return f"{name}: {returned}" if returned else name
+        case "value":
+            return name + definition.signature
+    return ""
+
+
+def _says_deprecated(doc: str) -> bool:
+    """A note among the parameters is about one of them."""
+    return "eprecated" in doc and bool(_SAYS_DEPRECATED.search(_SECTION.split(doc, 1)[0]))
+
+
+def _describe_class(entry: Entry, resolver: Resolver, naming: Naming, cls: Definition) -> None:
+    constructors = filter(None, (resolver.member(cls, name) for name in ("__init__", "__new__")))
+    constructor = next((c for c in constructors if c.owner and c.owner.name != "object"), None)
+    parameters = _SELF.sub("(", constructor.signature).partition(" -> ")[0] if constructor else ""
+    entry.signature = f"class {cls.name}{parameters if parameters.startswith('(') else ''}"
+    if constructor and constructor.owner is cls and constructor.doc not in entry.doc:
+        entry.doc = f"{entry.doc}\n\n{constructor.doc}".strip()
+
+    # A base without a public name has no entry, so what it brings counts as the class's own.
+    members: set[str] = set()
+    bases: list[str] = []
+    holders = [cls]
+    for holder in holders:
+        if holder.scope:
+            members |= holder.scope.bindings.keys() | holder.scope.unlisted
+            entry.is_open |= holder.scope.is_open
+        entry.is_open |= holder.in_stub and holder.module.scope.is_open
+        for name, base in resolver.bases(holder):
+            if name.rpartition(".")[2] in _MEMBERLESS_BASES:
+                continue
+            if base is None:
+                bases.append(resolver.external(name, holder.module))
+            elif base in naming.names:
+                bases.append(naming.names[base][0])
+            elif base not in holders:
+                holders.append(base)
+    entry.is_open |= "__getattr__" in members or ("__getattribute__" in members and not cls.in_stub)
+    entry.is_open |= entry.name in bases
+    entry.bases = tuple(base for base in dict.fromkeys(bases) if base != entry.name)
+    entry.other_members = tuple(sorted(members))
+
+
+def _is_open(resolver: Resolver, module: Module, seen: set[Module]) -> bool:
+    seen.add(module)
+    origins = resolver.star_origins(module)
+    if module.scope.is_open or "__getattr__" in module.scope.bindings or len(origins) < len(module.stars):
+        return True
+    return any(
+        _is_open(resolver, origin, seen) for origin in origins if origin not in seen and not origin.lists_all
+    )
+
+
+def _apply_patches(resolver: Resolver) -> None:
+    for module in resolver.modules.values():
+        for target, name in module.patches:
+            if (found := resolver.spelled(target, module)) and found.scope:
+                found.scope.is_open |= name is None
+                found.scope.unlisted.update(filter(None, [name]))
+
+
+def _errors(modules: dict[str, Module], naming: Naming) -> Iterator[Entry]:
+    seen = set()
+    for module in modules.values():
+        for raised in module.raised:
+            if raised.text not in seen:
+                seen.add(raised.text)
+                by = raised.by
+                owner = naming.names.get(by.owner) if by.owner else None
+                names = naming.names.get(by) or [f"{owner[0]}.{by.name}" if owner else by.defined_as]
+                yield Entry(name=names[0], kind="error", doc=raised.text, path=raised.path, line=raised.line)

@@ -1,0 +1,80 @@
+"""What a file binds, before any name is resolved."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Kind = Literal["module", "class", "function", "property", "value", "import"]
+
+
+@dataclass(slots=True)
+class Scope:
+    """The names of a module or class. A name has several bindings in branches, overloads and stubs."""
+
+    bindings: dict[str, list[Definition]] = field(default_factory=dict)
+    unlisted: set[str] = field(default_factory=set)  # bound in a way that tells nothing but the name
+    is_open: bool = False
+
+    def bind(self, definition: Definition) -> None:
+        self.bindings.setdefault(definition.name, []).append(definition)
+
+
+@dataclass(slots=True, eq=False)
+class Definition:
+    name: str
+    kind: Kind
+    module: Module
+    owner: Definition | None = None  # the class that it is a member of
+    path: str = ""
+    line: int = 0
+    in_stub: bool = False
+    is_async: bool = False
+    doc: str = ""
+    signature: str = ""  # without the name
+    deprecation: str | None = None  # its message, which may be empty
+    scope: Scope | None = None
+    bases: list[str] = field(default_factory=list)
+    # These are dotted names as the file spells them, but an import's is absolute.
+    same_as: str = ""
+    instance_of: str = ""
+    accessor_for: str = ""  # a class whose members are reached through this attribute
+    doc_from: str = ""
+
+    @property
+    def defined_as(self) -> str:
+        if self.kind == "module":
+            return self.module.name
+        return f"{self.owner.defined_as if self.owner else self.module.name}.{self.name}"
+
+
+@dataclass(slots=True)
+class Raised:
+    text: str
+    by: Definition
+    path: str
+    line: int
+
+
+@dataclass(slots=True, eq=False)
+class Module:
+    """A source file and its stub, taken together."""
+
+    name: str
+    is_package: bool = False
+    has_source: bool = False
+    scope: Scope = field(default_factory=Scope)
+    stars: list[str] = field(default_factory=list)  # modules of `from … import *`
+    exported: set[str] = field(default_factory=set)  # by `__all__`, or by `import x as x`
+    lists_all: bool = False  # `exported` is all that it exports
+    texts: dict[str, str] = field(default_factory=dict)  # long strings by variable, which may be shared docs
+    # Docs given from outside a definition: the dotted name, then the text or the name of what has it.
+    attached_docs: list[tuple[str, str]] = field(default_factory=list)
+    borrowed_docs: list[tuple[str, str]] = field(default_factory=list)
+    patches: list[tuple[str, str | None]] = field(default_factory=list)  # `Target.name = …`; None: any name
+    lazy_names: set[str] = field(default_factory=set)
+    raised: list[Raised] = field(default_factory=list)
+    itself: Definition = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.itself = Definition(self.name.rpartition(".")[2], "module", self, scope=self.scope)

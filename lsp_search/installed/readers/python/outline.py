@@ -1,0 +1,207 @@
+"""Collects what one file binds at its top level and in its classes. Function bodies are not walked."""
+
+import re
+from functools import cache
+
+import tree_sitter_python
+from tree_sitter import Language, Node, Parser
+
+from lsp_search.installed.readers.python import effects, syntax
+from lsp_search.installed.readers.python.decorators import apply_decorators, warns_of_deprecation
+from lsp_search.installed.readers.python.messages import raised_messages
+from lsp_search.installed.readers.python.model import Definition, Kind, Module, Scope
+from lsp_search.installed.readers.python.syntax import dotted, one_line, statements, text
+
+_SHARED_DOC_CHARACTERS = 60
+_SHOWN_VALUE_BYTES = 80
+_BRANCHES = {"try_statement", "except_clause", "else_clause", "finally_clause", "block", "case_clause"}
+_BINDING_BLOCKS = {"with_statement", "for_statement", "while_statement", "match_statement"}
+_INSTANCE_ATTRIBUTE = re.compile(r"self\.(\w++)(?= *+(?:[:,)]|=(?!=)))|cls\.(\w++)(?= *+=(?!=))")
+_QUOTED_NAME = re.compile(r"""["'](\w+)["']""")
+_WORD = re.compile(r"\w+")
+
+
+@cache
+def _parser() -> Parser:
+    return Parser(Language(tree_sitter_python.language()))
+
+
+def outline(module: Module, source: str, path: str, version: tuple[int, int] | None = None) -> None:
+    """Add a source file or a stub to its module. `version` is that of Python, if it is known."""
+    _Outliner(module, path, version).read(source)
+
+
+class _Outliner:
+    def __init__(self, module: Module, path: str, version: tuple[int, int] | None) -> None:
+        self._module = module
+        self._path = path
+        self._in_stub = path.endswith(".pyi")
+        self._version = version
+        self._functions: list[tuple[int, int, Definition]] = []  # by their first and last lines
+
+    def read(self, source: str) -> None:
+        module = self._module
+        root = _parser().parse(source.encode()).root_node
+        module.itself.path = module.itself.path or self._path
+        module.itself.doc = module.itself.doc or syntax.docstring(next(statements(root), None))
+        module.has_source |= not self._in_stub
+        self._block(root, module.scope, None)
+        module.scope.is_open |= root.has_error
+        if not self._in_stub:
+            effects.note_dynamic_names(module, source)
+            module.raised += raised_messages(source, self._functions, module.itself, self._path)
+
+    def _block(self, block: Node, scope: Scope, owner: Definition | None) -> None:
+        assigned: list[Definition] = []
+        comment = ""  # Sphinx's `#:` before an assignment
+        for node in block.named_children:
+            kind, above, assigned = node.type, assigned, []
+            if kind == "comment":
+                line = text(node)
+                comment = comment + line[2:].strip() + "\n" if line.startswith("#:") else ""
+                continue
+            if kind in ("function_definition", "class_definition", "decorated_definition"):
+                self._define(node, scope, owner)
+            elif kind == "expression_statement":
+                assigned = self._expression(node, scope, owner, above)
+                for definition in assigned:
+                    definition.doc = comment.strip()
+            elif kind in ("import_statement", "import_from_statement"):
+                self._import(node, scope)
+            elif kind == "if_statement":
+                self._branches(node, scope, owner)
+            elif kind == "type_alias_statement":
+                scope.bind(self._new(dotted(node.named_child(0)), "value", node, owner))
+            elif kind in _BRANCHES or kind in _BINDING_BLOCKS:
+                if kind in _BINDING_BLOCKS:
+                    scope.unlisted.update(_WORD.findall(text(node).partition("\n")[0]))
+                self._block(node, scope, owner)
+            comment = ""
+
+    def _branches(self, node: Node, scope: Scope, owner: Definition | None) -> None:
+        for branch in (node, *node.children_by_field_name("alternative")):
+            taken = syntax.holds(text(branch.child_by_field_name("condition")), self._version)
+            body = branch.child_by_field_name("consequence") or branch.child_by_field_name("body")
+            if body and taken is not False:
+                self._block(body, scope, owner)
+            if taken:
+                return
+
+    def _new(self, name: str, kind: Kind, node: Node, owner: Definition | None) -> Definition:
+        return Definition(name, kind, self._module, owner, self._path, node.start_point[0], self._in_stub)
+
+    def _define(self, outer: Node, scope: Scope, owner: Definition | None) -> None:
+        node = outer.child_by_field_name("definition") or outer
+        is_class = node.type == "class_definition"
+        name, body = text(node.child_by_field_name("name")), node.child_by_field_name("body")
+        definition = self._new(name, "class" if is_class else "function", node, owner)
+        opening = statements(body)
+        first = next(opening, None)
+        definition.doc = syntax.docstring(first)
+        if is_class:
+            self._class(definition, node, body)
+        else:
+            returns = one_line(node.child_by_field_name("return_type"))
+            definition.signature = one_line(node.child_by_field_name("parameters"))
+            definition.signature += f" -> {returns}" if returns else ""
+            definition.is_async = node.children[0].type == "async"
+            definition.deprecation = warns_of_deprecation(next(opening, None) if definition.doc else first)
+            self._functions.append((definition.line, node.end_point[0], definition))
+        if outer is not node:
+            apply_decorators(definition, outer.named_children[:-1])
+        scope.bind(definition)
+
+    def _class(self, definition: Definition, node: Node, body: Node | None) -> None:
+        scope = definition.scope = Scope()
+        superclasses = node.child_by_field_name("superclasses")
+        for base in statements(superclasses):
+            if base.type == "keyword_argument":
+                scope.is_open |= text(base).startswith("metaclass") and not text(base).endswith("ABCMeta")
+            elif name := dotted(base):
+                definition.bases.append(name)
+            else:
+                scope.is_open = True
+        if body:
+            self._block(body, scope, definition)
+        if not self._in_stub:
+            source = text(body)
+            scope.unlisted.update(filter(None, map("".join, _INSTANCE_ATTRIBUTE.findall(source))))
+            scope.is_open |= any(
+                trick in source for trick in ("setattr(", "__setattr__(", "__dict__", "locals()")
+            )
+
+    def _expression(
+        self, statement: Node, scope: Scope, owner: Definition | None, above: list[Definition]
+    ) -> list[Definition]:
+        """Return the names that it assigns, since a string that follows documents them."""
+        node = statement.named_child(0)
+        if node and node.type == "assignment":
+            return self._assignment(node, scope, owner)
+        if node and node.type in ("call", "augmented_assignment") and owner is None:
+            effects.note_statement(self._module, node)
+        elif above and (doc := syntax.docstring(statement)):
+            for definition in above:
+                definition.doc = doc
+        return []
+
+    def _assignment(self, node: Node, scope: Scope, owner: Definition | None) -> list[Definition]:
+        targets, annotation = [], node.child_by_field_name("type")
+        value: Node | None = node
+        while value and value.type == "assignment":
+            targets.append(value.child_by_field_name("left"))
+            value = value.child_by_field_name("right")
+        assigned = []
+        for target in filter(None, targets):
+            name = text(target)
+            if len(shared := syntax.string(value) or "") > _SHARED_DOC_CHARACTERS:
+                self._module.texts[name] = shared
+            if name == "__all__":
+                effects.note_exports(self._module, value)
+            elif name == "__slots__":
+                scope.unlisted.update(_QUOTED_NAME.findall(text(value)))
+            elif target.type == "identifier":
+                assigned.append(self._value(self._new(name, "value", node, owner), annotation, value))
+                scope.bind(assigned[-1])
+            elif target.type == "attribute":
+                effects.note_patch(self._module, owner, name, value)
+            elif target.type != "subscript":
+                scope.unlisted.update(_WORD.findall(name))
+        return assigned
+
+    def _value(self, definition: Definition, annotation: Node | None, value: Node | None) -> Definition:
+        if annotation:
+            definition.signature = f": {one_line(annotation)}"
+            definition.instance_of = dotted(annotation)
+        if value is None:
+            return definition
+        if value.end_byte - value.start_byte <= _SHOWN_VALUE_BYTES and value.type != "ellipsis":
+            definition.signature += f" = {one_line(value)}"
+        if value.type == "call":
+            definition.instance_of = called = dotted(value.child_by_field_name("function"))
+            if called.endswith("Accessor") and (given := syntax.arguments(value)):
+                definition.accessor_for = dotted(given[-1])
+        elif value.type != "subscript":
+            definition.same_as = dotted(value)
+        return definition
+
+    def _import(self, node: Node, scope: Scope) -> None:
+        origin = text(node.child_by_field_name("module_name"))
+        if dots := len(origin) - len(origin.lstrip(".")):
+            package = self._module.name.split(".")
+            package = package[: len(package) - dots + self._module.is_package]
+            origin = ".".join([*package, *filter(None, [origin[dots:]])])
+        imported = node.children_by_field_name("name")
+        if not imported:
+            self._module.stars.append(origin)
+        for item in imported:
+            name, alias = (
+                text(item.child_by_field_name("name") or item),
+                text(item.child_by_field_name("alias")),
+            )
+            if not origin and not alias:
+                name = name.partition(".")[0]
+            definition = self._new(alias or name, "import", node, None)
+            definition.same_as = f"{origin}.{name}" if origin else name
+            scope.bind(definition)
+            if alias == name:
+                self._module.exported.add(name)

@@ -1,0 +1,84 @@
+"""The parts of the standard library that are written in C: typeshed names them, and we have their docs."""
+
+import importlib
+import sys
+import warnings
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from typeshed_client.finder import get_all_stub_files, get_search_context
+
+from lsp_search.installed.readers.python.distribution import ModuleFile
+from lsp_search.installed.readers.python.model import Definition, Module
+from lsp_search.installed.readers.python.syntax import clean
+
+# Programs, jokes and data tables rather than libraries.
+NOT_LIBRARIES = {
+    "antigravity",
+    "this",
+    "idlelib",
+    "turtledemo",
+    "lib2to3",
+    "pydoc_data",
+    "test",
+    "__phello__",
+}
+# Importing these opens a window or a terminal, or runs another package's replacement.
+_NEVER_IMPORTED = {
+    *NOT_LIBRARIES,
+    "tkinter",
+    "_tkinter",
+    "turtle",
+    "readline",
+    "rlcompleter",
+    "distutils",
+    "__main__",
+}
+
+
+def stub_files(version: tuple[int, int]) -> Iterator[ModuleFile]:
+    # An empty search path keeps typeshed_client from starting an interpreter to ask for one.
+    for name, path in get_all_stub_files(get_search_context(search_path=[], version=version)):
+        yield ModuleFile(name, Path(path), path.stem == "__init__")
+
+
+def add_unlisted_methods(module: Module) -> None:
+    """Typeshed leaves methods such as `dict.update` to abstract bases, though each type has its own."""
+    for name, (cls, *_) in module.scope.bindings.items():
+        real = getattr(_module(module.name), name, None)
+        if cls.scope and isinstance(real, type):
+            for member, value in vars(real).items():
+                if member not in cls.scope.bindings and callable(value) and not member.startswith("_"):
+                    signature = (getattr(value, "__text_signature__", None) or "(...)").replace("$", "")
+                    method = Definition(member, "function", module, cls, cls.path, cls.line, in_stub=True)
+                    method.signature = signature
+                    cls.scope.bind(method)
+
+
+def own_doc(name: str) -> str:
+    """The docstring that the interpreter which runs the server has for a dotted name."""
+    found: object = None
+    path = name.split(".")
+    for length, part in enumerate(path, 1):
+        with warnings.catch_warnings(action="ignore"):
+            found = _module(".".join(path[:length])) or getattr(found, part, None)
+        if found is None:
+            return ""
+    doc = getattr(found, "__doc__", None)
+    # An instance, such as `math.pi`, shows the docstring of its type.
+    return clean(doc) if isinstance(doc, str) and doc != type(found).__doc__ else ""
+
+
+@cache
+def _module(name: str) -> object:
+    top, _, _ = name.partition(".")
+    parent = name.rpartition(".")[0]
+    if top not in sys.stdlib_module_names or _NEVER_IMPORTED.intersection(name.split(".")):
+        return None
+    if parent and not hasattr(_module(parent), "__path__"):
+        return None
+    try:
+        return importlib.import_module(name)
+    except Exception:  # a module of another platform fails in any number of ways
+        return None

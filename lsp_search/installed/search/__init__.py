@@ -1,0 +1,1 @@
+"""Finds and ranks the entries that answer a question."""

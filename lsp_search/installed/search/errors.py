@@ -1,0 +1,56 @@
+"""Finds the code that raises a message which the question holds."""
+
+import heapq
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from lsp_search.installed.search.found import Ranked
+from lsp_search.installed.store.layout import ERROR_MARK
+from lsp_search.installed.store.shard import Shard
+from lsp_search.installed.terms import WORD, terms
+
+MAX_WORDS = 120
+_LEAST_TERMS = 2
+_COMPARED = 30
+_LEAST_WORDS = 3
+_SHOWN = 3
+
+
+def raised(text: str, shards: Sequence[Shard]) -> list[Ranked]:
+    """The question must hold most of a message word for word, or the message most of the question."""
+    words = WORD.findall(text.lower())[:MAX_WORDS]
+    wanted = {ERROR_MARK + term for term in terms(" ".join(WORD.findall(text)[:MAX_WORDS]))}
+    if len(wanted) < _LEAST_TERMS or len(words) < _LEAST_WORDS:
+        return []
+    likely = []
+    for place, shard in enumerate(shards):
+        shared: Counter[tuple[int, int]] = Counter()
+        for ids, codes in shard.postings(wanted).values():
+            shared.update(zip(ids, codes, strict=True))
+        likely += [
+            (count * count / (size or 1), place, number)
+            for (number, size), count in shared.items()
+            if count >= max(_LEAST_TERMS, 0.6 * min(size, len(wanted)))
+        ]
+    found = []
+    for _, place, number in heapq.nlargest(_COMPARED, likely):
+        entry = shards[place].entry(number)
+        if strength := _agreement(words, WORD.findall(entry.doc.lower())):
+            found.append(Ranked(shards[place].package, entry, strength))
+    return sorted(found, key=lambda ranked: -ranked.strength)[:_SHOWN]
+
+
+def _agreement(asked: list[str], message: list[str]) -> float:
+    """By the words of the message that have the same neighbour in the question."""
+    pairs = set(pairwise(asked))
+    kept: set[int] = set()
+    for place in range(len(message) - 1):
+        if (message[place], message[place + 1]) in pairs:
+            kept.update((place, place + 1))
+    of_message, of_question = len(kept) / (len(message) or 1), min(1, len(kept) / len(asked))
+    is_whole = of_message >= 0.75 and len(kept) >= (_LEAST_WORDS if of_question >= 0.5 else 5)
+    is_part = of_question >= 0.75 and len(kept) >= 5
+    if not (is_whole or is_part):
+        return 0
+    return round(min(0.95, 0.25 + 0.25 * of_message + 0.2 * of_question + 0.04 * min(len(kept), 8)), 3)

@@ -1,0 +1,66 @@
+"""An entry that answers a question, and how it is shown in a list of results."""
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from lsp_search.common.escape import one_line
+from lsp_search.common.hits import Hit
+from lsp_search.context.stack import Package
+from lsp_search.installed.entry import Entry
+from lsp_search.installed.markup.summary import plain, summary
+from lsp_search.installed.names import title_of, url_of
+from lsp_search.installed.terms import terms
+
+SNIPPET_CHARACTERS = 300
+_SCANNED_CHARACTERS = 20_000
+# A paragraph ends at a blank line, and before the next parameter or list item.
+_PASSAGE_END = re.compile(r"\n[ \t]*\n|\n(?=[\w*]+ ?:|[ \t]*(?:[-*] |:param |@param ))")
+_NOT_PROSE = re.compile(r"\s*(?:>>>|```|\.\. |[<|])")
+_HEADING = re.compile(r"^.*\n[-=~]{3,}$", re.MULTILINE)
+
+
+class Ranked(NamedTuple):
+    package: Package
+    entry: Entry
+    strength: float
+
+
+def to_hit(ranked: Ranked, wanted: Collection[str]) -> Hit:
+    """`wanted` are the terms that the snippet should show."""
+    package, entry, strength = ranked
+    is_error = entry.kind == "error"
+    return Hit(
+        title=one_line(f"{title_of(entry)}: {entry.doc}" if is_error else title_of(entry), 160),
+        url=url_of(package, entry),
+        snippet=one_line(entry.doc if is_error else _snippet(entry, wanted), SNIPPET_CHARACTERS),
+        symbol=None if entry.kind == "section" else entry.name,
+        package=package.name,
+        version=package.version,
+        strength=strength,
+    )
+
+
+def _snippet(entry: Entry, wanted: Collection[str]) -> str:
+    """The summary, followed by the passage that has most of the words which name and summary lack."""
+    opening = summary(entry.doc, entry.markup)
+    lacking = set(wanted).difference(terms(f"{entry.name} {opening}"))
+    best, most = "", 0
+    for passage in _PASSAGE_END.split(entry.doc[:_SCANNED_CHARACTERS]) if lacking else ():
+        lowered = passage.lower()
+        # A stem is nearly always the start of its word, and this is far cheaper than stemming the passage.
+        may_win = sum(term.rstrip("i") in lowered for term in lacking) > most and not _NOT_PROSE.match(
+            passage
+        )
+        if may_win and (count := len(lacking.intersection(terms(passage)))) > most:
+            best, most = passage, count
+    if not best:
+        return opening or entry.signature
+    passage = plain(_HEADING.sub("", best), entry.markup)
+    first = min((at for term in lacking if (at := passage.lower().find(term.rstrip("i"))) >= 0), default=0)
+    start = passage.rfind(". ", 0, first) + 2 if first > SNIPPET_CHARACTERS // 3 else 0
+    return (
+        f"{one_line(opening, SNIPPET_CHARACTERS // 3)} … {passage[start if start > 1 else 0 :]}".removeprefix(
+            " … "
+        )
+    )

@@ -1,0 +1,99 @@
+"""Embeddings of a shard's entries, kept in a file beside it. Only a worker makes or compares them."""
+
+import contextlib
+import os
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from lsp_search.common.folders import write_atomically
+from lsp_search.installed.names import BUILTINS
+from lsp_search.installed.store.layout import Card
+from lsp_search.installed.store.shard import Shard
+from lsp_search.installed.terms import parts
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+NEAREST = 40
+SIMILARITY_SCALE = 255
+_MAX_TOKENS = 40
+_CHUNK = 2000
+_QUANTUM = 1 / 400  # no component of a unit vector of hundreds of dimensions comes near 127 of these
+
+
+class Similar(NamedTuple):
+    """How close the question is to the entries of one shard."""
+
+    scores: bytes  # the cosine of each entry, times SIMILARITY_SCALE
+    nearest: list[int]
+
+
+def vectors_path(shard: Path, fingerprint: str) -> Path:
+    return shard.with_suffix(f".{fingerprint}.npz")
+
+
+def embedded(fingerprint: str, shards: list[Shard]) -> list[Path]:
+    return [shard.path for shard in shards if os.access(vectors_path(shard.path, fingerprint), os.F_OK)]
+
+
+def describe(card: Card) -> str:
+    """What is embedded for an entry. Its time is proportional to its length."""
+    owner, _, short = card.name.removeprefix(f"{BUILTINS}.").rpartition(".")
+    if card.kind == "section":
+        return f"{card.name}: {card.summary}"
+    return f"{owner.rpartition('.')[2]} {' '.join(parts(short))}: {card.summary}".strip()
+
+
+def embed_shard(path: Path, model: str, fingerprint: str) -> None:
+    import io
+
+    import numpy as np
+
+    from lsp_search.semantic.embedding import embed
+
+    with contextlib.closing(Shard(path)) as shard:
+        size = len(shard.header.priors)
+        chunks = (range(start, min(size, start + _CHUNK)) for start in range(0, size, _CHUNK))
+        cards = {n: card for chunk in chunks for n, card in shard.cards(chunk).items()}
+    ids = [number for number, card in cards.items() if card.summary or not card.internal]
+    texts = [describe(cards[number]) for number in ids]
+    rows = [embed(model, texts[start : start + _CHUNK], _MAX_TOKENS) for start in range(0, len(ids), _CHUNK)]
+    vectors = np.concatenate(
+        [(r / _QUANTUM).round().clip(-127, 127).astype(np.int8) for r in rows] or [np.zeros((0, 0), np.int8)]
+    )
+    file = io.BytesIO()
+    np.savez(file, ids=np.array(ids, dtype=np.uint32), vectors=vectors)
+    write_atomically(vectors_path(path, fingerprint), file.getvalue())
+
+
+def compare(question: str, model: str, fingerprint: str, shards: list[Path]) -> dict[Path, Similar]:
+    """A damaged file is deleted, and its shard is left out."""
+    import numpy as np
+
+    from lsp_search.semantic.embedding import embed
+
+    asked = embed(model, [question])[0] * np.float32(_QUANTUM * SIMILARITY_SCALE)
+    found = {}
+    for shard in shards:
+        path = vectors_path(shard, fingerprint)
+        try:
+            ids, vectors = _load(path, path.stat().st_ino)
+        except Exception:  # zipfile and numpy raise many kinds
+            with contextlib.suppress(OSError):
+                path.unlink()
+            continue
+        scores = np.zeros(int(ids.max(initial=0)) + 1, dtype=np.uint8)
+        for start in range(0, len(ids), _CHUNK):  # in pieces, since the product makes a copy in floats
+            scores[ids[start : start + _CHUNK]] = (vectors[start : start + _CHUNK] @ asked).clip(0, 255)
+        found[shard] = Similar(scores.tobytes(), np.argsort(scores)[::-1][:NEAREST].tolist())
+    return found
+
+
+@lru_cache(maxsize=500)
+def _load(path: Path, _identity: int) -> "tuple[NDArray[np.uint32], NDArray[np.int8]]":
+    import numpy as np
+
+    with np.load(path) as file:  # the archive's checksums reveal damage
+        return file["ids"], file["vectors"]

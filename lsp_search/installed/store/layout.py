@@ -1,0 +1,47 @@
+"""What a shard holds. Raise VERSION with any change to it, to the terms or to what a reader finds."""
+
+from msgspec import Struct
+
+from lsp_search.context.stack import Package
+from lsp_search.installed.entry import Kind
+
+VERSION = 1
+SCHEMA = """
+CREATE TABLE header (value BLOB);
+CREATE TABLE entries (id INTEGER PRIMARY KEY, value BLOB);
+CREATE TABLE cards (id INTEGER PRIMARY KEY, value BLOB);
+CREATE TABLE names (parent TEXT, name TEXT, id INTEGER, PRIMARY KEY (parent, name, id)) WITHOUT ROWID;
+CREATE TABLE postings (term TEXT PRIMARY KEY, ids BLOB, codes BLOB);
+"""
+
+# A posting's code is one byte that says where in the entry the term stands. The summary and the body get
+# three bits each, for a weight from 0 to LEVELS.
+IN_NAME = 0x80
+IN_OWNER = 0x40
+SUMMARY_SHIFT = 3
+LEVELS = 7
+# The terms of error messages are kept apart by this prefix. Their code is the number of terms in the message.
+ERROR_MARK = "!"
+
+
+class Header(Struct, kw_only=True):
+    package: Package
+    size: int  # entries; their ids count from 0, and error messages come last
+    modules: list[str]  # the names that it is imported by
+    module_of: list[int]  # for each entry but the errors, a place in `modules`
+    priors: bytes  # for the same entries: how likely each is to be wanted, whatever the question
+
+
+class Card(Struct, array_like=True, gc=False):
+    """What ranking needs to know of an entry."""
+
+    name: str
+    kind: Kind
+    aliases: tuple[str, ...]
+    summary: str  # its terms, in order
+    length: int  # of the docs
+    uses: int
+    mentions: int  # in the docs of other entries
+    owner_uses: int
+    internal: bool
+    deprecated: bool

@@ -1,0 +1,96 @@
+"""Reads the index of one version of one package."""
+
+import sqlite3
+from array import array
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+
+from lsp_search.context.stack import Package
+from lsp_search.installed.entry import Entry
+from lsp_search.installed.store.layout import Card, Header
+
+T = TypeVar("T")
+_CACHE_KIB = 128
+
+
+class Postings(NamedTuple):
+    ids: Sequence[int]  # ascending
+    codes: bytes
+
+
+class Damaged(Exception):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self.path = path
+
+
+class Shard:
+    """Every method may raise Damaged. The file is opened again when it is needed after `close`."""
+
+    def __init__(self, path: Path, package: Package | None = None) -> None:
+        """`package` is this project's copy, which may be elsewhere than the one that was indexed."""
+        self.path = path
+        self._db: sqlite3.Connection | None = None
+        self.header = self._one(Header, "SELECT value FROM header")
+        self.package = package or self.header.package
+        if len(self.header.priors) != len(self.header.module_of) or any(
+            place >= len(self.header.modules) for place in set(self.header.module_of)
+        ):
+            raise Damaged(path)
+
+    def postings(self, terms: Collection[str]) -> dict[str, Postings]:
+        found = {}
+        for term, ids, codes in self._rows_among("SELECT term, ids, codes FROM postings WHERE term", terms):
+            if not (isinstance(ids, bytes) and isinstance(codes, bytes) and len(ids) == 4 * len(codes)):
+                raise Damaged(self.path)
+            found[term] = Postings(array("I", ids), codes)
+        return found
+
+    def cards(self, ids: Collection[int]) -> dict[int, Card]:
+        rows = self._rows_among("SELECT id, value FROM cards WHERE id", ids)
+        return {number: self._decode(Card, value) for number, value in rows}
+
+    def entry(self, number: int) -> Entry:
+        return self._one(Entry, "SELECT value FROM entries WHERE id = ?", number)
+
+    def named(self, name: str) -> list[int]:
+        """The entries with this name or alias: an API first, then sections and errors."""
+        parent, _, short = name.rpartition(".")
+        rows = self._rows("SELECT id FROM names WHERE parent = ? AND name = ?", parent, short)
+        return [number for (number,) in rows]
+
+    def children(self, name: str) -> list[tuple[str, int]]:
+        """The short names and ids of the entries that stand directly under a name."""
+        return self._rows("SELECT name, id FROM names WHERE parent = ?", name)
+
+    def close(self) -> None:
+        if self._db:
+            self._db.close()
+        self._db = None
+
+    def _one(self, shape: type[T], query: str, *values: object) -> T:
+        rows = self._rows(query, *values)
+        return self._decode(shape, rows[0][0] if rows else b"")
+
+    def _decode(self, shape: type[T], value: bytes) -> T:
+        try:
+            return msgspec.msgpack.decode(value, type=shape)
+        except (msgspec.DecodeError, UnicodeDecodeError, TypeError) as error:
+            raise Damaged(self.path) from error
+
+    def _rows_among(self, query: str, values: Collection[object]) -> list[Any]:
+        return self._rows(f"{query} IN ({','.join('?' * len(values))})", *values)
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        try:
+            if self._db is None:
+                uri = f"{self.path.as_uri()}?mode=ro&immutable=1"
+                self._db = sqlite3.connect(uri, uri=True, check_same_thread=False, cached_statements=8)
+                self._db.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+            return self._db.execute(query, values).fetchall()
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            self.close()
+            raise Damaged(self.path) from error
