@@ -6,7 +6,9 @@ from msgspec import Struct
 
 from lsp_search.common.messages import Message
 
-Ecosystem = Literal["python", "npm", "cargo", "go", "maven", "nuget", "rubygems", "composer"]
+Ecosystem = Literal["python", "npm", "cargo", "go", "maven", "nuget", "rubygems", "composer", "other"]
+# `registry` is the ecosystem's default one, `elsewhere` is git, a URL or another registry, `workspace` a path.
+Origin = Literal["registry", "elsewhere", "workspace", "unknown"]
 
 
 class Package(Struct, frozen=True, kw_only=True):
@@ -16,6 +18,7 @@ class Package(Struct, frozen=True, kw_only=True):
     name: str  # as its registry spells it; a standard library has the name of its language
     version: str | None = None  # exact: what is installed, else what is locked or pinned
     public: bool = False  # may its name leave the machine?
+    origin: Origin = "unknown"  # from `elsewhere` or the `workspace`, name and version do not fix the content
     direct: bool = False  # the project itself asks for it
     standard: bool = False
     modules: tuple[str, ...] = ()  # the top-level names that it is imported by

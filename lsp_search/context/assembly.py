@@ -1,0 +1,138 @@
+"""Weighs what the buffers and the project say into a Stack."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from lsp_search.common.messages import Message, message
+from lsp_search.context.buffer import Contents
+from lsp_search.context.facts import Import
+from lsp_search.context.languages import Language
+from lsp_search.context.libraries import Library, Resolver, item_name
+from lsp_search.context.project import Project
+from lsp_search.context.stack import Package, Stack, StackItem, Subject
+
+CURRENT_WEIGHT = 0.8
+RECENT_WEIGHT = 0.5  # for the buffer used last; each one before it counts a little less
+MANIFEST_WEIGHT = 0.2
+_RECENCY_FACTOR = 0.9
+_NAME = re.compile(r"[\w$-]*\w")
+_NOT_NAMES = {"crate", "self", "super", "github", "gitlab", "com", "org", "js", "ts", "jsx", "tsx", "css"}
+
+
+class Assembly:
+    def __init__(self, project: Project, problems: Iterable[Message]) -> None:
+        self._project = project
+        self._problems = list(problems)
+        self._items: dict[tuple[str, str], StackItem] = {}
+        self._imports: dict[str, None] = {}
+        self._defined: list[frozenset[str]] = []
+        self._private: set[str] = set()
+        self._public: set[str] = set()
+
+    def add_language(self, language: Language, evidence: Message, weight: float = 1.0) -> None:
+        if language.name not in ("", "plaintext"):
+            version = self._project.language_versions.get(language.name)
+            self._add(
+                StackItem(
+                    name=language.name, kind="language", evidence=evidence, version=version, weight=weight
+                )
+            )
+
+    def add_current(self, contents: Contents, file: Path | None, name: str) -> None:
+        self._problems += contents.problems
+        self._imports |= dict.fromkeys(self._add_imports(contents, file, name, CURRENT_WEIGHT))
+
+    def add_recent(self, contents: Contents, file: Path | None, name: str, age: int) -> None:
+        weight = max(round(RECENT_WEIGHT * _RECENCY_FACTOR**age, 2), MANIFEST_WEIGHT + 0.05)
+        self._add_imports(contents, file, name, weight)
+
+    def add_names(self, contents: Contents) -> None:
+        """Of any buffer of the user's own, related or not."""
+        bound = {found.local for found in contents.imports if not found.is_mention}
+        # `const fs = require("fs")` defines nothing of the user's.
+        self._defined.append(contents.names if contents.names.isdisjoint(bound) else contents.names - bound)
+        own = contents.language.own_modules
+        for found in contents.imports:
+            if own and re.match(own, found.module):
+                self._private.update(_names_in(found))
+
+    def add_package(self, package: Package, evidence: Message, weight: float) -> None:
+        self._add_library(Library(item_name(package), package), evidence, weight)
+
+    def add_manifest(self, manifest: str) -> None:
+        evidence = message("listed in {file}", file=manifest)
+        for package in self._project.direct:
+            self.add_package(package, evidence, MANIFEST_WEIGHT)
+
+    def add_private(self, names: frozenset[str]) -> None:
+        self._private |= names
+
+    def finish(self, language: Language, subject: Subject | None, root: str | None) -> Stack:
+        if subject:
+            self._add(subject.item)
+        defined = frozenset[str]().union(*self._defined, self._private) - self._public
+        return Stack(
+            language=language.name if language.name not in ("", "plaintext") else None,
+            items=tuple(sorted(self._items.values(), key=lambda item: -item.weight)),
+            subject=subject,
+            imports=tuple(self._imports),
+            packages=self._project.packages,
+            private_names=self._project.private_names | defined,
+            root=root,
+            problems=tuple(self._problems),
+        )
+
+    def _add_imports(self, contents: Contents, file: Path | None, name: str, weight: float) -> list[str]:
+        """Returns the modules that are really imported."""
+        resolver = Resolver(self._project, contents.language, file, contents.names)
+        evidence, modules = message("imported in {file}", file=name), []
+        for found in contents.imports:
+            library = resolver.library_of(found)
+            if library is None:
+                continue
+            modules.append(found.module)
+            if library == "own":
+                self._private.update(_names_in(found))
+                continue
+            if not library.name.startswith("__"):
+                self._add_library(library, evidence, weight)
+            if library.is_public:
+                self._public.update(_last_part(found))
+            else:
+                self._private.update(
+                    (library.name, found.module, *_last_part(found), found.local or found.module)
+                )
+        return modules
+
+    def _add_library(self, library: Library, evidence: Message, weight: float) -> None:
+        name, package = library
+        known = self._items.get(("library", name))
+        if known and known.weight >= weight:
+            return
+        version = package.version if package else None
+        self._add(
+            StackItem(
+                name=name, kind="library", evidence=evidence, version=version, weight=weight, package=package
+            )
+        )
+        if library.is_public and weight > MANIFEST_WEIGHT:
+            self._public.add(name)
+            if typings := self._project.named(f"@types/{name}"):
+                self.add_package(
+                    typings, message("the types of {name}", name=name), min(weight, RECENT_WEIGHT)
+                )
+
+    def _add(self, item: StackItem) -> None:
+        known = self._items.get((item.kind, item.name))
+        if known is None or known.weight < item.weight:
+            self._items[item.kind, item.name] = item
+
+
+def _names_in(found: Import) -> list[str]:
+    names = _NAME.findall(f"{found.module} {found.target or ''} {found.local or ''}")
+    return [name for name in names if name not in _NOT_NAMES]
+
+
+def _last_part(found: Import) -> list[str]:
+    return _NAME.findall(found.target or "")[-1:]

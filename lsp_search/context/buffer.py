@@ -1,0 +1,148 @@
+"""An open file or notebook cell. Changes are only recorded; it is parsed when it is next needed."""
+
+import re
+import threading
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from lsp_search.common.messages import Message, message
+from lsp_search.context.disk import Disk, unix_lines
+from lsp_search.context.edits import offset_of
+from lsp_search.context.facts import Import
+from lsp_search.context.formats import json
+from lsp_search.context.languages import Language, language_for
+from lsp_search.context.references import Reference, reference_at
+
+if TYPE_CHECKING:
+    from lsp_search.context.outline import Outline
+
+MAX_PARSED_CHARACTERS = 2_000_000
+_SCRIPT = re.compile(r"<script\b((?:[^<>\"]|\"[^\"]*+\")*+)>(.*?)(?:</script|\Z)", re.DOTALL | re.IGNORECASE)
+_SCRIPT_LANGUAGE = re.compile(r"""\blang=["']?(tsx|ts|typescript)\b""")
+_SCRIPT_IDS = {"ts": "typescript", "typescript": "typescript", "tsx": "typescriptreact"}
+_IPYTHON_MAGIC = re.compile(r"^[%!].*", re.MULTILINE)
+
+
+class Contents(NamedTuple):
+    language: Language
+    imports: tuple[Import, ...] = ()
+    names: frozenset[str] = frozenset()
+    problems: tuple[Message, ...] = ()
+
+
+class Buffer:
+    def __init__(self, path: Path | None, language_id: str, text: str) -> None:
+        self.path = path.absolute() if path else None
+        self.file = str(self.path) if self.path else None
+        self.folder = str(self.path.parent) if self.path else None
+        self.name = path.name if path else "untitled"
+        self.language = language_for(language_id, path)
+        self.text = text  # set by the event loop at any time, without the lock
+        self._lock = threading.Lock()
+        self._parsed_text: str | None = None
+        self._outline: Outline | None = None
+        self._contents = Contents(self.language)
+
+    @classmethod
+    def from_disk(cls, path: Path) -> "Buffer":
+        disk = Disk()
+        is_notebook = path.suffix.lower() == ".ipynb"
+        language_id, text = disk.parse(str(path), _notebook if is_notebook else _plain) or ("", "")
+        buffer = cls(path, language_id, text)
+        if disk.problems:
+            buffer._parsed_text = text
+            buffer._contents = Contents(buffer.language, problems=tuple(disk.problems))
+        return buffer
+
+    def contents(self) -> Contents:
+        with self._lock:
+            if self._parsed_text != self.text:
+                self._parse()
+            return self._contents
+
+    def reference_at(self, line: int, column: int) -> Reference | None:
+        with self._lock:
+            if self._parsed_text != self.text or not (self._outline or self._contents.problems):
+                self._parse()
+            offset = offset_of(self._outline.source, line, column) if self._outline else None
+            return reference_at(self._outline, offset) if self._outline and offset is not None else None
+
+    def drop_tree(self) -> None:
+        """A syntax tree takes some thirty times the memory of its text. What was learnt from it is kept."""
+        if self._lock.acquire(blocking=False):
+            self._outline = None
+            self._lock.release()
+
+    def _parse(self) -> None:
+        self._parsed_text = text = self.text
+        if self.language.grammar is None:
+            return
+        from lsp_search.context.outline import Outline
+
+        problems: tuple[Message, ...] = ()
+        if len(text) > MAX_PARSED_CHARACTERS:
+            text = text[:MAX_PARSED_CHARACTERS]
+            problems = (message("{file} is very large. Only its beginning was read.", file=self.name),)
+        language, code = self._code(unix_lines(text))
+        if self._outline is None or self._outline.language != language:
+            self._outline = Outline(language)
+        outline = self._outline
+        try:
+            outline.update(code.encode(errors="replace"))
+        except TimeoutError:
+            self._outline = None
+            problems = (message("{file} takes too long to parse and was skipped.", file=self.name),)
+        implied = (Import(language.framework),) if language.framework else ()
+        self._contents = Contents(language, implied + outline.imports, outline.names, problems)
+
+    def _code(self, text: str) -> tuple[Language, str]:
+        if self.language.framework:
+            return _scripts(self.language, text)
+        if self.name.lower().endswith(".ipynb"):
+            return self.language, _IPYTHON_MAGIC.sub("", text)
+        return self.language, text
+
+
+def _scripts(component: Language, text: str) -> tuple[Language, str]:
+    """The scripts of a Vue or Svelte file, each at its own line and column, and the language that they are in."""
+    language, pieces, done = component, [], 0
+    for script in _SCRIPT.finditer(text):
+        if named := _SCRIPT_LANGUAGE.search(script[1]):
+            language = replace(language_for(_SCRIPT_IDS[named[1]]), framework=component.framework)
+        markup = text[done : script.start(2)]
+        pieces += ["\n" * markup.count("\n"), " " * len(markup.rpartition("\n")[2]), script[2]]
+        done = script.end(2)
+    return language, "".join(pieces)
+
+
+class _Cell(Struct):
+    cell_type: str
+    source: str | list[str] = ""
+
+
+class _Kernel(Struct):
+    language: str = ""
+
+
+class _Metadata(Struct):
+    kernelspec: _Kernel | None = None
+
+
+class _Notebook(Struct):
+    cells: list[_Cell]
+    metadata: _Metadata | None = None
+
+
+def _notebook(text: str) -> tuple[str, str]:
+    notebook = json(text, _Notebook)
+    kernel = notebook.metadata.kernelspec if notebook.metadata else None
+    cells = ("".join(cell.source) for cell in notebook.cells if cell.cell_type == "code")
+    return kernel.language if kernel else "", "\n".join(cells)
+
+
+def _plain(text: str) -> tuple[str, str]:
+    interpreter = re.match(r"#!.*\b(python|bash|zsh|sh|ruby|php|lua|perl)[\d.]*\b", text[:100])
+    return interpreter[1] if interpreter else "", text

@@ -1,0 +1,1 @@
+"""JavaScript projects: npm, pnpm, Yarn and Bun."""

@@ -1,0 +1,1 @@
+"""Python projects: pyproject, requirements, uv, Poetry, PDM, Pipenv and conda."""

@@ -1,0 +1,162 @@
+"""What a Python project asks for: pyproject.toml, Pipfile, setup.cfg, setup.py, requirements and conda files."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import rtoml
+
+from lsp_search.context.disk import Disk, join
+from lsp_search.context.ecosystems.python.requirements import (
+    Requirement,
+    canonical,
+    pinned,
+    read_requirements,
+    requirement,
+)
+from lsp_search.context.formats import outline, text_of
+from lsp_search.context.origins import origin_of
+from lsp_search.context.stack import Origin
+
+_SETUP_NAME = re.compile(r"""\bname\s*=\s*["']([\w.-]+)["']""")
+_SETUP_REQUIRES = re.compile(r"""\binstall_requires\s*=\s*[\[(]((?:[^\])"']|"[^"\n]*"|'[^'\n]*')*+)""")
+_QUOTED = re.compile(r"""(["'])(.+?)\1""")
+_CONDA_SPEC = re.compile(r"(?:[\w-]+::)?([\w.-]+)\s*(?:=(?!=)\s*(\d[\w.]*))?")
+
+
+@dataclass
+class Manifest:
+    name: str | None = None
+    python: str | None = None  # the versions that it runs on
+    requirements: list[Requirement] = field(default_factory=list)
+    has_other_index: bool = False
+    conda_name: str | None = None
+
+
+def read_manifests(disk: Disk, folder: str) -> Manifest:
+    parsers = {
+        "pyproject.toml": _pyproject,
+        "Pipfile": _pipfile,
+        "setup.cfg": _setup_cfg,
+        "setup.py": _setup_py,
+        "environment.yml": _conda,
+        "environment.yaml": _conda,
+    }
+    whole = Manifest()
+    for name, parser in parsers.items():
+        if part := disk.parse(join(folder, name), parser):
+            whole.name = whole.name or part.name
+            whole.python = whole.python or part.python
+            whole.conda_name = whole.conda_name or part.conda_name
+            whole.has_other_index |= part.has_other_index
+            whole.requirements += part.requirements
+    files = [*disk.names(folder, "*[Rr]equirements*.txt"), *disk.names(folder, "requirements*.in")]
+    files += [join("requirements", name) for name in disk.names(join(folder, "requirements"), "*.txt")]
+    whole.requirements += read_requirements(disk, [join(folder, name) for name in sorted(files, key=len)])
+    return whole
+
+
+def _pyproject(text: str) -> Manifest:
+    data = rtoml.loads(text)
+    project, tool = data.get("project", {}), data.get("tool", {})
+    poetry, uv, pdm = tool.get("poetry", {}), tool.get("uv", {}), tool.get("pdm", {})
+    groups = [project.get("dependencies", []), uv.get("dev-dependencies", [])]
+    for table in (
+        project.get("optional-dependencies", {}),
+        data.get("dependency-groups", {}),
+        pdm.get("dev-dependencies", {}),
+    ):
+        groups += table.values()
+    sources = {canonical(name): _origin(source) for name, source in uv.get("sources", {}).items()}
+    found = [
+        entry._replace(origin=sources.get(canonical(entry.name), entry.origin))
+        for group in groups
+        for entry in _requirements(group)
+    ]
+    tables = [poetry.get("dependencies", {}), poetry.get("dev-dependencies", {})]
+    tables += [group.get("dependencies", {}) for group in poetry.get("group", {}).values()]
+    return Manifest(
+        name=text_of(project.get("name") or poetry.get("name")),
+        python=text_of(project.get("requires-python") or tables[0].get("python")),
+        requirements=found + [entry for table in tables for entry in _table(table)],
+        has_other_index=any(
+            origin_of(source.get("url", "")) != "registry" for source in pdm.get("source", [])
+        ),
+    )
+
+
+def _pipfile(text: str) -> Manifest:
+    data = rtoml.loads(text)
+    requires = data.get("requires", {})
+    return Manifest(
+        python=text_of(requires.get("python_full_version") or requires.get("python_version")),
+        requirements=[*_table(data.get("packages", {})), *_table(data.get("dev-packages", {}))],
+    )
+
+
+def _setup_cfg(text: str) -> Manifest:
+    import configparser
+
+    config = configparser.ConfigParser(interpolation=None, strict=False)
+    try:
+        config.read_string(text)
+    except configparser.Error as error:
+        raise ValueError(error.message) from error
+    return Manifest(
+        name=config.get("metadata", "name", fallback=None),
+        python=config.get("options", "python_requires", fallback=None),
+        requirements=_requirements(config.get("options", "install_requires", fallback="").split("\n")),
+    )
+
+
+def _setup_py(text: str) -> Manifest:
+    """Only what it spells out: it is never run."""
+    name, listed = _SETUP_NAME.search(text), _SETUP_REQUIRES.search(text)
+    quoted = _QUOTED.findall(listed[1]) if listed else []
+    return Manifest(name=name[1] if name else None, requirements=_requirements(line for _, line in quoted))
+
+
+def _conda(text: str) -> Manifest:
+    manifest, section = Manifest(), ""
+    for _, key, value in outline(text):
+        if not key.startswith("-"):
+            section = key
+            if key == "name":
+                manifest.conda_name = value.partition(" ")[0].strip("'\"")
+        elif section == "dependencies" and (spec := _CONDA_SPEC.match(line := key.lstrip("- '\""))):
+            if spec[1] == "python":
+                manifest.python = line
+            elif spec[1] != "pip":
+                entry = (
+                    Requirement(spec[1], spec[2].rstrip("."))
+                    if spec[2]
+                    else requirement(line.partition(" #")[0])
+                )
+                manifest.requirements += [entry] if entry else []
+    return manifest
+
+
+def _requirements(lines: Iterable[Any]) -> list[Requirement]:
+    return [entry for line in lines if isinstance(line, str) and (entry := requirement(line))]
+
+
+def _table(table: dict[str, Any]) -> Iterator[Requirement]:
+    """Poetry's and Pipenv's `name = "version"` or `name = { … }`."""
+    for name, spec in table.items():
+        if name != "python":
+            version = spec.get("version") if isinstance(spec, dict) else spec
+            yield Requirement(name, pinned(text_of(version) or ""), _origin(spec))
+
+
+def _origin(source: Any) -> Origin:
+    if isinstance(source, list) and source:
+        source = source[0]
+    if not isinstance(source, dict):
+        return "unknown"
+    if "path" in source or "workspace" in source:
+        return "workspace"
+    index = str(source.get("index") or source.get("source") or "pypi").lower()
+    return (
+        "elsewhere" if index != "pypi" or not source.keys().isdisjoint(("git", "url", "file")) else "unknown"
+    )

@@ -1,0 +1,149 @@
+"""Puts a Python project's manifests, lockfile and environment together."""
+
+import sys
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from lsp_search.common.settings import Settings
+from lsp_search.context.disk import Disk, join, listing, names_in, upwards
+from lsp_search.context.ecosystems.python.distributions import Distribution, distributions
+from lsp_search.context.ecosystems.python.environments import (
+    Environment,
+    find_environment,
+    own_standard_library,
+)
+from lsp_search.context.ecosystems.python.lockfiles import PARSERS, Lock
+from lsp_search.context.ecosystems.python.manifests import Manifest, read_manifests
+from lsp_search.context.ecosystems.python.requirements import Requirement, canonical
+from lsp_search.context.origins import make_package, origin_of
+from lsp_search.context.project import Project, first_version, mismatches, standard_library
+from lsp_search.context.stack import Origin, Package
+from lsp_search.known.technologies import for_package
+
+_MOST_PRIVATE_FIRST: tuple[Origin, ...] = ("workspace", "elsewhere", "registry", "unknown")
+_NOT_STANDARD = {"sitecustomize", "usercustomize", "test", "__pycache__", "__phello__", "__hello__"}
+_TOOL_SCRIPTS = {"setup", "conftest", "manage", "noxfile", "__init__", "__main__"}
+
+
+def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
+    manifest = read_manifests(disk, folder) if folder else Manifest()
+    lockfile, lock = _lock(disk, folder, manifest) if folder else ("", {})
+    environment = find_environment(disk, folder, manifest, settings.python_environment)
+    installed: dict[str, Distribution] = {}
+    for site in reversed(environment.site_folders if environment else []):
+        disk.watch(site)
+        installed |= {canonical(found.name): found for found in distributions(site)}
+    declared: dict[str, list[Requirement]] = {}
+    for entry in manifest.requirements:
+        declared.setdefault(canonical(entry.name), []).append(entry)
+
+    packages, submodules, differing = [], {}, []
+    for key in {**declared, **installed, **lock}:
+        if key == canonical(manifest.name or ""):
+            continue
+        found, locked = installed.get(key), lock.get(key, [])
+        package = _package(key, found, [*reversed(locked), *declared.get(key, [])], direct=key in declared)
+        packages.append(package)
+        if found:
+            submodules |= dict.fromkeys(found.submodules, package)
+            versions = [entry.version for entry in locked or declared.get(key, []) if entry.version]
+            if found.version and versions and not any(_agree(found.version, wanted) for wanted in versions):
+                differing.append((found.name, versions[-1], found.version))
+    disk.problems += mismatches(differing, lockfile or "requirements")
+
+    pinned = disk.text(disk.nearest(folder, ".python-version")) if folder else None
+    version = first_version(environment.version if environment else None, pinned, manifest.python)
+    provided = {module for package in packages for module in package.modules}
+    return Project(
+        dependencies=tuple(packages),
+        standard=_standard(environment),
+        language_versions={"python": version},
+        own_modules=_own_modules(disk, folder, provided) if folder and (manifest != Manifest()) else (),
+        own_names=(manifest.name, manifest.name.replace("-", "_")) if manifest.name else (),
+        submodules=submodules,
+    )
+
+
+def _lock(disk: Disk, folder: str, manifest: Manifest) -> tuple[str, Lock]:
+    for name, parser in PARSERS.items():
+        if lock := disk.parse_shared(join(folder, name), parser):
+            if name == "pdm.lock" and (manifest.has_other_index or _pdm_has_other_index(disk, folder)):
+                # It does not record which index each package came from.
+                lock = {key: [_doubted(entry) for entry in entries] for key, entries in lock.items()}
+            return name, lock
+    for parent in list(upwards(folder))[1:] if manifest.name else ():
+        lock = disk.parse_shared(join(parent, "uv.lock"), PARSERS["uv.lock"]) or {}
+        if any(entry.origin == "workspace" for entry in lock.get(canonical(manifest.name or ""), ())):
+            return "uv.lock", lock
+    return "", {}
+
+
+def _pdm_has_other_index(disk: Disk, folder: str) -> bool:
+    import platformdirs
+
+    files = (join(folder, "pdm.toml"), join(platformdirs.user_config_dir("pdm"), "config.toml"))
+    lines = [
+        line for file in files for line in disk.text(file).split("\n") if "url" in line.partition("=")[0]
+    ]
+    urls = [*(line.partition("=")[2].strip(" '\"") for line in lines), disk.variable("PDM_PYPI_URL")]
+    return any(origin_of(url) != "registry" for url in urls if url)
+
+
+def _doubted(entry: Requirement) -> Requirement:
+    return entry._replace(origin="unknown") if entry.origin == "registry" else entry
+
+
+def _package(key: str, found: Distribution | None, entries: list[Requirement], *, direct: bool) -> Package:
+    origins = {entry.origin for entry in entries} | {found.origin if found else "unknown"}
+    origin = next(origin for origin in _MOST_PRIVATE_FIRST if origin in origins)
+    if found:
+        return make_package(
+            "python",
+            found.name,
+            found.version,
+            origin,
+            direct=direct,
+            modules=found.modules or _likely_modules(key),
+            location=found.location,
+            docs_url=found.docs_url,
+            repository_url=found.repository_url,
+        )
+    version = next((entry.version for entry in entries if entry.version), None)
+    return make_package(
+        "python", entries[0].name, version, origin, direct=direct, modules=_likely_modules(key)
+    )
+
+
+def _likely_modules(key: str) -> tuple[str, ...]:
+    known = for_package("python", key)
+    if known and canonical(known.packages[0]) == key:
+        return known.imports
+    return (key.removeprefix("python-").replace("-", "_"),)
+
+
+def _agree(installed: str, wanted: str) -> bool:
+    """`4.2` is `4.2.0`, and conda's `numpy=1.26` is any 1.26."""
+    return f"{installed.partition('+')[0]}.0.".startswith(f"{wanted.partition('+')[0]}.")
+
+
+def _standard(environment: Environment | None) -> Package:
+    version, location = own_standard_library()
+    if environment and environment.standard_library:
+        version, location = environment.version or version, environment.standard_library
+    on_disk = {name.removesuffix(".py") for name in names_in(location)}
+    modules = sys.stdlib_module_names | {name for name in on_disk - _NOT_STANDARD if name.isidentifier()}
+    return replace(standard_library("python", "python", version, location), modules=tuple(sorted(modules)))
+
+
+def _own_modules(disk: Disk, folder: str, provided: set[str]) -> set[str]:
+    own = set()
+    for top in (folder, join(folder, "src")):
+        own |= {Path(name).stem for name in disk.names(top, "*.py")}
+        for name in filter(str.isidentifier, disk.names(top, "[!.]*[!~]")):
+            inside = listing(join(top, name))
+            # Without an __init__.py it is a namespace, which an installed package goes before.
+            is_namespace = name not in provided and name not in sys.stdlib_module_names and name != "src"
+            if "__init__.py" in inside or (is_namespace and any(file.endswith(".py") for file in inside)):
+                own.add(name)
+    return own - _TOOL_SCRIPTS

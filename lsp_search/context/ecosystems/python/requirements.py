@@ -1,0 +1,71 @@
+"""One requirement as pip writes it, and files of them."""
+
+import re
+from typing import NamedTuple
+
+from lsp_search.context.disk import Disk, join
+from lsp_search.context.origins import origin_of
+from lsp_search.context.stack import Origin
+
+MAX_INCLUDED_FILES = 100
+# `packaging` parses these too, but importing it costs a search from the shell 20 ms.
+_REQUIREMENT = re.compile(
+    r"([A-Za-z0-9][\w.-]*+)\s*+(?:\[[^\]]*+\])?\s*+(?:@\s*(\S+)|\(?\s*([<>=!~][^;]*)|;|--|$)"
+)
+_PIN = re.compile(r"\s*(?:===?)?\s*v?(\d[\w.!+-]*+)\s*(?:$|\)|--)")
+_OPTION = re.compile(r"(-[a-z]|--[a-z-]+)[\s=]*(.*)")
+_EGG = re.compile(r"[#&]egg=([\w.-]+)")
+_COMMENT = re.compile(r"(?:^|[ \t])#.*")
+_PUNCTUATION = re.compile(r"[-_.]+")
+
+
+class Requirement(NamedTuple):
+    name: str
+    version: str | None = None  # if it is pinned
+    origin: Origin = "unknown"
+
+
+def canonical(name: str) -> str:
+    return _PUNCTUATION.sub("-", name).lower()
+
+
+def pinned(specifier: str) -> str | None:
+    found = _PIN.match(specifier)
+    return found[1] if found else None
+
+
+def requirement(text: str) -> Requirement | None:
+    if found := _REQUIREMENT.match(text.strip()):
+        origin = origin_of(found[2]) if found[2] else "unknown"
+        return Requirement(found[1], pinned(found[3] or ""), origin)
+    if egg := _EGG.search(text):
+        return Requirement(egg[1], None, origin_of(text.strip()))
+    return None
+
+
+def read_requirements(disk: Disk, paths: list[str]) -> list[Requirement]:
+    """With the files that they include."""
+    pending, found = list(paths), list[Requirement]()
+    for path in pending:
+        listed, indexes = [], set()
+        for line in disk.parse(path, _logical_lines) or ():
+            option, value = (match[1], match[2]) if (match := _OPTION.match(line)) else ("", line)
+            if option in ("-r", "--requirement"):
+                included = join(path, "..", value.strip("'\""))
+                if included not in pending and len(pending) < MAX_INCLUDED_FILES:
+                    pending.append(included)
+            elif option in ("-i", "--index-url", "--extra-index-url", "-f", "--find-links"):
+                indexes.add(origin_of(value))
+            elif option in ("", "-e", "--editable") and (entry := requirement(value)):
+                listed.append(entry)
+        # With a second index, any of them may have come from either.
+        origin: Origin = "registry" if indexes == {"registry"} else "unknown"
+        found += [entry._replace(origin=origin) if entry.origin == "unknown" else entry for entry in listed]
+    return found
+
+
+def _logical_lines(text: str) -> list[str]:
+    if "\n<<<<<<< " in f"\n{text}":
+        raise ValueError("it has a merge conflict")
+    lines = "\n".join(_COMMENT.sub("", line).rstrip() for line in text.split("\n")).replace("\\\n", " ")
+    return [line.strip() for line in lines.split("\n") if line.strip()]

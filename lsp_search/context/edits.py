@@ -1,0 +1,50 @@
+"""Works out the one edit that turns a text into the next, as tree-sitter wants it."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Edit(NamedTuple):
+    start_byte: int
+    old_end_byte: int
+    new_end_byte: int
+    start_point: tuple[int, int]
+    old_end_point: tuple[int, int]
+    new_end_point: tuple[int, int]
+
+
+def edit_between(old: bytes, new: bytes) -> Edit:
+    view, shorter = memoryview(old), min(len(old), len(new))
+    start = _longest(shorter, lambda low, high: new.startswith(view[low:high], low))
+    tail = _longest(
+        shorter - start,
+        lambda low, high: new.startswith(view[len(old) - high : len(old) - low], len(new) - high),
+    )
+    old_end, new_end = len(old) - tail, len(new) - tail
+    row = old.count(b"\n", 0, start)
+
+    def point(text: bytes, offset: int) -> tuple[int, int]:
+        return row + text.count(b"\n", start, offset), offset - text.rfind(b"\n", 0, offset) - 1
+
+    return Edit(start, old_end, new_end, point(old, start), point(old, old_end), point(new, new_end))
+
+
+def offset_of(text: bytes, line: int, column: int) -> int | None:
+    """From a line and a code point. A column past the line's end is its end."""
+    lines = text.split(b"\n", max(0, min(line, len(text))))
+    if len(lines) != line + 1:
+        return None
+    start = len(text) - len(lines[-1])
+    return start + len(lines[-1].partition(b"\n")[0].decode()[: max(0, column)].encode())
+
+
+def _longest(limit: int, agrees: Callable[[int, int], bool]) -> int:
+    """How far two texts agree. Bisection lets C do the comparing."""
+    low, high = 0, limit
+    while low < high:
+        middle = (low + high + 1) // 2
+        if agrees(low, middle):
+            low = middle
+        else:
+            high = middle - 1
+    return low

@@ -1,0 +1,80 @@
+"""The file formats that manifests and lockfiles are written in."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import msgspec
+import rtoml
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+T = TypeVar("T")
+_PIECE = 200_000  # characters that a native parser takes at once; it holds the GIL meanwhile
+_JSON_EXTRAS = re.compile(r'("[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?)|//.*|/\*(?s:.*?)(?:\*/|\Z)|,(?=\s*+[\]}])')
+
+
+def toml(text: str, shape: type[T]) -> T:
+    return msgspec.convert(rtoml.loads(text), shape, strict=False)
+
+
+def toml_in_pieces(text: str, shape: type[T]) -> Iterator[T]:
+    """A lockfile of `[[package]]` tables, cut between them."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n[[package]]\n", start + _PIECE)
+        end = len(text) if end < 0 else end
+        yield toml(text[start:end], shape)
+        start = end
+
+
+def json(text: str, shape: type[T]) -> T:
+    return msgspec.json.decode(text, type=shape)
+
+
+def json_with_comments(text: str, shape: type[T]) -> T:
+    """Comments and trailing commas are allowed."""
+    return json(_JSON_EXTRAS.sub(lambda found: found[1] or "", text), shape)
+
+
+def xml(text: str) -> "Element":
+    """Without namespaces. Entities can be declared only in a DTD, which no manifest needs."""
+    from xml.etree.ElementTree import fromstring
+
+    if "<!ENTITY" in text:
+        raise ValueError("it declares XML entities")
+    root = fromstring(text.lstrip())
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2]
+    return root
+
+
+def outline(text: str) -> Iterator[tuple[int, str, str]]:
+    """The indent, key and value of each line of a lockfile that is laid out as YAML's block style.
+
+    Such files are written by programs, one entry a line. A YAML library needs many seconds for a large one.
+    """
+    for line in _lines(text):
+        content = line.lstrip(" ")
+        if not content or content[0] == "#":
+            continue
+        if line.startswith(("<<<<<<<", ">>>>>>>")):
+            raise ValueError("it has a merge conflict")
+        content = content.rstrip()
+        key, _, value = (content[:-1], "", "") if content[-1:] == ":" else content.partition(": ")
+        yield len(line) - len(line.lstrip(" ")), key.strip("'\""), value.strip("'\"")
+
+
+def text_of(value: Any) -> str | None:
+    """For a field that is meant to be text, in data that others wrote."""
+    return value if isinstance(value, str) and value else None
+
+
+def _lines(text: str) -> Iterator[str]:
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _PIECE)
+        end = len(text) if end < 0 else end
+        yield from text[start:end].split("\n")
+        start = end

@@ -1,0 +1,161 @@
+"""Tells which library an import or a name belongs to."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from lsp_search.common.messages import message
+from lsp_search.context.disk import listing
+from lsp_search.context.facts import Import, short_name
+from lsp_search.context.languages import Language
+from lsp_search.context.origins import make_package
+from lsp_search.context.project import Project
+from lsp_search.context.references import Reference
+from lsp_search.context.stack import Package, StackItem, Subject
+from lsp_search.known.technologies import for_import, for_package
+
+_NPM_NAME = re.compile(r"(?:@[^/]+/)?[^/@?]*")
+_WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
+
+
+class Library(NamedTuple):
+    name: str
+    package: Package | None  # None if its origin is unknown
+
+    @property
+    def is_public(self) -> bool:
+        return self.package is not None and self.package.public
+
+
+class Resolver(NamedTuple):
+    """For the imports of one file."""
+
+    project: Project
+    language: Language
+    file: Path | None
+    defined: frozenset[str]
+
+    def library_of(self, imported: Import) -> Library | Literal["own"] | None:
+        """None for a mention that is no library's."""
+        module, language = self._plain(imported.module), self.language
+        if imported.is_mention and module in self.defined:
+            return None
+        if self._is_own(module):
+            return None if imported.is_mention else "own"
+        package = self._provider(module, imported) or self._well_known(module)
+        if package == "own":
+            return None if imported.is_mention else "own"
+        if package is None:
+            return None if imported.is_mention else Library(self._top_of(module), None)
+        if package.standard:
+            parts = module.removeprefix("node:").split(language.module_separator)
+            return Library(language.module_separator.join(parts[: language.standard_depth]), package)
+        if package.name.startswith("golang.org/x/"):  # collections of unrelated packages
+            return Library(short_name(module), package)
+        return Library(item_name(package), package)
+
+    def subject(self, reference: Reference, imports: Iterable[Import]) -> Subject | None:
+        imported, members = reference.imported, reference.parts[1:]
+        if imported is None and reference.parts:
+            # A real import wins over a mention, and a later one over an earlier one.
+            binding = [found for found in imports if found.local == reference.parts[0]]
+            imported = max(reversed(binding), key=lambda found: not found.is_mention, default=None)
+        if imported is None:
+            return None
+        name = self.language.member_separator.join(
+            (self._plain(imported.target or imported.module), *members)
+        )
+        if (
+            self.language.ecosystem == "python" or imported.is_mention
+        ):  # the name may go deeper than the import
+            imported = imported._replace(
+                module=name if self.language.module_separator in name else imported.module
+            )
+        library = self.library_of(imported)
+        if not isinstance(library, Library):
+            return None
+        item = StackItem(
+            name=library.name,
+            kind="library",
+            evidence=message("under the cursor"),
+            version=library.package.version if library.package else None,
+            weight=1.0,
+            package=library.package,
+        )
+        return Subject(name=name.removeprefix("node:"), item=item, is_import=reference.imported is not None)
+
+    def _plain(self, module: str) -> str:
+        if self.language.ecosystem != "npm":
+            return module
+        bare = module.removeprefix("node:").removeprefix("npm:")
+        standard = self.project.standard
+        return module if standard and module in standard.modules else bare
+
+    def _is_own(self, module: str) -> bool:
+        language = self.language
+        if language.own_modules and re.match(language.own_modules, module):
+            return True
+        top = module.partition(language.module_separator)[0]
+        if language.name == "rust":  # `mod x;` or an enum
+            return top in self.defined and self.project.provider(top, "::") is None
+        if language.name != "python" or self.file is None or self.file.stem == top:
+            return False
+        # A script imports its neighbours before anything else. A module of a package does not.
+        beside = listing(str(self.file.parent))
+        if "__init__.py" in beside:
+            return False
+        return f"{top}.py" in beside or (
+            top in beside and "__init__.py" in listing(str(self.file.with_name(top)))
+        )
+
+    def _provider(self, module: str, imported: Import) -> Package | Literal["own"] | None:
+        separator = self.language.module_separator
+        if self.language.name == "python" and imported.target and imported.target.startswith(module):
+            module = max(module, imported.target, key=len)  # `from google.cloud import storage`
+        if self.language.name == "ruby" and imported.is_mention:  # `ActiveRecord` is `active_record`
+            snake = _WORD_START.sub("_", module).lower()
+            found = self.project.provider(snake, separator) or self.project.provider(
+                module.lower(), separator
+            )
+            return None if isinstance(found, Package) and found.standard else found
+        return self.project.provider(module, separator)
+
+    def _well_known(self, module: str) -> Package | None:
+        ecosystem = self.language.ecosystem
+        if ecosystem == "npm":
+            name = self._top_of(module)
+            known = for_package("npm", name) or for_import("javascript", name)
+            if known and for_package("npm", name):
+                return self.project.named(name) or make_package("npm", name, None, "unknown", modules=(name,))
+        else:
+            known = for_import(self.language.name, module)
+        if known is None:
+            return None
+        if ecosystem == "other" or not known.packages:
+            return Package(ecosystem=ecosystem, name=known.name, public=True)
+        declared = (p for p in self.project.direct if for_package(ecosystem, p.name) is known)
+        main = known.packages[0]
+        name = known.name if main.endswith("*") else main
+        return (
+            self.project.named(main)
+            or next(declared, None)
+            or Package(ecosystem=ecosystem, name=name, public=True, modules=known.imports)
+        )
+
+    def _top_of(self, module: str) -> str:
+        if self.language.ecosystem == "npm":
+            found = _NPM_NAME.match(module)
+            return found[0] if found and found[0] else module
+        if self.language.ecosystem in ("go", "maven", "nuget"):
+            return module
+        return module.partition(self.language.module_separator)[0]
+
+
+def item_name(package: Package) -> str:
+    """What people call a package: `gin`, not `github.com/gin-gonic/gin`."""
+    if package.ecosystem == "go":
+        return short_name(package.name) if package.public else package.name
+    if package.ecosystem == "maven":
+        return package.name.rpartition(":")[2]
+    return package.name.lower() if package.ecosystem == "python" else package.name

@@ -1,0 +1,80 @@
+"""Where a package comes from, and so whether its name may leave the machine."""
+
+import re
+
+from lsp_search.context.stack import Ecosystem, Origin, Package
+from lsp_search.known.technologies import for_package
+
+_DEFAULT_REGISTRY = re.compile(
+    r"""(?:registry\+|sparse\+)?https?://(?:
+        pypi\.org | pypi\.python\.org | files\.pythonhosted\.org
+        | registry\.npmjs\.(?:org|com) | registry\.yarnpkg\.com
+        | github\.com/rust-lang/crates\.io-index | index\.crates\.io
+        | rubygems\.org | (?:repo\.)?packagist\.org | api\.nuget\.org
+    )(?:/|$)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_RELEASE = re.compile(r"v?\d+(?:\.\d+)*")
+_SHORTHAND = re.compile(r"(?:(github|gitlab):)?([\w.-]+/[\w.-]+)")
+_ADDRESS = re.compile(
+    r"(?:git\+)?(?:(https?)://|git://|ssh://|(?=git@))(?:[^/]*@)?([\w.-]+(?::\d+(?=/|$))?)(?:[:/](\S*))?"
+)
+
+
+def origin_of(url: str) -> Origin:
+    """Of a package that was fetched from this index or address."""
+    if _DEFAULT_REGISTRY.match(url):
+        return "registry"
+    return "workspace" if url.startswith(("file:", ".", "/")) else "elsewhere"
+
+
+def make_package(
+    ecosystem: Ecosystem,
+    name: str,
+    version: str | None,
+    origin: Origin,
+    *,
+    direct: bool = False,
+    modules: tuple[str, ...] = (),
+    location: str | None = None,
+    docs_url: str | None = None,
+    repository_url: str | None = None,
+) -> Package:
+    public = origin == "registry" or (origin != "workspace" and for_package(ecosystem, name) is not None)
+    if public and origin == "elsewhere":
+        docs_url = repository_url = None  # they may be those of a private fork
+    if public and version and (origin == "elsewhere" or (origin == "unknown" and "+" in version)):
+        release = _RELEASE.match(version)  # and so may the label in `4.2+acme`
+        version = release[0] if release else None
+    return Package(
+        ecosystem=ecosystem,
+        name=name,
+        version=version,
+        public=public,
+        origin=origin,
+        direct=direct,
+        modules=modules,
+        location=location,
+        docs_url=web_address(docs_url),
+        repository_url=repository_address(repository_url),
+    )
+
+
+def web_address(url: str | None) -> str | None:
+    """An http(s) address, without the credentials that it may have had."""
+    found = _ADDRESS.fullmatch(url) if url and url.startswith("http") else None
+    return f"{found[1]}://{found[2]}/{found[3] or ''}" if found else None
+
+
+def repository_address(url: str | None) -> str | None:
+    """The web address of a repository, from any of the ways in which metadata spells one."""
+    if not url:
+        return None
+    if short := _SHORTHAND.fullmatch(url):
+        return f"https://{short[1] or 'github'}.com/{short[2].removesuffix('.git')}"
+    if not (found := _ADDRESS.fullmatch(url)):
+        return None
+    path = (found[3] or "").partition("#")[0].rstrip("/").removesuffix(".git")
+    if found[2] == "github.com":
+        path = "/".join(path.split("/")[:2])
+    return f"https://{found[2]}/{path}".rstrip("/")

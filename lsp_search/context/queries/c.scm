@@ -1,0 +1,18 @@
+(preproc_include path: (system_lib_string) @module)
+; A quoted header is the project's own, unless a known library has it.
+(preproc_include path: (string_literal (string_content) @mention))
+
+(preproc_def name: (_) @name)
+(preproc_function_def name: (_) @name)
+(struct_specifier name: (_) @name body: (_))
+(union_specifier name: (_) @name body: (_))
+(enum_specifier name: (_) @name body: (_))
+(enumerator name: (_) @name)
+(type_definition declarator: (type_identifier) @name)
+(function_declarator declarator: [(identifier) (field_identifier)] @name)
+(pointer_declarator declarator: [(identifier) (field_identifier)] @name)
+(array_declarator declarator: [(identifier) (field_identifier)] @name)
+(init_declarator declarator: (identifier) @name)
+(declaration type: (_) @value declarator: (identifier) @name)
+(parameter_declaration declarator: (identifier) @name)
+(field_declaration declarator: (field_identifier) @name)

@@ -1,0 +1,18 @@
+(import_spec !name path: (_) @path)
+(import_spec name: (package_identifier) @alias path: (_) @module)
+(import_spec name: [(blank_identifier) (dot)] path: (_) @module)
+(import_declaration (import_spec path: (_) @module)) @statement
+
+(package_clause (package_identifier) @name)
+(function_declaration name: (_) @name)
+(method_declaration name: (_) @name)
+(method_elem name: (_) @name)
+(type_spec name: (_) @name)
+(type_alias name: (_) @name)
+(const_spec name: (identifier) @name)
+(var_spec name: (identifier) @name type: (_) @value)
+(var_spec name: (identifier) @name !type value: (_) @value)
+(field_declaration name: (field_identifier) @name type: (_) @value)
+(parameter_declaration name: (identifier) @name type: (_) @value)
+(short_var_declaration left: (expression_list . (identifier) @name) right: (_) @value)
+(short_var_declaration left: (expression_list (identifier) . (identifier) @name))

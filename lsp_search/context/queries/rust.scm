@@ -1,0 +1,22 @@
+(use_declaration argument: (_) @path) @statement
+(extern_crate_declaration name: (_) @module alias: (_)? @alias) @statement
+(scoped_identifier path: (identifier) @mention)
+(scoped_type_identifier path: (identifier) @mention)
+
+(struct_item name: (_) @name)
+(enum_item name: (_) @name)
+(enum_variant name: (_) @name)
+(union_item name: (_) @name)
+(trait_item name: (_) @name)
+(type_item name: (_) @name)
+(mod_item name: (_) @name)
+(function_item name: (_) @name)
+(function_signature_item name: (_) @name)
+(macro_definition name: (_) @name)
+(const_item name: (_) @name)
+(static_item name: (_) @name)
+(field_declaration name: (_) @name type: (_) @value)
+(parameter pattern: (identifier) @name type: (_) @value)
+(let_declaration pattern: (identifier) @name !type value: (_)? @value)
+(let_declaration pattern: (identifier) @name type: (_) @value)
+(tuple_pattern (identifier) @name)

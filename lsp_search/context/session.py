@@ -1,0 +1,176 @@
+"""The open buffers, and the Stack of any place in them or on disk."""
+
+import threading
+from collections import OrderedDict
+from pathlib import Path
+
+from lsp_search.common.messages import message
+from lsp_search.common.settings import Settings
+from lsp_search.context.assembly import CURRENT_WEIGHT, RECENT_WEIGHT, Assembly
+from lsp_search.context.buffer import Buffer
+from lsp_search.context.languages import Language
+from lsp_search.context.libraries import Resolver
+from lsp_search.context.project import Project
+from lsp_search.context.projects import Place, Projects, main_language, place_of
+from lsp_search.context.references import Reference
+from lsp_search.context.stack import Stack, Subject
+
+Position = tuple[int, int]  # line, code point
+TREE_BUDGET = 1_000_000  # characters of the recent buffers whose syntax trees are kept
+
+
+class Session:
+    """`open`, `change`, `close` and `touch` only record. The rest does the work, on any number of threads."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()  # never held over work
+        self._buffers: OrderedDict[str, Buffer] = OrderedDict()  # the most recently used first
+        self._projects = Projects()
+
+    def open(self, key: str, path: Path | None, language_id: str, text: str) -> None:
+        """The cells of a notebook each have a key, and share its path."""
+        buffer = Buffer(path, language_id, text)
+        with self._lock:
+            self._buffers[key] = buffer
+            self._buffers.move_to_end(key, last=False)
+
+    def change(self, key: str, text: str) -> None:
+        if buffer := self._buffers.get(key):
+            buffer.text = text
+            self.touch(key)
+
+    def close(self, key: str) -> None:
+        with self._lock:
+            self._buffers.pop(key, None)
+
+    def touch(self, key: str) -> None:
+        with self._lock:
+            if key in self._buffers:
+                self._buffers.move_to_end(key, last=False)
+
+    def stack(
+        self, key: str | None, path: Path | None, position: Position | None, settings: Settings
+    ) -> Stack:
+        """Of an open buffer, else of a file or folder on disk, else of the buffer that was used last."""
+        buffers = self._recent()
+        current = self._buffers.get(key) if key else None
+        if current is None and path is not None:
+            file = str(path.absolute())
+            if Path(file).is_dir():
+                return self._folder_stack(file, _window(buffers, settings.context_window), settings)
+            current = next((b for b in buffers if b.file == file), None) or Buffer.from_disk(path)
+        if current is None and not buffers:
+            return Stack()
+        current = current or buffers[0]
+        window = _window([current, *(b for b in buffers if b is not current)], settings.context_window)
+        stack = self._file_stack(window, position, settings)
+        _drop_trees(current, buffers)
+        return stack
+
+    def subject_at(self, key: str, position: Position, settings: Settings) -> Subject | None:
+        if (buffer := self._buffers.get(key)) is None:
+            return None
+        reference, buffers = buffer.reference_at(*position), self._recent()
+        _drop_trees(buffer, buffers)
+        if reference is None or not (reference.imported or reference.parts):
+            return None
+        reading = self._projects.read(self._place(buffer), buffer.language, settings, hurry=True)
+        return _subject(reference, _window([buffer, *buffers], 1)[0], reading.project)
+
+    def _recent(self) -> list[Buffer]:
+        with self._lock:
+            return list(self._buffers.values())
+
+    def _place(self, buffer: Buffer) -> Place:
+        """A dependency's file, opened by "go to definition", is seen from the project that uses it."""
+        held = self._projects.holder(buffer.file) if buffer.file else None
+        if held and held[0].ecosystem == buffer.language.ecosystem:
+            return held[0]
+        return place_of(buffer.language.ecosystem, buffer.folder)
+
+    def _file_stack(self, window: list[list[Buffer]], position: Position | None, settings: Settings) -> Stack:
+        cells, current = window[0], window[0][0]
+        language = current.contents().language
+        around = language
+        if language.ecosystem == "other" and current.folder:
+            around = main_language(current.folder)
+        # A README or a Dockerfile is about the project around it. Code in another language is not.
+        main = language if language.is_code else around
+        place = self._place(current) if main is language else place_of(main.ecosystem, current.folder)
+        reading = self._projects.read(place, main, settings)
+        assembly = Assembly(reading.project, reading.problems)
+        assembly.add_language(language, message("the language of {file}", file=current.name))
+        if main is not language and place.manifest:
+            assembly.add_language(main, message("the language of {file}", file=place.manifest), RECENT_WEIGHT)
+        if main is not around:
+            beside = self._projects.read(place_of(around.ecosystem, current.folder), around, settings)
+            assembly.add_private(beside.project.private_names)
+        if current.file and (held := self._projects.holder(current.file)) and not held[1].standard:
+            assembly.add_package(held[1], message("{file} is part of it", file=current.name), CURRENT_WEIGHT)
+        for cell in cells:
+            if cell.language.is_related(language):
+                assembly.add_current(cell.contents(), cell.path, cell.name)
+        self._add_buffers(assembly, window, place, main if language.is_code else None, first=1)
+        reference = current.reference_at(*position) if position else None
+        subject = _subject(reference, cells, reading.project) if reference else None
+        return assembly.finish(language, subject, place.folder if place.manifest else None)
+
+    def _folder_stack(self, folder: str, window: list[list[Buffer]], settings: Settings) -> Stack:
+        language = main_language(folder)
+        place = place_of(language.ecosystem, folder)
+        reading = self._projects.read(place, language, settings)
+        assembly = Assembly(reading.project, reading.problems)
+        assembly.add_language(
+            language, message("the language of {file}", file=place.manifest or Path(folder).name)
+        )
+        self._add_buffers(assembly, window, place, language, first=0)
+        return assembly.finish(language, None, place.folder if place.manifest else None)
+
+    def _add_buffers(
+        self,
+        assembly: Assembly,
+        window: list[list[Buffer]],
+        place: Place,
+        language: Language | None,
+        first: int,
+    ) -> None:
+        """The names of all the user's buffers; from `first` on, the imports of those of the same app."""
+        for age, cells in enumerate(window):
+            head = cells[0]
+            if head.file and self._projects.holder(head.file):
+                continue
+            for cell in cells:
+                assembly.add_names(cell.contents())
+                if age >= first and language and cell.language.is_related(language) and _is_in(cell, place):
+                    assembly.add_recent(cell.contents(), cell.path, cell.name, age - first)
+        if place.manifest:
+            assembly.add_manifest(place.manifest)
+
+
+def _is_in(buffer: Buffer, place: Place) -> bool:
+    own = place_of(place.ecosystem, buffer.folder)
+    return own == place or not (own.manifest or place.manifest)
+
+
+def _window(buffers: list[Buffer], size: int) -> list[list[Buffer]]:
+    """The first files, each as the list of its buffers: a notebook counts once, however many cells it has."""
+    files: dict[object, list[Buffer]] = {}
+    for buffer in dict.fromkeys(buffers):
+        if (buffer.file or buffer) in files or len(files) < size:
+            files.setdefault(buffer.file or buffer, []).append(buffer)
+    return list(files.values())
+
+
+def _subject(reference: Reference, cells: list[Buffer], project: Project) -> Subject | None:
+    contents = cells[0].contents()
+    imports = (found for cell in reversed(cells) for found in cell.contents().imports)
+    return Resolver(project, contents.language, cells[0].path, contents.names).subject(reference, imports)
+
+
+def _drop_trees(current: Buffer, buffers: list[Buffer]) -> None:
+    room = TREE_BUDGET - len(current.text)
+    for buffer in buffers:
+        if buffer is not current:
+            room -= len(buffer.text)
+            if room < 0:
+                buffer.drop_tree()
