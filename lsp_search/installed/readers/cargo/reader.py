@@ -1,0 +1,67 @@
+"""A crate's public items under their public paths, as `tokio.sync.Mutex.lock`."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import partial
+
+import msgspec
+
+from lsp_search.context.stack import Package
+from lsp_search.installed.entry import Entry
+from lsp_search.installed.readers.cargo.declarations import Crate
+from lsp_search.installed.readers.files import PackageFiles
+from lsp_search.installed.readers.guides import read_guides
+from lsp_search.installed.readers.raised import Patterns, RaisedErrors
+from lsp_search.installed.readers.symbols import publish
+
+_ERRORS = Patterns(
+    message=re.compile(
+        r"(?:(?:panic!|bail!|anyhow!|format_err!|\.expect|#\[error|\.write_str|::custom|::other)\("
+        r"|(?:write!|assert!|ensure!|Error::new)\((?:[^,;\"]{1,200}),"
+        r"|ERR\w{0,30}: &(?:'static )?str =|on_unimplemented\(\s*+\w+ =)"
+        r'\s*+"((?:[^"\\]|\\.){12,1000}+)"',
+        re.DOTALL,
+    ),
+    function=re.compile(r'(?:pub\S* )?(?:const |async |unsafe |extern "C" )*(?:fn|enum) (\w+)'),
+)
+_TESTS = re.compile(r"^#\[cfg\((?:all\()?test\b.*\nmod \w+ \{", re.MULTILINE)
+
+
+class _Library(msgspec.Struct):
+    name: str = ""
+    path: str = "src/lib.rs"
+
+
+class _Manifest(msgspec.Struct):
+    lib: _Library = msgspec.field(default_factory=_Library)
+
+
+def read(package: Package) -> Iterator[Entry]:
+    if not package.location:
+        return
+    files = PackageFiles(package.location)
+    library = _library(files)
+    name = library.name or package.name.replace("-", "_")
+    crate = Crate(files, posixpath.normpath(library.path))
+    public: dict[tuple[str, int], str] = {}
+    for entry in publish([(name, crate.root)] if crate.sources else [], "rustdoc"):
+        public.setdefault((entry.path, entry.line), entry.name)
+        yield entry
+
+    def name_of(path: str, function: str, line: int) -> str:
+        modules = [part for part in path.removesuffix(".rs").split("/") if part not in ("src", "lib", "mod")]
+        return public.get((path, line)) or ".".join([name, *modules, function]).rstrip(".")
+
+    errors = RaisedErrors(_ERRORS)
+    for path, source in crate.sources.items():
+        yield from errors.read(_TESTS.split(source.decode(), 1)[0], path, partial(name_of, path))
+    # Many crates include their README as the docs of their root.
+    yield from (guide for guide in read_guides(package.location, name) if guide.doc not in crate.root.doc)
+
+
+def _library(files: PackageFiles) -> _Library:
+    try:
+        return msgspec.toml.decode(files.read("Cargo.toml") or b"", type=_Manifest).lib
+    except (msgspec.DecodeError, RecursionError):
+        return _Library()

@@ -1,0 +1,1 @@
+"""Reads Go modules and the standard library."""

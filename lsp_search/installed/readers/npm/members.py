@@ -1,0 +1,127 @@
+"""Fills a symbol from one of its declarations: its JSDoc, signature, bases and members."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from lsp_search.installed.entry import Kind
+from lsp_search.installed.readers.npm.scopes import Reference, Scope
+from lsp_search.installed.readers.syntax import block_comment_text, field_text, signature_of, text_of
+
+MAX_OVERLOADS = 4  # shown in a signature
+MAX_NESTING = 4  # of object types within object types
+
+FUNCTIONS = {
+    "function_signature", "function_declaration", "generator_function_declaration", "function_expression",
+    "generator_function", "arrow_function", "function_type",
+}  # fmt: skip
+CLASSES = {"class_declaration", "abstract_class_declaration", "class"}
+_METHODS = {"method_signature", "abstract_method_signature", "method_definition"}
+_BODIES = {"object_type", "object"}
+_PRECEDENCE: list[Kind] = ["attribute", "module", "type", "method", "function", "class"]
+_DOTTED = re.compile(r"(?:extends |typeof )?([\w$]+(?:\.[\w$]+)*)\s*(?:<|,|$)")
+_DEPRECATED = re.compile(r"^\s*@deprecated\b", re.MULTILINE)
+_PRIVATE = re.compile(r"@(?:internal|private|ignore|hidden|api private)\b")
+_LICENCE = re.compile(r"@license|Copyright\b")
+
+
+def documented(parent: Node) -> Iterator[tuple[Node, str]]:
+    """Each child with the JSDoc above it."""
+    doc = ""
+    for node in parent.named_children:
+        if node.type == "comment":
+            text = text_of(node)
+            if text.startswith("/**") and not _LICENCE.search(text, 0, 200):
+                doc = block_comment_text(text)
+        elif node.type != "decorator":
+            yield node, doc
+            doc = ""
+
+
+def reference(scope: Scope, node: Node) -> Reference | None:
+    """If the node is a dotted name, with or without type arguments."""
+    if node.end_byte - node.start_byte > 1000 or node.type in ("predefined_type", "literal_type", "number"):
+        return None
+    found = _DOTTED.match(text_of(node))
+    is_compound = node.type in ("union_type", "array_type", "conditional_type", "lookup_type")
+    return Reference(scope, tuple(found[1].split("."))) if found and not is_compound else None
+
+
+def describe(symbol: Scope, kind: Kind, node: Node, doc: str, path: str, signature: str) -> None:
+    """A name is deprecated only if each of its declarations is."""
+    deprecated = "@deprecated" in doc and bool(_DEPRECATED.search(doc))
+    if not symbol.path:
+        symbol.kind, symbol.deprecated = kind, deprecated
+    if not symbol.path or (doc and (not symbol.doc or (_DEPRECATED.search(symbol.doc) and not deprecated))):
+        symbol.path, symbol.line, symbol.doc = path, node.start_point.row, doc
+        symbol.internal = "@" in doc and bool(_PRIVATE.search(doc))
+    symbol.deprecated &= deprecated
+    symbol.kind = max(symbol.kind, kind, key=_PRECEDENCE.index)
+    if signature not in symbol.signature and symbol.signature.count("\n") < MAX_OVERLOADS - 1:
+        symbol.signature = f"{symbol.signature}\n{signature}".lstrip("\n")
+
+
+def define(
+    symbol: Scope, node: Node, doc: str, scope: Scope, path: str, label: str = "", depth: int = 0
+) -> None:
+    """`node` declares a function, class, type, variable or member. `label` goes before its signature."""
+    value = node.child_by_field_name("value") or node.child_by_field_name("right")
+    annotation = None if node.type in _METHODS else node.child_by_field_name("type")
+    shape = (annotation.children[-1] if annotation else value) or node
+    kind = _kind(node, shape, is_member=depth > 0)
+    body = shape if shape.type in _BODIES else shape.child_by_field_name("body")
+    describe(symbol, kind, node, doc, path, label + signature_of(node, body))
+    if kind in ("function", "method") or depth >= MAX_NESTING:
+        return
+    parts = [shape]
+    while parts[0].type == "intersection_type":
+        parts[:1] = parts[0].named_children
+    for part in parts:
+        if members := part if part.type in _BODIES else part.child_by_field_name("body"):
+            _add_members(symbol, members, scope, path, depth + 1)
+            symbol.extends += (reference(scope, base) or Reference(scope, ("?",)) for base in _heritage(part))
+        elif not depth and (found := reference(scope, part)):
+            symbol.extends.append(found)
+    # Only a class is sure to have no more than is declared here: anyone can add to an interface.
+    symbol.is_open |= shape.type not in CLASSES
+
+
+def _kind(node: Node, shape: Node, is_member: bool) -> Kind:
+    if node.type in ("interface_declaration", "type_alias_declaration", "enum_declaration"):
+        return "type"
+    if shape.type in CLASSES:
+        return "class"
+    if node.type in _METHODS and not any(child.type in ("get", "set") for child in node.children[:3]):
+        return "method"
+    if shape.type in FUNCTIONS:
+        return "method" if is_member else "function"
+    return "attribute"
+
+
+def _heritage(node: Node) -> Iterator[Node]:
+    for child in node.named_children:
+        if child.type == "extends_type_clause":
+            yield from child.named_children
+        elif (
+            child.type == "class_heritage" and (first := child.named_children[0]).type != "implements_clause"
+        ):
+            yield first.child_by_field_name("value") or first
+
+
+def _add_members(owner: Scope, body: Node, scope: Scope, path: str, depth: int) -> None:
+    for node, doc in documented(body):
+        name = field_text(node, "name") or field_text(node, "key") or field_text(node, "property")
+        name = (text_of(node) if node.type.endswith("identifier") else name).strip("\"'")
+        value = node.child_by_field_name("value") if node.type == "pair" else node
+        if node.type in ("index_signature", "spread_element", "ERROR"):
+            owner.is_open = True
+        elif not name.replace("$", "_").isidentifier() or text_of(node.child(0)) == "private":
+            continue
+        elif body.type == "object" and value and value.type.endswith("identifier"):
+            owner.exports[name] = Reference(scope, (text_of(value),))
+        else:
+            table = owner.exports if body.type == "object" else owner.declared
+            member = table.setdefault(name, Scope("attribute"))  # type: ignore[arg-type]
+            if isinstance(member, Scope):
+                define(member, node, doc, scope, path, depth=depth)

@@ -1,0 +1,107 @@
+"""Modules, namespaces and types, and how names lead from one to another."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from lsp_search.installed.readers.symbols import MAX_DEPTH, Symbol
+
+
+@dataclass(eq=False, slots=True)
+class Reference:
+    """A dotted name as written in a scope, or in the module that `load` gives (another package's, by name)."""
+
+    scope: "Scope"
+    path: tuple[str, ...]
+    load: "Callable[[], Scope | str | None] | None" = None
+    target: "Scope | str | None" = None
+    tried: bool = False
+
+    def resolve(self, depth: int = 0) -> "Scope | str | None":
+        if not self.tried and depth < MAX_DEPTH:
+            self.tried = True  # also ends a cycle
+            path = self.path
+            found = self.load() if self.load else self.scope.lookup(path[0], depth + 1)
+            for name in path if self.load else path[1:]:
+                if isinstance(found, Scope):
+                    found = found.member(name, depth + 1)
+                elif found and name != "default":
+                    found = f"{found}.{name}"
+            self.target = found
+        return self.target
+
+
+@dataclass(eq=False, slots=True)
+class Scope(Symbol):
+    """TypeScript merges a function, class, interface and namespace of one name, so one type is them all."""
+
+    parent: "Scope | None" = None
+    also_sees: "list[Scope]" = field(default_factory=list)  # where blocks that add to it were written
+    locals: "dict[str, Scope | Reference]" = field(default_factory=dict)
+    exports: "dict[str, Scope | Reference]" = field(default_factory=dict)
+    stars: list[Reference] = field(default_factory=list)  # `export * from`
+    extends: list[Reference] = field(default_factory=list)  # also the type of a variable
+    assigned: "Scope | Reference | None" = None  # `export =` or `module.exports =`
+    _all_exports: "dict[str, Scope | Reference] | None" = None
+    _foreign: list[str] = field(default_factory=list)  # the other packages that it passes on
+
+    def lookup(self, name: str, depth: int) -> "Scope | str | None":
+        for scope in (self, *self.also_sees):
+            if name in scope.locals:
+                return _follow(scope.locals[name], depth)
+        return self.parent.lookup(name, depth) if self.parent else None
+
+    def member(self, name: str, depth: int) -> "Scope | str | None":
+        found = self._exported(depth).get(name) or self.declared.get(name)
+        if isinstance(found, Scope | Reference):
+            return _follow(found, depth)
+        if name == "default":
+            return self
+        return f"{self._foreign[0]}.{name}" if self._foreign else None
+
+    def members(self) -> Iterable[tuple[str, Symbol]]:
+        members = dict(self.declared)
+        for name, binding in self._exported(0).items():
+            target = _follow(binding, 0)
+            members[name] = target if isinstance(target, Scope) else self._stand_in(name, target)
+        return members.items()
+
+    def bases(self) -> Iterable[Symbol | str]:
+        self._exported(0)
+        # A base that cannot be found is kept by name, so that its members count as unknown.
+        return [*(base.resolve() or ".".join(base.path) or "?" for base in self.extends), *self._foreign]
+
+    def value(self) -> "Scope | None":
+        """What `export =` gives, or else the default export."""
+        found = _follow(self.assigned or self.exports.get("default"), 0)
+        return found if isinstance(found, Scope) and found is not self else None
+
+    def _exported(self, depth: int) -> "dict[str, Scope | Reference]":
+        """Its own exports and those that it passes on."""
+        if not (self.stars or self.assigned):
+            return self.exports
+        if self._all_exports is None:
+            names: dict[str, Scope | Reference] = {}
+            self._all_exports = self.exports  # for a reference that leads back here
+            sources, seen = [self], {self}
+            for source in sources:
+                for name, binding in source.exports.items():
+                    if name != "default" or source is self:
+                        names.setdefault(name, binding)
+                for passed in filter(None, [source.assigned, *source.stars]):
+                    target = _follow(passed, depth)
+                    if not isinstance(target, Scope):
+                        self._foreign.append(target or "?")
+                    elif target not in seen:
+                        seen.add(target)
+                        sources.append(target)
+            self._all_exports = names
+        return self._all_exports
+
+    def _stand_in(self, name: str, target: str | None) -> Symbol:
+        """For a name that is passed on from another package, or from nowhere."""
+        signature = f"export {{ {name} }} // {target}" if target else ""
+        return Symbol("attribute", self.path, signature=signature, inherits=[target] if target else [])
+
+
+def _follow(binding: Scope | Reference | None, depth: int) -> Scope | str | None:
+    return binding.resolve(depth) if isinstance(binding, Reference) else binding
