@@ -19,7 +19,7 @@ from lsp_search.common.settings import Settings
 from lsp_search.net import guard
 from lsp_search.net.body import read_body
 from lsp_search.net.errors import NetError
-from lsp_search.net.exchange import Request, Response
+from lsp_search.net.exchange import Request, Response, Terms
 from lsp_search.net.hosts import DEFAULT_PORTS
 from lsp_search.net.journey import Journey, unsendable
 from lsp_search.net.proxy import proxy_for
@@ -57,39 +57,27 @@ class Client:
         while self._transports and not self._exchanges:
             await self._transports.popitem()[1].aclose()
 
-    async def send(
-        self,
-        request: Request,
-        settings: Settings,
-        max_bytes: int,
-        timeout: float,
-        truncate: bool,
-        guarded: bool,
-    ) -> Response:
+    async def send(self, request: Request, settings: Settings, terms: Terms) -> Response:
         self._exchanges += 1
         try:
-            response = await self._follow(request, settings, max_bytes, timeout, guarded)
+            return await self._follow(request, settings, terms)
         finally:
             self._exchanges -= 1
             if self._retired:
                 await self.retire()
-        if response.truncated and not truncate:
-            size = f"{max_bytes / 2**20:.2g}"
-            raise NetError("too-large", message("The reply is too large: over {size} MB.", size=size))
-        return response
 
-    async def _follow(
-        self, request: Request, settings: Settings, max_bytes: int, timeout: float, guarded: bool
-    ) -> Response:
-        deadline = asyncio.get_running_loop().time() + timeout
+    async def _follow(self, request: Request, settings: Settings, terms: Terms) -> Response:
+        deadline = asyncio.get_running_loop().time() + terms.timeout
         url = first = _web_url(request.url, request.params)
         for _ in range(MAX_REDIRECTS + 1):
             # A public service may not send us on into the user's own network.
             strayed = url.host != first.host and not guard.looks_private(first.host)
             port = url.port or DEFAULT_PORTS[url.scheme]
-            checked = (guarded or strayed) and not guard.is_allowed(url.host, port, settings.allow_hosts)
+            checked = (terms.guarded or strayed) and not guard.is_allowed(
+                url.host, port, settings.allow_hosts
+            )
             proxy = proxy_for(url, settings.proxy)
-            journey = Journey(url, proxy)
+            journey = Journey(url, proxy, terms.on_connect)
             outgoing = _outgoing(request, url, settings.user_agent, journey)
             try:
                 async with asyncio.timeout_at(deadline):
@@ -98,11 +86,9 @@ class Client:
                         if proxy and reply.status_code == 407:
                             raise journey.refused_by_proxy("407")
                         if not reply.has_redirect_location:
-                            return _response(
-                                reply, await read_body(reply, max_bytes), url, request, max_bytes
-                            )
+                            return await _read(reply, url, request, terms.max_bytes)
             except TimeoutError:
-                raise journey.timed_out(timeout) from None
+                raise journey.timed_out(terms.timeout) from None
             except _FAULTS as error:
                 raise journey.failed(error) from None
             finally:
@@ -184,9 +170,8 @@ def _redirected(request: Request, url: httpx.URL, reply: httpx.Response) -> tupl
     return as_get, target
 
 
-def _response(
-    reply: httpx.Response, body: bytes, url: httpx.URL, request: Request, max_bytes: int
-) -> Response:
+async def _read(reply: httpx.Response, url: httpx.URL, request: Request, max_bytes: int) -> Response:
+    body = await read_body(reply, max_bytes)
     for name in request.key_params:
         url = url.copy_remove_param(name)
     shown = str(url.copy_with(userinfo=b""))

@@ -1,5 +1,7 @@
 """A request and its reply, as plain data."""
 
+from collections.abc import Callable
+
 from msgspec import Struct
 
 
@@ -31,3 +33,12 @@ class Response(Struct, frozen=True):
     body: bytes  # decompressed
     url: str  # after redirects, without keys or password
     truncated: bool = False
+
+
+class Terms(Struct, frozen=True, kw_only=True):
+    """What holds for one exchange, across its redirects. `Http.send` explains them."""
+
+    max_bytes: int
+    timeout: float
+    guarded: bool
+    on_connect: Callable[[], None]

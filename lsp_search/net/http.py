@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from lsp_search.common.messages import message
 from lsp_search.common.settings import Settings
 from lsp_search.net.errors import NetError
-from lsp_search.net.exchange import Request, Response
+from lsp_search.net.exchange import Request, Response, Terms
 from lsp_search.net.resolver import Resolver, resolve
 
 if TYPE_CHECKING:
@@ -37,11 +38,13 @@ class Http:
         timeout: float,
         truncate: bool = False,
         guarded: bool = False,
+        on_connect: Callable[[], None] = lambda: None,
     ) -> Response:
         """Return the reply, whatever its status, or raise NetError.
 
         `timeout` is in seconds, for the whole exchange. `max_bytes` counts after decompression; a longer
         body is cut with `truncate`, and an error without. `guarded` keeps to public addresses.
+        `on_connect` is called once the host has been reached.
         """
         _require_online(settings)
         if guarded:
@@ -49,7 +52,12 @@ class Http:
 
             guard.check_url(request.url, settings.allow_hosts)
         client = await self._client_for(settings)
-        return await client.send(request, settings, max_bytes, timeout, truncate, guarded)
+        terms = Terms(max_bytes=max_bytes, timeout=timeout, guarded=guarded, on_connect=on_connect)
+        response = await client.send(request, settings, terms)
+        if response.truncated and not truncate:
+            size = f"{max_bytes / 2**20:.2g}"
+            raise NetError("too-large", message("The reply is too large: over {size} MB.", size=size))
+        return response
 
     async def require_public(self, url: str, settings: Settings) -> None:
         """Refuse to hand a private address to a third party. `allowHosts` opens nothing here."""

@@ -1,6 +1,7 @@
 """How far a request got, so that a failure can name its hop and the fix."""
 
 import ssl
+from collections.abc import Callable
 from typing import Any
 
 import httpcore
@@ -13,7 +14,8 @@ from lsp_search.net.transport import UnknownHost
 
 
 class Journey:
-    def __init__(self, url: httpx.URL, proxy: httpx.Proxy | None) -> None:
+    def __init__(self, url: httpx.URL, proxy: httpx.Proxy | None, on_connect: Callable[[], None]) -> None:
+        self._on_connect = on_connect
         self._host = url.netloc.decode()
         self._proxy = proxy.url.netloc.decode() if proxy else None
         self._socket: httpcore.AsyncNetworkStream | None = None
@@ -23,8 +25,9 @@ class Journey:
         """httpcore's `trace` extension."""
         if event.endswith("connect_tcp.complete"):
             self._socket = details["return_value"]
-        elif event.endswith("send_request_headers.started"):
-            self._sent = details["request"].method != b"CONNECT"
+        elif event.endswith("send_request_headers.started") and details["request"].method != b"CONNECT":
+            self._sent = True
+            self._on_connect()
 
     async def abandon(self) -> None:
         """httpcore leaves a socket open when its handshake is cancelled or a proxy turns it down."""

@@ -1,0 +1,140 @@
+"""Stack Overflow through the Stack Exchange API: one call finds questions, a second their best answers."""
+
+import html
+import re
+import time
+from functools import partial
+from typing import Any
+
+from msgspec import Struct, structs
+
+from lsp_search.common.escape import one_line
+from lsp_search.common.hits import Hit
+from lsp_search.common.messages import message
+from lsp_search.net.exchange import Request, Response
+from lsp_search.sources.access import Access
+from lsp_search.sources.contract import Ask, Batch, Rest, Step
+from lsp_search.sources.markup import plain
+from lsp_search.sources.phrasing import as_text, fit, for_site
+from lsp_search.sources.refusals import (
+    RATE_LIMIT_SECONDS,
+    blocked,
+    failed,
+    key_rejected,
+    limit_reached,
+    require_success,
+    retry_after,
+)
+from lsp_search.sources.replies import MAX_SNIPPET, from_unix, hit, json_of, records, web_hits
+
+_SETTING = "stackexchangeKey"
+_DAY = 86400
+
+
+class _Owner(Struct):
+    display_name: str | None = None
+
+
+class _Answer(Struct):
+    question_id: int
+    body: str
+    score: int = 0
+    is_accepted: bool = False
+    owner: _Owner | None = None
+    content_license: str | None = None
+
+
+class _Question(Struct):
+    question_id: int
+    title: str
+    link: str
+    body: str = ""
+    score: int | None = None
+    answer_count: int | None = None
+    accepted_answer_id: int | None = None
+    creation_date: int | None = None
+    answers: list[_Answer] = []  # only with a custom filter, which a gateway may apply
+
+
+def request(ask: Ask) -> Request:
+    # Square brackets would name a tag.
+    words = (as_text(token) for token in for_site(re.sub(r"[\[\]]", " ", ask.query.text)))
+    search: dict[str, str | int] = {"q": fit(words, 240), "sort": "relevance", "pagesize": ask.count}
+    return _get(ask.access, "/search/advanced", search)
+
+
+def parse(response: Response, ask: Ask) -> Batch:
+    questions = records(_reply(response).get("items"), _Question)
+    hits = _hits(questions, [answer for question in questions for answer in question.answers])
+    ids = [str(q.question_id) for q in questions[:100] if q.answer_count != 0 and not q.answers]
+    if not ids:
+        return Batch(hits)
+    answers = _get(ask.access, f"/questions/{';'.join(ids)}/answers", {"sort": "votes", "pagesize": 100})
+    return Batch(hits, then=Step(answers, partial(_with_answers, questions=questions), _method(answers.url)))
+
+
+def read(path: str, params: dict[str, str | int], access: Access) -> Step[bytes]:
+    def body(response: Response) -> bytes:
+        _reply(response)
+        return response.body
+
+    return Step(_get(access, path, params), body, _method(path))
+
+
+def pause(response: Response) -> Rest | None:
+    reply = json_of(response.body)
+    if reply.get("quota_remaining") == 0:
+        return Rest(_DAY - time.time() % _DAY, limit_reached(_SETTING), every_call=True)
+    backoff = reply.get("backoff")
+    return Rest(backoff, message("It asked for a pause.")) if isinstance(backoff, int) else None
+
+
+def _get(access: Access, path: str, params: dict[str, str | int]) -> Request:
+    params = {"site": "stackoverflow", "filter": "withbody", "order": "desc", **params}
+    key = {"key": access.key} if access.key else {}
+    return Request("GET", access.url(path), {"Accept": "application/json"}, params, key_params=key)
+
+
+def _method(path: str) -> str:
+    """A backoff is for one method, whatever its ids."""
+    return re.sub(r"/[\d;]+", "", path[max(0, path.rfind("/questions/")) :].partition("?")[0])
+
+
+def _reply(response: Response) -> dict[str, Any]:
+    reply = json_of(response.body)
+    said = str(reply.get("error_message", ""))
+    if reply.get("error_id") == 502 or reply.get("error_name") == "throttle_violation":
+        wait = re.search(r"(\d{1,9}) seconds", said)
+        seconds = int(wait[1]) if wait else retry_after(response, RATE_LIMIT_SECONDS)
+        raise blocked(limit_reached(_SETTING), seconds, every_call=True)
+    if re.search(r"\bkey\b", said):
+        raise key_rejected(_SETTING, response.status)
+    require_success(response, said)
+    if "error_id" in reply:
+        raise failed(said)
+    return reply
+
+
+def _with_answers(response: Response, questions: list[_Question]) -> Batch:
+    return Batch(_hits(questions, records(_reply(response).get("items"), _Answer)))
+
+
+def _hits(questions: list[_Question], answers: list[_Answer]) -> tuple[Hit, ...]:
+    best = {a.question_id: a for a in sorted(answers, key=lambda a: (a.is_accepted, a.score))}
+    return web_hits(_hit(question, best.get(question.question_id)) for question in questions)
+
+
+def _hit(question: _Question, answer: _Answer | None) -> Hit:
+    snippet = _quoted(answer) if answer else plain(question.body)
+    found = hit(html.unescape(question.title), question.link, snippet, from_unix(question.creation_date))
+    votes = question.score if abs(question.score or 0) < 2**31 else None
+    return structs.replace(found, votes=votes, accepted=question.accepted_answer_id is not None)
+
+
+def _quoted(answer: _Answer) -> str:
+    """Its licence asks that a quoted answer name its author."""
+    author = answer.owner.display_name if answer.owner else None
+    if not author:
+        return plain(answer.body)
+    credit = one_line(f"— {html.unescape(author)}, {answer.content_license or 'CC BY-SA'}", 80)
+    return f"{one_line(plain(answer.body), MAX_SNIPPET - len(credit) - 1)} {credit}"
