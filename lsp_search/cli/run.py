@@ -15,7 +15,7 @@ from lsp_search.common.escape import one_line
 from lsp_search.common.failures import Failure, UsageError
 from lsp_search.common.folders import config_file
 from lsp_search.common.logs import start_logging
-from lsp_search.common.messages import Message, locale_for, message
+from lsp_search.common.messages import Locale, Message, locale_for, message
 from lsp_search.common.settings import Settings
 from lsp_search.context.languages import language_of
 from lsp_search.context.session import Session
@@ -60,7 +60,7 @@ def run(options: dict[str, Any], chosen_config: Path | None) -> int:
     return 0 if answer.succeeded else 1
 
 
-def _command(options: dict[str, Any], configuration: config.Configuration, locale: str) -> Command:
+def _command(options: dict[str, Any], configuration: config.Configuration, locale: Locale) -> Command:
     files, position = [Path(file).absolute() for file in options.pop("file", ())], options.pop("at", None)
     if position and not files:
         raise UsageError(message("--at needs a --file."))
@@ -70,14 +70,13 @@ def _command(options: dict[str, Any], configuration: config.Configuration, local
         if options.get(name) == "-":
             options[name] = sys.stdin.read(MAX_TEXT_CHARACTERS + 1)
     arguments = parse_arguments(options)
-    settings = arguments.over(configuration.settings)
+    settings = arguments.over(configuration.settings, locale)
     return Command(
         id=new_id(),
         arguments=arguments,
         configuration=configuration,
         settings=settings,
         stack=_stack(files, position, settings),
-        locale=locale,
         is_last_chance=True,
     )
 

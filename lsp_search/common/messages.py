@@ -7,9 +7,11 @@ TOML files under `locales/` that map the English template to its translation.
 import tomllib
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 from msgspec import Struct
 
+Locale = Literal["en", "zh-CN"]
 LOCALES = Path(__file__).with_name("locales")
 
 
@@ -42,6 +44,16 @@ def catalogue(locale: str) -> dict[str, str]:
     return entries
 
 
-def locale_for(language_tag: str | None) -> str:
+def locale_for(language_tag: str | None) -> Locale:
     """The locale that serves an editor's or a shell's language, such as `zh-cn` or `zh_CN.UTF-8`."""
     return "zh-CN" if (language_tag or "").lower().startswith("zh") else "en"
+
+
+def duration(seconds: float) -> Message:
+    if seconds < 120:
+        return message("{count} s", count=int(seconds))
+    if seconds < 2 * 3600:
+        return message("{count} min", count=int(seconds / 60))
+    if seconds < 2 * 86400:
+        return message("{count} h", count=int(seconds / 3600))
+    return message("{count} days", count=int(seconds / 86400))

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, get_args
 from msgspec import Meta, Struct
 
 from lsp_search import __version__
+from lsp_search.common.messages import Locale
 
 SourceName = Literal[
     "installed", "duckduckgo", "exa", "stackexchange", "github", "mdn",
@@ -14,7 +15,6 @@ SOURCE_NAMES: tuple[SourceName, ...] = get_args(SourceName)
 DEFAULT_FALLBACKS: tuple[SourceName, ...] = ("bing", "searxng")
 DEFAULT_SOURCES = tuple(name for name in SOURCE_NAMES if name not in DEFAULT_FALLBACKS)
 Rating = Literal["high", "medium", "low", "block"]
-Locale = Literal["en", "zh-CN"]
 MaxResults = Annotated[int, Meta(ge=1, le=50)]
 TopN = Annotated[int, Meta(ge=1, le=10)]
 

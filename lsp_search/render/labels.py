@@ -35,13 +35,3 @@ def site_of(url: str) -> str | None:
 
 def place_of(url: str) -> str | Message:
     return site_of(url) or message("installed")
-
-
-def duration(seconds: float) -> Message:
-    if seconds < 120:
-        return message("{count} s", count=int(seconds))
-    if seconds < 2 * 3600:
-        return message("{count} min", count=int(seconds / 60))
-    if seconds < 2 * 86400:
-        return message("{count} h", count=int(seconds / 3600))
-    return message("{count} days", count=int(seconds / 86400))

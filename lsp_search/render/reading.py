@@ -14,7 +14,7 @@ from lsp_search.render import document as d
 from lsp_search.render.labels import CREDIBILITY, place_of, site_of
 
 if TYPE_CHECKING:
-    from lsp_search.pages.summary import Summary
+    from lsp_search.pages.summary import Example, Point, Summary
 
 HOVER_POINTS = 4
 
@@ -51,14 +51,14 @@ def summary_document(
         (message("Key data"), summary.key_data),
     ):
         if points:
-            lines = [[*_prose(point.text), " ", _citation(point.url, numbers)] for point in points]
+            lines = [[*_prose(point.text), " ", _citation(point, numbers)] for point in points]
             document += [d.Heading(2, [heading]), d.Bullets(lines)]
     if summary.code:
         document.append(d.Heading(2, [message("Code example")]))
     for example, said in zip(summary.code, remarks, strict=True):
         document.append(d.CodeBlock(example.text, example.language))
         document += [d.Notice(["⚠ ", remark]) for remark in said]
-        document.append(d.Paragraph([message("From"), " ", _citation(example.url, numbers)]))
+        document.append(d.Paragraph([message("From"), " ", _citation(example, numbers)]))
     if len(document) == 1:
         document.append(d.Paragraph([message("These pages have no text to summarise.")]))
     sources = [_source_line(number, source) for number, source in enumerate(consulted, 1)]
@@ -81,9 +81,8 @@ def _prose(text: str) -> list[d.Span]:
     return [d.Code(piece) if index % 2 else piece for index, piece in enumerate(pieces)]
 
 
-def _citation(url: str, numbers: dict[str, int]) -> d.Link:
-    number = numbers.get(url) or numbers.get(url.partition("#")[0])
-    return d.Link(str(number) if number else place_of(url), url)
+def _citation(cited: "Point | Example", numbers: dict[str, int]) -> d.Link:
+    return d.Link(str(numbers[cited.url]), cited.link or cited.url)
 
 
 def _source_line(number: int, source: Consulted) -> d.Line:

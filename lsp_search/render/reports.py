@@ -4,10 +4,9 @@ import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from lsp_search.common.messages import Message, message
+from lsp_search.common.messages import Message, duration, message
 from lsp_search.context.stack import Stack
 from lsp_search.render import document as d
-from lsp_search.render.labels import duration
 
 if TYPE_CHECKING:
     from lsp_search.sources.doctor import Check

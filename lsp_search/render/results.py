@@ -4,13 +4,13 @@ from msgspec import Struct
 
 from lsp_search.common.escape import one_line
 from lsp_search.common.hits import Outcome
-from lsp_search.common.messages import Message, message
+from lsp_search.common.messages import Message, duration, message
 from lsp_search.common.page import Page
 from lsp_search.context.stack import Stack
 from lsp_search.query.question import Rewrite
 from lsp_search.ranking.result import Result
 from lsp_search.render import document as d
-from lsp_search.render.labels import CREDIBILITY, STATUS, duration, place_of
+from lsp_search.render.labels import CREDIBILITY, STATUS, place_of
 
 SNIPPET_CHARACTERS = 600
 HOVER_RESULTS = 3

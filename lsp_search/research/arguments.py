@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from lsp_search.common.config import unknown_source
 from lsp_search.common.failures import UsageError
-from lsp_search.common.messages import message
+from lsp_search.common.messages import Locale, message
 from lsp_search.common.settings import SOURCE_NAMES, MaxResults, Rating, Settings, TopN
 from lsp_search.context.stack import Stack
 from lsp_search.query.question import Question
@@ -57,9 +57,9 @@ class Arguments(Struct, kw_only=True, rename="camel", forbid_unknown_fields=True
     rating: Rating | None = None
     id: str | None = None
 
-    def over(self, settings: Settings) -> Settings:
+    def over(self, settings: Settings, locale: Locale) -> Settings:
         """The settings with this command's own choices on top."""
-        changes: dict[str, Any] = {"max_results": self.max_results, "top_n": self.top_n}
+        changes: dict[str, Any] = {"max_results": self.max_results, "top_n": self.top_n, "locale": locale}
         if self.sources is not None:
             changes |= {"sources": tuple(dict.fromkeys(self.sources)), "sources_listed": True}
         return msgspec.structs.replace(settings, **{k: v for k, v in changes.items() if v is not None})

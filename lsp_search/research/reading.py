@@ -29,6 +29,7 @@ from lsp_search.research.services import Answer, Command, Services
 MAX_CHECKED_BLOCKS = 200
 _SPARE_RESULTS = 5  # to stand in for pages that fail
 _SANITIZE_S = 2
+_COLD_INDEX_S = 1
 
 
 async def fetch(services: Services, command: Command) -> Answer:
@@ -67,7 +68,7 @@ async def summarize(services: Services, command: Command) -> Answer:
         title, focus = findings.rewrite.shown, findings.rewrite.local
         pages, consulted = await _read_best(services, command, findings.results)
     summary = await summarize_pages(services.worker, pages, focus)
-    remarks = [await services.installed.check_code(e.text, e.language, command.stack) for e in summary.code]
+    remarks = await _check_code(services, command, [(e.text, e.language) for e in summary.code])
     fields = {
         "keyPoints": to_builtins(list(summary.key_points)),
         "keyData": to_builtins(list(summary.key_data)),
@@ -171,8 +172,18 @@ async def _read_best(
 
 
 async def _remarks_on_code(services: Services, command: Command, page: Page) -> dict[int, list[Message]]:
-    remarks = {}
-    for block in (await asyncio.to_thread(code_blocks, page.content))[:MAX_CHECKED_BLOCKS]:
-        if said := await services.installed.check_code(block.text, block.language, command.stack):
-            remarks[block.end_line] = said
-    return remarks
+    blocks = (await asyncio.to_thread(code_blocks, page.content))[:MAX_CHECKED_BLOCKS]
+    remarks = await _check_code(services, command, [(block.text, block.language) for block in blocks])
+    return {block.end_line: said for block, said in zip(blocks, remarks, strict=True) if said}
+
+
+async def _check_code(
+    services: Services, command: Command, examples: Sequence[tuple[str, str | None]]
+) -> list[list[Message]]:
+    """What the installed versions lack or deprecate in each. A cold index is given a moment to build."""
+    stack, settings = command.stack, replace(command.settings, model=None)
+    if examples and any(package.location and not package.standard for package in stack.packages):
+        indexing = services.installed.index(stack, settings, everything=False, progress=command.progress)
+        patience = settings.timeout_ms / 1000 if command.is_last_chance else _COLD_INDEX_S
+        await asyncio.wait([services.tasks.start(indexing)], timeout=patience)
+    return [await services.installed.check_code(code, language, stack) for code, language in examples]

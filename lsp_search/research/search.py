@@ -39,6 +39,7 @@ class Search:
         self._changed = asyncio.Event()
         self._local: list[Outcome] = []
         self._local_asked = asyncio.Event()
+        self._shown: Findings | None = None
         self._model_problem: list[Message] = []
         self._web = services.fanout.start(
             rewrite.sent,
@@ -48,6 +49,7 @@ class Search:
             on_change=self._changed.set,
         )
         self._asking_local = self._tasks.start(self._ask_installed())
+        self._asking_local.add_done_callback(lambda _: self._changed.set())
 
     async def first_findings(self) -> Findings:
         """What there is once waiting longer is not worth it."""
@@ -64,22 +66,26 @@ class Search:
 
     async def follow(self, shown: Findings) -> None:
         """Add late results below those shown, until every source has answered."""
-        finished = asyncio.gather(self._web.finished(), self._asking_local)
-        finished.add_done_callback(lambda _: self._changed.set())
-        try:
-            while self._on_update and not shown.done:
-                await self._changed.wait()
-                shown = _with_late(shown, await self._findings())
-                shown = replace(shown, done=shown.done or (finished.done() and not self._changed.is_set()))
-                self._on_update(shown)
-            await finished
-        finally:
-            if self._on_update and not shown.done:
-                self._on_update(replace(shown, done=True))
+        while self._on_update and not shown.done:
+            await self._changed.wait()
+            self.show(shown := _with_late(shown, await self._findings()))
+        await self._web.finished()  # with nobody to show them to, they still fill the cache
 
-    def cancel(self) -> None:
+    def stop(self) -> None:
+        """End what is still running. Whoever was shown an unfinished search is told that it is over."""
         self._web.cancel()
         self._tasks.cancel()
+        if self._shown and not self._shown.done:
+            outcomes = [
+                replace(o, status="skipped", detail=message("Cancelled.")) if o.status == "pending" else o
+                for o in self._shown.outcomes
+            ]
+            self.show(replace(self._shown, outcomes=outcomes, done=True))
+
+    def show(self, findings: Findings) -> None:
+        if self._on_update:
+            self._shown = findings
+            self._on_update(findings)
 
     async def _ask_installed(self) -> None:
         command, installed = self._command, self._services.installed
@@ -91,8 +97,9 @@ class Search:
         everything = command.is_last_chance and not any(
             p.direct and not p.standard for p in command.stack.packages
         )
+        words_only = replace(self._settings, model=None)  # embedding takes minutes, and is left to `index`
         indexing = self._tasks.start(
-            installed.index(command.stack, self._settings, everything=everything, progress=command.progress)
+            installed.index(command.stack, words_only, everything=everything, progress=command.progress)
         )
         patience, indexed = _WARM_INDEX_S, False
         try:
@@ -124,7 +131,7 @@ class Search:
     async def _warm_ranker(self) -> None:
         await asyncio.sleep(_CACHE_READ_S)
         if any(outcome.status == "pending" for outcome in self._web.outcomes):
-            await self._services.ranker.warm_up()
+            await self._services.ranker.warm_up(self._settings)
 
     async def _prepare_model(self) -> None:
         """A download that outlasts the search goes on, for the next one."""
@@ -141,7 +148,7 @@ class Search:
     async def _stream(self) -> None:
         while self._on_update:
             await self._changed.wait()
-            self._on_update(replace(await self._findings(), done=False))
+            self.show(replace(await self._findings(), done=False))
 
     async def _findings(self) -> Findings:
         self._changed.clear()

@@ -51,13 +51,12 @@ async def find(
 
             findings = await with_pages(services, command, findings)
     except BaseException:
-        running.cancel()
+        running.stop()
         raise
-    if on_update:
-        on_update(findings)
+    running.show(findings)
     following = services.tasks.start(running.follow(findings))
     services.cancellers[command.id] = following.cancel
-    following.add_done_callback(lambda _: running.cancel())
+    following.add_done_callback(lambda _: running.stop())
     following.add_done_callback(lambda _: services.cancellers.pop(command.id))
     return findings
 

@@ -70,8 +70,11 @@ class Command(Struct, kw_only=True):
     configuration: Configuration
     settings: Settings  # with the arguments on top
     stack: Stack
-    locale: str
     progress: Progress = silent
     on_update: Callable[[Answer], None] | None = None  # given by an edge that shows results as they come
     # Nothing outlives a shell command, so it waits for what a server would finish in the background.
     is_last_chance: bool = False
+
+    @property
+    def locale(self) -> str:
+        return self.settings.locale or "en"

@@ -72,7 +72,7 @@ class _Run:
     async def reply(self, progress_token: int | str | None) -> dict[str, Any]:
         server, arguments = self._server, self._arguments
         configuration = await server.configuration.settled()
-        settings = arguments.over(configuration.settings)
+        settings = arguments.over(configuration.settings, server.locale)
         with EditorProgress(server, progress_token) as progress:
             if self._name in _ANNOUNCEMENTS:
                 progress(_ANNOUNCEMENTS[self._name], None)
@@ -85,7 +85,6 @@ class _Run:
                 configuration=configuration,
                 settings=settings,
                 stack=await server.stack_at(arguments.uri, self._place, settings),
-                locale=server.locale,
                 progress=progress,
                 on_update=self._update if server.client.is_plugin else None,
             )

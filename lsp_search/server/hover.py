@@ -46,7 +46,7 @@ async def _import_panel(server: "SearchServer", uri: str, place: Place) -> Docum
     subject = await server.subject_at(uri, place)
     if not (subject and subject.is_import and subject.item.package):
         return None
-    from lsp_search.ranking.versions import docs_home
+    from lsp_search.ranking.homes import docs_home
     from lsp_search.render.reading import import_panel
 
     docs_url = docs_home(subject.item)

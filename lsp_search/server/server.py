@@ -13,7 +13,7 @@ from pygls.workspace import Workspace
 
 from lsp_search import __version__
 from lsp_search.common.config import Configuration
-from lsp_search.common.messages import Message
+from lsp_search.common.messages import Locale, Message
 from lsp_search.common.settings import Settings
 from lsp_search.common.tasks import Tasks
 from lsp_search.context.session import Session
@@ -74,7 +74,7 @@ class SearchServer(LanguageServer):
         return self.configuration.current().settings
 
     @property
-    def locale(self) -> str:
+    def locale(self) -> Locale:
         return self.settings.locale or self.client.locale
 
     async def load(self, importer: Callable[[str], T], name: str) -> T:

@@ -72,7 +72,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(load, saved):
         ('[sites]\n"a.example" = "low"\noffline = true', "must come before [sites]"),
         ("[privacy]\noffline = true", "privacy"),
         ("proxy = 8080", "proxy"),
-        ("offline = ", "line 1"),
+        ("offline = yes", "line 1"),
         ("offline = true".encode("utf-16"), "UTF-8"),
         ("#" * (config.MAX_FILE_BYTES + 1), "larger than"),
     ],
