@@ -48,7 +48,7 @@ def technology(name: str) -> Technology | None:
 
 def for_language(language: str) -> Technology | None:
     """By LSP language id: `csharp` is `c#`."""
-    return next((t for t in technologies() if t.kind == "language" and t.languages[0] == language), None)
+    return _by_language().get(language)
 
 
 def for_package(ecosystem: str, name: str) -> Technology | None:
@@ -132,6 +132,11 @@ def _by_name() -> dict[str, tuple[Technology, bool]]:
 
 
 @cache
+def _by_language() -> dict[str, Technology]:
+    return {t.languages[0]: t for t in technologies() if t.kind == "language"}
+
+
+@cache
 def _by_package(ecosystem: str) -> dict[str, Technology]:
     own = (t for t in technologies() if t.ecosystem == ecosystem)
     return {_package_key(ecosystem, package): t for t in own for package in t.packages}
@@ -172,6 +177,8 @@ def _written_as_name(text: str, token: re.Match[str]) -> bool:
     before = text[max(0, start - 16) : start]
     if _JOINED.match(text, end) or before.endswith(("-", ".", "\\", "%", "$", "'")):
         return False
+    if text.startswith("::", end):
+        return True
     opens_sentence = not before.strip() or before.rstrip()[-1] in ".?!:"
     if opens_sentence and _IS_HEADING.match(text, end):
         return True

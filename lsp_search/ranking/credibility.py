@@ -8,7 +8,7 @@ from lsp_search.common.messages import message
 from lsp_search.common.settings import Rating
 from lsp_search.context.stack import Stack
 from lsp_search.known.sites import Address, SiteTable, address, official, site_kind
-from lsp_search.known.technologies import for_import, for_package
+from lsp_search.known.technologies import for_import, for_language, for_package
 from lsp_search.ranking.copies import listed_copy_of, shaped_like_copy_of
 from lsp_search.ranking.ownership import Owners, is_go_standard
 from lsp_search.ranking.result import Label
@@ -102,15 +102,16 @@ def _by_rating(rating: Rating | None) -> Label | None:
 
 def _documented(page: Address) -> str | None:
     """Anyone can publish on docs.rs and pkg.go.dev, so there only well-known packages count."""
-    if docs := official(page):
-        return docs.technology
-    known = None
-    if page.host == "docs.rs" and page.segments:
-        known = for_package("cargo", page.segments[page.segments[0] == "crate" and len(page.segments) > 1])
-    elif page.host == "pkg.go.dev" and page.segments:
-        if is_go_standard(page):
-            return "go"
-        known = for_import("go", re.sub("@[^/]*", "", page.path[1:]))
+    if page.host == "pkg.go.dev":
+        known = (
+            for_language("go")
+            if is_go_standard(page)
+            else for_import("go", re.sub("@[^/]*", "", page.path[1:]))
+        )
+    elif page.host == "docs.rs":
+        known = for_package("cargo", page.path.removeprefix("/crate/").lstrip("/").partition("/")[0])
+    else:
+        return docs.technology if (docs := official(page)) else None
     return known.name if known else None
 
 

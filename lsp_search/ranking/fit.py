@@ -5,9 +5,17 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from lsp_search.common.hits import Hit
-from lsp_search.context.stack import Stack, StackItem
+from lsp_search.context.stack import Stack
 from lsp_search.known.sites import Address, official
-from lsp_search.known.technologies import Technology, for_import, for_package, mentioned, technology
+from lsp_search.known.technologies import (
+    ECOSYSTEMS,
+    Technology,
+    for_import,
+    for_language,
+    for_package,
+    mentioned,
+    technology,
+)
 from lsp_search.query.question import Rewrite
 
 # What a score is multiplied by, for a result that is about:
@@ -38,28 +46,23 @@ class Topic(Struct, frozen=True):
     """What a text is about."""
 
     technologies: list[Technology]
-    languages: frozenset[str]
+    stated: frozenset[str]  # the languages that it names
+    languages: frozenset[str]  # those, and the ones that its libraries imply
 
 
 class Fit:
-    """A question that names its own language or library is judged by that, and not by the stack."""
+    """A question with a subject of its own is judged by that subject, and not by the stack."""
 
     def __init__(self, rewrite: Rewrite, stack: Stack) -> None:
         asked = _topic(mentioned(rewrite.sent.words or rewrite.local))
-        self._languages = asked.languages - _COMPANIONS
-        self._weights = {tech.name: 1.0 for tech in asked.technologies if tech.kind != "language"}
-        self._frameworks = _frameworks(asked.technologies)
-        if rewrite.own_subject or not stack.language:
-            return
-        items = [(item, tech) for item in reversed(stack.items) if (tech := _technology_of(item, stack))]
-        direct = [tech for p in stack.packages if p.direct and (tech := for_package(p.ecosystem, p.name))]
-        self._languages |= {stack.language, *_ALSO_WRITTEN.get(stack.language, ())}
-        self._weights = (
-            {tech.name: 0.2 for tech in direct}
-            | {tech.name: item.weight for item, tech in items if tech.kind != "language"}
-            | self._weights
-        )
-        self._frameworks |= _frameworks([*direct, *(tech for _, tech in items)])
+        self._asked = self._languages = asked.languages - _COMPANIONS
+        used: list[tuple[Technology, float]] = []
+        if stack.language and not rewrite.own_subject:
+            self._languages = frozenset({stack.language, *_ALSO_WRITTEN.get(stack.language, ())})
+            used = _used_by(stack)
+        used += [(tech, 1) for tech in asked.technologies]
+        self._weights = {tech.name: weight for tech, weight in used if tech.kind != "language"}
+        self._frameworks = _frameworks(tech for tech, _ in used)
 
     def factor(self, hit: Hit, page: Address) -> float:
         if not self._languages:
@@ -72,41 +75,52 @@ class Fit:
 
     def _topic_of(self, title: str, page: Address) -> Topic:
         named = mentioned(title)
-        # An everyday word is taken for a name when it is the name of something that the user works with.
-        named += [t for t in mentioned(title, loosely=True) if self._weights.get(t.name, 0) >= 0.5]
         docs = official(page)
-        if docs and (tech := technology(docs.technology) or for_package("npm", docs.technology)):
+        if docs and docs.language and (tech := _documented(docs.technology, docs.language)):
             named.append(tech)
-        language = docs.language if docs else _REGISTRY_LANGUAGES.get(page.host)
+        elif not named and (language := for_language(_REGISTRY_LANGUAGES.get(page.host, ""))):
+            named.append(language)
         topic = _topic(named)
-        return Topic(named, topic.languages | {language}) if language and not topic.languages else topic
+        if topic.languages - _COMPANIONS and not topic.languages & self._languages:
+            return topic
+        # An everyday word is taken for a name when it names something that the user works with.
+        return _topic(named + [t for t in mentioned(title, loosely=True) if t.name in self._weights])
 
     def _judge(self, topic: Topic) -> float:
         if not topic.languages & self._languages:
             theirs = topic.languages - _COMPANIONS
-            if not theirs:
+            if not theirs or theirs & self._asked:
                 return 1
             kindred = any(family & theirs and family & self._languages for family in _KINDRED)
             return KINDRED_LANGUAGE if kindred else OTHER_LANGUAGE
-        weight = max((self._weights.get(tech.name, 0) for tech in topic.technologies), default=0)
+        if topic.stated - _COMPANIONS - self._asked and not topic.stated & self._languages:
+            return 1  # my library, from another language
         theirs = _frameworks(topic.technologies)
         if theirs and self._frameworks and not theirs & self._frameworks:
             return RIVAL_FRAMEWORK
-        return MY_LANGUAGE + MY_LIBRARY * weight
+        return MY_LANGUAGE + MY_LIBRARY * max(self._weights.get(t.name, 0) for t in topic.technologies)
 
 
 def _topic(technologies: list[Technology]) -> Topic:
     """A library implies its languages, unless the text says which of them it means."""
-    stated = {tech.languages[0] for tech in technologies if tech.kind == "language"}
+    stated = frozenset(tech.languages[0] for tech in technologies if tech.kind == "language")
     implied = (tech.languages for tech in technologies if stated.isdisjoint(tech.languages))
-    return Topic(technologies, frozenset(stated.union(*implied)))
+    return Topic(technologies, stated, stated.union(*implied))
 
 
 def _frameworks(technologies: Iterable[Technology]) -> frozenset[str]:
     return frozenset(t.name for t in technologies if t.kind == "framework") - _PLATFORMS
 
 
-def _technology_of(item: StackItem, stack: Stack) -> Technology | None:
-    if item.package and (tech := for_package(item.package.ecosystem, item.package.name)):
-        return tech
-    return for_import(stack.language or "", item.name) or technology(item.name)
+def _used_by(stack: Stack) -> list[tuple[Technology, float]]:
+    """With their weights, heaviest last."""
+    used = []
+    for item in reversed(stack.items):
+        tech = item.package and for_package(item.package.ecosystem, item.package.name)
+        if tech := tech or for_import(stack.language or "", item.name) or technology(item.name):
+            used.append((tech, item.weight))
+    return used
+
+
+def _documented(name: str, language: str) -> Technology | None:
+    return for_package(ECOSYSTEMS.get(language, ""), name) or technology(name) or for_language(language)

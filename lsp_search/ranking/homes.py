@@ -30,7 +30,7 @@ _REGISTRIES = {
 
 
 def docs_home(item: StackItem) -> str | None:
-    """A private package gets only the link in its own metadata, so that a click tells no registry its name."""
+    """A private package gets only the link in its own metadata: a click must not tell a registry its name."""
     package = item.package
     if package is None:
         return None

@@ -2,15 +2,14 @@
 
 import re
 from functools import lru_cache
+from itertools import takewhile
 
 from lsp_search.context.stack import Package, Stack
 from lsp_search.known.sites import Address, SiteTable, address, site_kind
 from lsp_search.ranking.canonical import without_locale
 
 # Where the part of a documentation URL that names the project ends.
-_PAST_THE_PROJECT = re.compile(
-    r"v?\d[\w.]*|stable|latest|current|dev|main|master|en|.+\.(?:html?|md|php|rst)"
-)
+_PAST_THE_PROJECT = re.compile(r"v?\d{1,2}(?:\.\w+)*|stable|latest|current|dev|main|master|en|index\.\w+")
 _REGISTRY_ROUTES = {"project", "pypi", "package", "packages", "crates", "crate", "gems", "projects", "doc"}
 
 
@@ -52,9 +51,11 @@ def _own_part(url: str, name: str) -> Address | None:
     site = address(url)
     kind = site_kind(site)
     if kind == "forge":
-        if len(site.segments) < 2:
+        # GitLab's groups nest, and `-` ends a project's path there.
+        project = [*takewhile("-".__ne__, site.segments)] if site.host == "gitlab.com" else site.segments[:2]
+        if len(project) < 2:
             return None
-        return Address(site.host, (site.segments[0], site.segments[1].removesuffix(".git")))
+        return Address(site.host, (*project[:-1], project[-1].removesuffix(".git")))
     if kind not in (None, "registry"):
         return None
     if not kind and name.lower() in site.host.split(".")[:-1]:

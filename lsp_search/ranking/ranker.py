@@ -19,7 +19,7 @@ from lsp_search.ranking.fit import Fit
 from lsp_search.ranking.merging import Candidate, merge
 from lsp_search.ranking.result import Result
 from lsp_search.ranking.similarity import Similarity, compare, load
-from lsp_search.ranking.versions import versioned
+from lsp_search.ranking.versions import version_in_title, versioned
 
 log = logging.getLogger(__name__)
 
@@ -133,7 +133,7 @@ def _web_result(candidate: Candidate, score: float, judge: Judge, stack: Stack) 
     hit, page = candidate.hit, candidate.page
     label = judge.label(hit, page)
     link = versioned(hit.url, stack, judge.owners)
-    note = link.note if link else None
+    version, note = (link.version, link.note) if link else version_in_title(hit.title, stack) or (None, None)
     score *= scoring.reliance(hit, label, judge.rating(page))
     score *= scoring.OWN_DOCS if judge.owners.of(page) else 1
     score *= scoring.OTHER_VERSION if note else 1
@@ -144,7 +144,7 @@ def _web_result(candidate: Candidate, score: float, judge: Judge, stack: Stack) 
         sources=candidate.sources,
         score=score,
         label=label,
-        version=link.version if link else None,
+        version=version,
         version_note=note,
         copies=candidate.copies,
     )

@@ -14,9 +14,17 @@ from lsp_search.ranking.ownership import Owners, dependencies, is_go_standard
 
 _VERSION_OR_NAME = r"(?:v?\d[\w.+-]{0,40}|stable|latest|current|dev|devel|main|master|nightly|beta)"
 _INSTALLED = re.compile(
-    r"(?:v|go)?(?P<version>(?P<major>\d+)(?:\.(?P<minor>\d+))?(?:\.(?P<patch>\d+))?[\w.+-]*)"
+    r"(?:v|go)?(?P<version>(?P<major>\d+)(?:\.(?P<minor>\d+))?(?:\.(?P<patch>\d+))?[\w.+-]*)",
+    re.ASCII,
 )
 _NUMBERS = re.compile(r"\d{1,9}(?:\.\d{1,9}){0,3}")
+# A bare number must end its phrase: "numpy 2 dimensional array" names no version.
+_TITLED = re.compile(
+    r"(?<![\w.-])(?P<name>[A-Za-z][A-Za-z.-]*) (?:v|(?=\d+(?:\.[\dx]|$|[:?,)]| [-|])))"
+    r"(?P<version>\d{1,2}(?:\.\d{1,2}){0,2})\b"
+)
+_MAX_TITLE = 200
+_RELEASE_NOTES = re.compile(r"/(?:releases?|whatsnew|whats_new|changelog)/")  # older docs lack the newer ones
 _READ_THE_DOCS = re.compile(rf"/[a-z]{{2}}(?:[-_][A-Za-z]{{2}})?(/{_VERSION_OR_NAME})(?=/|$)")
 _DOCS_RS = re.compile(r"(?:/crate)?/([\w-]+)(/[^/]+|)")
 _ANGULAR = re.compile(r"https?://((?:v\d+\.|www\.)?angular\.(?:dev|io))(?=/|$)")
@@ -50,8 +58,10 @@ class VersionedLink(Struct, frozen=True):
 def for_installed_version(url: str, stack: Stack) -> str | None:
     """The same page for the user's version, if that is another address. It may not exist."""
     link = versioned(url, stack, Owners(stack))
-    part = link and fill(link.template, link.have)
-    return link.before + part + link.after if link and part and part != link.part else None
+    if not link or _RELEASE_NOTES.search(link.after):
+        return None
+    part = fill(link.template, link.have)
+    return link.before + part + link.after if part and part != link.part else None
 
 
 def fill(template: str, version: str | None) -> str | None:
@@ -65,6 +75,15 @@ def fill(template: str, version: str | None) -> str | None:
 def version_note(url: str, stack: Stack) -> Message | None:
     link = versioned(url, stack, Owners(stack))
     return link.note if link else None
+
+
+def version_in_title(title: str, stack: Stack) -> tuple[str, Message] | None:
+    """The version that a title such as "Routing in Django 1.8" is about, if the user has another."""
+    found = _TITLED.search(title[:_MAX_TITLE])
+    if not found or len(_NUMBERS.findall(title[:_MAX_TITLE])) > 1:  # "from 3 to 4" is for both
+        return None
+    note = mismatch(_have(stack, found["name"]), found["version"])
+    return (found["version"], note) if note else None
 
 
 def mismatch(have: str | None, documented: str | None) -> Message | None:
