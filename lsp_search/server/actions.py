@@ -16,23 +16,21 @@ MAX_SELECTION_CHARACTERS = 100_000
 _MAX_DIAGNOSTICS = 5
 _TITLE_CHARACTERS = 50
 
+Action = types.CodeAction | types.Command
 Offer = tuple[Message, str, dict[str, Any]]  # title, command and arguments
 
 
-async def code_actions(server: "SearchServer", params: types.CodeActionParams) -> list[types.CodeAction]:
+async def code_actions(server: "SearchServer", params: types.CodeActionParams) -> list[Action]:
     start = params.range.start
     where = {"uri": params.text_document.uri, "position": {"line": start.line, "character": start.character}}
 
-    def action(offer: Offer, diagnostic: types.Diagnostic | None = None) -> types.CodeAction:
+    def action(offer: Offer, diagnostic: types.Diagnostic | None = None) -> Action:
         title = offer[0].translate(server.locale)
-        return types.CodeAction(
-            title=title,
-            kind=types.CodeActionKind.QuickFix if diagnostic else None,
-            diagnostics=[diagnostic] if diagnostic else None,
-            command=types.Command(
-                title=title, command=COMMAND_PREFIX + offer[1], arguments=[offer[2] | where]
-            ),
-        )
+        command = types.Command(title=title, command=COMMAND_PREFIX + offer[1], arguments=[offer[2] | where])
+        if not server.client.takes_action_literals:
+            return command
+        kind, diagnostics = (types.CodeActionKind.QuickFix, [diagnostic]) if diagnostic else (None, None)
+        return types.CodeAction(title=title, kind=kind, diagnostics=diagnostics, command=command)
 
     only = params.context.only
     if only and types.CodeActionKind.QuickFix not in only:

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote
 
 from lsprotocol import types
@@ -15,7 +16,7 @@ Place = tuple[int, int]  # line and code point
 # pygls splits with str.splitlines, which also breaks at a form feed or U+2028, where no editor does.
 _LINE_END = re.compile(r"(?<=\n)|(?<=\r)(?!\n)")
 _WORD = re.compile(r"\w+|\W")
-_CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
+CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 _MAX_PANELS = 20
 
 
@@ -32,7 +33,7 @@ def path_of(uri: str) -> Path | None:
 class Buffer:
     def __init__(self, text: str, encoding: str) -> None:
         self.lines = _LINE_END.split(text)
-        self._codec, self._unit = _CODECS[encoding]
+        self._codec, self._unit = CODECS[encoding]
         self._panels: dict[tuple[int, range], Document] = {}
 
     def place(self, line: int, character: int) -> Place:
@@ -96,11 +97,12 @@ class Buffer:
 class Buffers(Workspace):
     """pygls calls these three methods for text documents and notebook cells alike."""
 
-    def __init__(self, initial: Workspace, session: Session) -> None:
-        folders = list(initial.folders.values())
-        super().__init__(
-            initial.root_uri, workspace_folders=folders, position_encoding=initial.position_encoding
-        )
+    def __init__(self, initialize: dict[str, Any], encoding: str, session: Session) -> None:
+        folders = [
+            types.WorkspaceFolder(f["uri"], f["name"]) for f in initialize.get("workspaceFolders") or ()
+        ]
+        super().__init__(initialize.get("rootUri"), workspace_folders=folders)
+        self._encoding = encoding
         self._session = session
         self._buffers: dict[str, Buffer] = {}
 
@@ -111,7 +113,7 @@ class Buffers(Workspace):
         self, text_document: types.TextDocumentItem, notebook_uri: str | None = None
     ) -> None:
         key, language = key_of(text_document.uri), text_document.language_id
-        self._buffers[key] = Buffer(text_document.text, self.position_encoding or "utf-16")
+        self._buffers[key] = Buffer(text_document.text, self._encoding)
         path = path_of(notebook_uri or text_document.uri)
         self._session.open(key, path, getattr(language, "value", language), text_document.text)
 

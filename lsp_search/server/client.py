@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -9,20 +10,31 @@ from pygls.lsp.server import LanguageServer
 
 from lsp_search.common.escape import one_line
 from lsp_search.common.messages import locale_for
+from lsp_search.server.buffers import CODECS
 
 _PATIENCE_S = 5
 
 
 class Client:
-    def __init__(self, server: LanguageServer, params: types.InitializeParams) -> None:
+    def __init__(self, server: LanguageServer, initialize: dict[str, Any]) -> None:
+        def capability(path: str) -> Any:
+            found = initialize.get("capabilities")
+            for name in path.split("."):
+                found = found.get(name) if isinstance(found, dict) else None
+            return found
+
+        def has(path: str) -> bool:
+            return capability(path) not in (None, False)
+
         self._server = server
-        experimental, window = params.capabilities.experimental, params.capabilities.window
-        workspace = params.capabilities.workspace or types.WorkspaceClientCapabilities()
-        self.is_plugin = isinstance(experimental, dict) and experimental.get("lspSearch") not in (None, False)
-        self.reads_virtual_documents = self.is_plugin or workspace.text_document_content is not None
-        self.shows_progress = bool(window and window.work_done_progress)
-        self.answers_configuration = bool(workspace.configuration)
-        self.locale = locale_for(params.locale)
+        self.is_plugin = has("experimental.lspSearch")
+        self.reads_virtual_documents = self.is_plugin or has("workspace.textDocumentContent")
+        self.shows_progress = has("window.workDoneProgress")
+        self.answers_configuration = has("workspace.configuration")
+        self.takes_action_literals = has("textDocument.codeAction.codeActionLiteralSupport")
+        encodings = capability("general.positionEncodings") or ()
+        self.position_encoding: str = next((name for name in encodings if name in CODECS), "utf-16")
+        self.locale = locale_for(initialize.get("locale"))
 
     def tell(self, text: str, kind: types.MessageType) -> None:
         # VS Code turns `[text](command:…)` in a notification into a live link.

@@ -67,7 +67,7 @@ def _register(server: SearchServer) -> None:
         return await hover.hover(server, params)
 
     @server.feature(types.TEXT_DOCUMENT_CODE_ACTION)
-    async def actions_wanted(params: types.CodeActionParams) -> list[types.CodeAction]:
+    async def actions_wanted(params: types.CodeActionParams) -> list[actions.Action]:
         return await actions.code_actions(server, params)
 
     @server.feature(types.WORKSPACE_TEXT_DOCUMENT_CONTENT)

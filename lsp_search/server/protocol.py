@@ -1,12 +1,12 @@
 """pygls's protocol, with its gaps closed."""
 
-from collections.abc import Generator
 from typing import TYPE_CHECKING, Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
+from lsp_search import __version__
 from lsp_search.research.commands import COMMANDS, SCHEME
 
 if TYPE_CHECKING:
@@ -18,17 +18,29 @@ COMMAND_PREFIX = "lspSearch."
 class Protocol(LanguageServerProtocol):
     _server: "SearchServer"
 
+    def get_message_type(self, method: str) -> type[Any] | None:
+        """`initialize` stays plain JSON: building codecs for its 200 types would add a tenth to start-up."""
+        return None if method == types.INITIALIZE else super().get_message_type(method)
+
     @lsp_method(types.INITIALIZE)
-    def lsp_initialize(self, params: types.InitializeParams) -> Generator[Any, Any, types.InitializeResult]:
-        result = yield from super().lsp_initialize(params)
-        self._workspace = self._server.begin(params, self.workspace)
-        capabilities = result.capabilities
-        commands = [COMMAND_PREFIX + name for name in (*COMMANDS, "cancel")]
-        capabilities.execute_command_provider = types.ExecuteCommandOptions(commands=commands)
-        assert capabilities.workspace
-        # pygls serves this request but never advertises it.
-        capabilities.workspace.text_document_content = types.TextDocumentContentOptions(schemes=[SCHEME])
-        return result
+    def lsp_initialize(self, params: dict[str, Any]) -> dict[str, Any]:  # type: ignore[override]
+        self._workspace = self._server.begin(params)
+        capabilities = {
+            "positionEncoding": self._server.client.position_encoding,
+            "textDocumentSync": {"openClose": True, "change": types.TextDocumentSyncKind.Incremental},
+            "notebookDocumentSync": {"notebookSelector": [{"notebook": "*"}]},
+            "hoverProvider": True,
+            "codeActionProvider": True,
+            "executeCommandProvider": {"commands": [COMMAND_PREFIX + name for name in (*COMMANDS, "cancel")]},
+            "workspace": {
+                "workspaceFolders": {"supported": True, "changeNotifications": True},
+                "textDocumentContent": {"schemes": [SCHEME]},
+            },
+        }
+        return {
+            "capabilities": capabilities,
+            "serverInfo": {"name": self._server.name, "version": __version__},
+        }
 
     @lsp_method(types.WORKSPACE_EXECUTE_COMMAND)
     async def lsp_workspace__execute_command(self, params: types.ExecuteCommandParams) -> Any:  # type: ignore[override]

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from lsprotocol import converters, types
 from pygls.lsp.server import LanguageServer
-from pygls.workspace import Workspace
 
 from lsp_search import __version__
 from lsp_search.common.config import Configuration
@@ -41,13 +40,9 @@ class SearchServer(LanguageServer):
     buffers: Buffers
 
     def __init__(self, config_file: Path | None, *, offline: bool) -> None:
-        every_notebook = types.NotebookDocumentFilterWithNotebook(notebook="*")
+        # Unlike pygls's own converter, this one leaves untyped parameters as dicts.
         super().__init__(
-            "lsp-search",
-            __version__,
-            notebook_document_sync=types.NotebookDocumentSyncOptions(notebook_selector=[every_notebook]),
-            protocol_cls=Protocol,
-            converter_factory=converters.get_converter,  # keeps the parameters of our own methods as dicts
+            "lsp-search", __version__, protocol_cls=Protocol, converter_factory=converters.get_converter
         )
         self.configuration = LiveConfiguration(config_file, offline=offline, on_change=self._report_problems)
         self.session = Session()
@@ -58,10 +53,10 @@ class SearchServer(LanguageServer):
         self._loaded: dict[object, Any] = {}
         self._reported: tuple[Message, ...] = ()
 
-    def begin(self, params: types.InitializeParams, workspace: Workspace) -> Buffers:
-        self.client = Client(self, params)
-        self.buffers = Buffers(workspace, self.session)
-        self.configuration.initialize(params.initialization_options)
+    def begin(self, initialize: dict[str, Any]) -> Buffers:
+        self.client = Client(self, initialize)
+        self.buffers = Buffers(initialize, self.client.position_encoding, self.session)
+        self.configuration.initialize(initialize.get("initializationOptions"))
         return self.buffers
 
     async def end(self) -> None:

@@ -19,12 +19,13 @@ QUESTIONS = (f"{topic} {number}" for number in itertools.count() for topic in TO
 def start_up(runs=15):
     def first_hover(program=None):
         start = time.perf_counter()
-        with Client(home, {"offline": True} if program is None else None, program=program) as client:
+        with Client(home, program=program, environment={"VIRTUAL_ENV": str(ROOT / ".venv")}) as client:
             uri = client.open(FILE, TEXT)
             hover = client.request(
                 "textDocument/hover", {"textDocument": {"uri": uri}, "position": position(0, 8)}
             )
             took = (time.perf_counter() - start) * 1000
+            client.kill()
             assert hover, "an empty hover would not be the same work"
         return took
 

@@ -10,9 +10,7 @@ SPAN = {"start": position(8, 4), "end": position(8, 9)}
 
 
 def commands(actions):
-    return [
-        (a["command"]["command"].removeprefix("lspSearch."), a["command"]["arguments"][0]) for a in actions
-    ]
+    return [(a["command"].removeprefix("lspSearch."), a["arguments"][0]) for a in actions]
 
 
 def opened(client, path, text):
@@ -47,14 +45,15 @@ def test_actions_are_offered_only_where_there_is_something_to_do(start, app):
 
 
 def test_a_diagnostic_is_searched_by_its_compilers_code(start, app):
-    client = start()
+    literals = {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}}
+    client = start({"textDocument": {"codeAction": literals}})
     uri = client.open(app, APP)
     diagnostics = [
         {"range": SPAN, "message": "Type 'string' is not assignable", "code": 2322, "source": "ts"}
     ]
     [action] = client.actions(uri, (8, 4), diagnostics=diagnostics)
     assert action["kind"] == "quickfix"
-    assert commands([action])[0][1]["error"] == "TS2322: Type 'string' is not assignable"
+    assert commands([action["command"]])[0][1]["error"] == "TS2322: Type 'string' is not assignable"
     assert client.actions(uri, (8, 4), diagnostics=diagnostics, only=["source.fixAll"]) == []
 
 

@@ -1,5 +1,6 @@
 """The real server process under the capabilities of real editors."""
 
+import ast
 from pathlib import Path
 
 import pytest
@@ -42,8 +43,10 @@ async def test_a_diagnostic_becomes_a_document_and_a_hover(editor, app, web):
         types.CodeActionParams(text_document=document, range=span, context=context)
     )
 
+    # lsprotocol decodes an action as a Command, whose `command` is then the repr of the real one.
+    command = ast.literal_eval(action.command)
     reply = await editor.workspace_execute_command_async(
-        types.ExecuteCommandParams(command=action.command.command, arguments=action.command.arguments)
+        types.ExecuteCommandParams(command=command["command"], arguments=command["arguments"])
     )
     hover = await editor.text_document_hover_async(types.HoverParams(text_document=document, position=at))
 
