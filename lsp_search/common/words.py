@@ -7,14 +7,14 @@ from functools import lru_cache
 
 import Stemmer
 
-_CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
+# Compiled on first use: its ranges take milliseconds.
+_CJK_RUN = "([\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff]+)"
 _WORD = re.compile(
-    rf"""([{_CJK}]+) | (
-        (?<![A-Za-z0-9])\.(?i:net)(?![A-Za-z])
-      | [A-Za-z](?:\+\+|\#)(?![A-Za-z+\#])                # C++, C#
-      | [a-z_][a-z0-9_]*!(?![=!])                         # select!
-      | [^\W{_CJK}]+(?:<[A-Z][A-Za-z0-9]{{0,30}}>|'t\b)?  # Vec<T>, can't
-    )""",
+    r"""\B\.(?i:net)\b
+      | [A-Za-z](?:\+\+|\#)(?![A-Za-z+\#])      # C++, C#
+      | [a-z_][a-z0-9_]*!(?![=!])               # select!
+      | \w+(?:<[A-Z][A-Za-z0-9]{0,30}>|'t\b)?   # Vec<T>, can't
+    """,
     re.VERBOSE,
 )
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
@@ -48,12 +48,15 @@ def terms(text: str) -> list[str]:
 
 
 def _written(text: str) -> list[str]:
+    text = unicodedata.normalize("NFKC", text).replace("’", "'")
+    if text.isascii() or max(text) < "\u3040":
+        return _WORD.findall(text)
     found: list[str] = []
-    for run, word in _WORD.findall(unicodedata.normalize("NFKC", text).replace("’", "'")):
-        if word:
-            found.append(word)
+    for at, piece in enumerate(re.split(_CJK_RUN, text)):
+        if at % 2:
+            found.extend(piece[start : start + 2] for start in range(max(1, len(piece) - 1)))
         else:
-            found.extend(run[start : start + 2] for start in range(max(1, len(run) - 1)))
+            found.extend(_WORD.findall(piece))
     return found
 
 

@@ -1,7 +1,7 @@
 """What is known about websites: whose documentation they are, or what kind of site."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Generic, Literal, TypeVar, cast
 from urllib.parse import unquote, urlsplit
 
@@ -14,7 +14,8 @@ SiteKind = Literal[
     "stackexchange", "forge", "registry", "forum", "open-publishing", "tutorials",
     "stackoverflow-copy", "github-copy",
 ]  # fmt: skip
-_MAX_LABELS = 12  # of a host name, from the right
+_LONGEST_HOST = 253
+_MAX_DEPTH = 12  # path segments
 
 
 class Address(Struct, frozen=True):
@@ -35,6 +36,7 @@ class Official(Struct, frozen=True):
     home: str  # the root of one version's docs, with {major}, {minor} or {version}; or empty
 
 
+@lru_cache(maxsize=512)
 def address(url: str) -> Address:
     """Of a URL, or of a site written without a scheme (`example.com/docs`)."""
     try:
@@ -54,36 +56,43 @@ def address(url: str) -> Address:
 
 
 class SiteTable(Generic[T]):
-    """Finds the most specific entry that covers a page: hosts match on dots, and paths on slashes."""
+    """Finds the most specific entry that covers a page: hosts match on dots, and paths on slashes.
+
+    Of two entries for one place, the first holds. A path may begin with `{locale}`, which is any segment.
+    """
 
     def __init__(self, entries: Iterable[tuple[Address, T]], *, subdomains: bool = True) -> None:
         self._subdomains = subdomains
-        self._by_host: dict[str, list[tuple[tuple[str, ...], T]]] = {}
+        self._by_host: dict[str, dict[tuple[str, ...], T]] = {}
         for site, value in entries:
             if site.host:
-                self._by_host.setdefault(site.host, []).append((site.segments, value))
+                self._by_host.setdefault(site.host, {}).setdefault(_folded(site), value)
 
     def find(self, page: Address) -> T | None:
-        labels = page.host.split(".")[-_MAX_LABELS:]
-        for start in range(len(labels) if self._subdomains else 1):
-            entries = self._by_host.get(".".join(labels[start:]), ())
-            if covering := [entry for entry in entries if _covers(entry[0], page.segments)]:
-                return max(covering, key=lambda entry: len(entry[0]))[1]
+        host = page.host[-_LONGEST_HOST:]
+        while host:
+            if paths := self._by_host.get(host):
+                segments = _folded(page)
+                for depth in range(len(segments), -1, -1):
+                    for path in (segments[:depth], ("{locale}", *segments[1:depth])):
+                        if path in paths:
+                            return paths[path]
+            host = host.partition(".")[2] if self._subdomains else ""
         return None
 
 
+@lru_cache(maxsize=512)
 def official(page: Address) -> Official | None:
     return _official_sites().find(page)
 
 
+@lru_cache(maxsize=512)
 def site_kind(page: Address) -> SiteKind | None:
     return _site_kinds().find(page)
 
 
-def _covers(prefix: tuple[str, ...], segments: tuple[str, ...]) -> bool:
-    return len(prefix) <= len(segments) and all(
-        want == "{locale}" or want.lower() == got.lower() for want, got in zip(prefix, segments, strict=False)
-    )
+def _folded(page: Address) -> tuple[str, ...]:
+    return tuple(map(str.lower, page.segments[:_MAX_DEPTH]))
 
 
 def _listed(site: str) -> Address:

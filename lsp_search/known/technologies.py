@@ -22,10 +22,10 @@ _LONGEST_NAME = 3  # tokens
 _BOUNDARY = re.compile(r"[./:\\]")
 _MAX_DEPTH = 200  # characters of a dotted name that can hold a known prefix
 
-# How text shows that an ordinary word is meant as a name.
-_LEADS_IN = re.compile(r"\b(?:in|with|using|for|from|on)\s$|[\[(]$|\s[-–|]\s$|[\u4e00-\u9fff]\s?$", re.I)
-_ENDS_PHRASE = re.compile(r"\s*(?:$|[?\]),:;|]|[.-](?:\s|$)|[\u4e00-\u9fff])")
-_IS_HEADING = re.compile(r"\s?(?::\s|[-–|]\s|v?\d+(?:\.[\dx]|\b)|[\u4e00-\u9fff])")
+# How text shows that an ordinary word is meant as a name. Among Chinese, any English word is one.
+_LEADS_IN = re.compile(r"\b(?i:in|with|using|for|from|on)\s$|[\[(]$|\s[-–|]\s$|[^\x00-\xff]\s?$")
+_ENDS_PHRASE = re.compile(r"\s*(?:$|[?\]),:;|]|[.-](?:\s|$)|[^\x00-\xff])")
+_IS_HEADING = re.compile(r"\s?(?::\s|[-–|]\s|v?\d+(?:\.[\dx]|\b)|[^\x00-\xff])")
 _JOINED = re.compile(r"[-'’&*=(]\S|\.\w|:[\\/]")
 
 

@@ -1,6 +1,7 @@
 """Gives every address of one page the same key, and different pages different keys."""
 
 import re
+from functools import lru_cache
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from lsp_search.known.sites import Address, address, official, site_kind
@@ -24,6 +25,7 @@ _TRACKING = re.compile(
 _POST_KINDS = {"questions": "q", "q": "q", "answers": "a", "a": "a"}
 
 
+@lru_cache(maxsize=512)  # a search is ranked again as each source arrives
 def page_key(url: str) -> str:
     page = address(url)
     if not page.host or url.startswith("installed:"):

@@ -11,7 +11,6 @@ from lsp_search.common.words import words
 from lsp_search.known.sites import Address, address, site_kind
 from lsp_search.ranking.canonical import is_translation, page_key
 
-_CHINESE = re.compile("[\u4e00-\u9fff]")
 _TITLE_SEPARATOR = re.compile(r" [-–—|·] ")
 _MAX_TITLE = 300
 
@@ -86,6 +85,10 @@ def _keys(hits: Sequence[Hit]) -> list[str]:
     return keys
 
 
+def _is_chinese(text: str) -> bool:
+    return any("\u4e00" <= character <= "\u9fff" for character in text)
+
+
 def _trusted(sightings: list[Sighting]) -> list[Sighting]:
     return [seen for seen in sightings if seen.outcome.status != "off-topic"] or sightings
 
@@ -94,8 +97,8 @@ def _best_of(hits: list[Hit], query: str) -> Hit:
     """The first source's version in the language of the query, filled in with what the others know."""
     if len(hits) == 1:
         return hits[0]
-    if _CHINESE.search(query):
-        readable = [hit for hit in hits if _CHINESE.search(hit.title)] or hits
+    if _is_chinese(query):
+        readable = [hit for hit in hits if _is_chinese(hit.title)] or hits
     else:
         readable = [hit for hit in hits if not is_translation(hit.url)] or hits
     # A site's own API has the clean title, and the best answer as its snippet.

@@ -121,7 +121,7 @@ def _order(
         alike = [likeness.get(_text(seen.hit), Similarity()) for seen in candidate.sightings]
         suits = fit.factor(candidate.hit, candidate.page)
         relevance = max(scoring.relevance(candidate.places(), each) for each in alike)
-        result = _web_result(candidate, relevance * suits, judge, stack)
+        result = _web_result(candidate, relevance * suits, judge)
         results.append(result)
         matches = not likeness or any(each.to_query for each in alike)
         if matches and suits >= 0.5 and result.label.credibility != "low" and not candidate.off_topic:
@@ -129,11 +129,13 @@ def _order(
     return sorted(_local_results(local, good) + results, key=lambda result: -result.score)
 
 
-def _web_result(candidate: Candidate, score: float, judge: Judge, stack: Stack) -> Result:
+def _web_result(candidate: Candidate, score: float, judge: Judge) -> Result:
     hit, page = candidate.hit, candidate.page
     label = judge.label(hit, page)
-    link = versioned(hit.url, stack, judge.owners)
-    version, note = (link.version, link.note) if link else version_in_title(hit.title, stack) or (None, None)
+    link = versioned(hit.url, judge.owners)
+    version, note = (
+        (link.version, link.note) if link else version_in_title(hit.title, judge.owners) or (None, None)
+    )
     score *= scoring.reliance(hit, label, judge.rating(page))
     score *= scoring.OWN_DOCS if judge.owners.of(page) else 1
     score *= scoring.OTHER_VERSION if note else 1

@@ -10,7 +10,7 @@ from lsp_search.common.messages import Message, message
 from lsp_search.context.stack import Stack
 from lsp_search.known.sites import Address, address, official
 from lsp_search.known.table import rows
-from lsp_search.ranking.ownership import Owners, dependencies, is_go_standard
+from lsp_search.ranking.ownership import Owners, is_go_standard
 
 _VERSION_OR_NAME = r"(?:v?\d[\w.+-]{0,40}|stable|latest|current|dev|devel|main|master|nightly|beta)"
 _INSTALLED = re.compile(
@@ -29,8 +29,6 @@ _READ_THE_DOCS = re.compile(rf"/[a-z]{{2}}(?:[-_][A-Za-z]{{2}})?(/{_VERSION_OR_N
 _DOCS_RS = re.compile(r"(?:/crate)?/([\w-]+)(/[^/]+|)")
 _ANGULAR = re.compile(r"https?://((?:v\d+\.|www\.)?angular\.(?:dev|io))(?=/|$)")
 _LAST_ON_ANGULAR_IO = 17
-# Other names that a runtime or language has in a stack.
-_ALSO_CALLED = {"node": ("node.js", "nodejs"), "react-router": ("react-router-dom",)}
 
 
 class VersionedLink(Struct, frozen=True):
@@ -57,7 +55,7 @@ class VersionedLink(Struct, frozen=True):
 
 def for_installed_version(url: str, stack: Stack) -> str | None:
     """The same page for the user's version, if that is another address. It may not exist."""
-    link = versioned(url, stack, Owners(stack))
+    link = versioned(url, Owners(stack))
     if not link or _RELEASE_NOTES.search(link.after):
         return None
     part = fill(link.template, link.have)
@@ -73,16 +71,16 @@ def fill(template: str, version: str | None) -> str | None:
 
 
 def version_note(url: str, stack: Stack) -> Message | None:
-    link = versioned(url, stack, Owners(stack))
+    link = versioned(url, Owners(stack))
     return link.note if link else None
 
 
-def version_in_title(title: str, stack: Stack) -> tuple[str, Message] | None:
+def version_in_title(title: str, owners: Owners) -> tuple[str, Message] | None:
     """The version that a title such as "Routing in Django 1.8" is about, if the user has another."""
     found = _TITLED.search(title[:_MAX_TITLE])
     if not found or len(_NUMBERS.findall(title[:_MAX_TITLE])) > 1:  # "from 3 to 4" is for both
         return None
-    note = mismatch(_have(stack, found["name"]), found["version"])
+    note = mismatch(owners.version_of(found["name"]), found["version"])
     return (found["version"], note) if note else None
 
 
@@ -98,7 +96,7 @@ def mismatch(have: str | None, documented: str | None) -> Message | None:
     return message("you have {have}, this is for {documented}", have=shown, documented=documented)
 
 
-def versioned(url: str, stack: Stack, owners: Owners) -> VersionedLink | None:
+def versioned(url: str, owners: Owners) -> VersionedLink | None:
     page = address(url)
     if not page.host or not url.lower().startswith(("http://", "https://")):
         return None
@@ -111,34 +109,32 @@ def versioned(url: str, stack: Stack, owners: Owners) -> VersionedLink | None:
 
     for package, pattern, template in _rules().get(page.host, ()):
         if found := re.match(pattern, parts.path):
-            return cut(found.span(1), template, _have(stack, package))
+            return cut(found.span(1), template, owners.version_of(package))
     if found := _ANGULAR.match(url):
-        have = _have(stack, "@angular/core")
+        have = owners.version_of("@angular/core")
         major = _NUMBERS.match(have or "")
         domain = "io" if major and int(major[0].partition(".")[0]) <= _LAST_ON_ANGULAR_IO else "dev"
         return VersionedLink(
             url[: found.start(1)], found[1], url[found.end() :], f"v{{major}}.angular.{domain}", have
         )
     if page.host == "docs.rs" and (found := _DOCS_RS.match(parts.path)) and "::" not in parts.path:
-        return cut(found.span(2), "/{version}", _have(stack, found[1], "cargo"))
+        return cut(found.span(2), "/{version}", owners.version_of(found[1], "cargo"))
     if page.host == "pkg.go.dev":
-        return cut(*_go_module(parts.path, page, stack, owners))
+        return cut(*_go_module(parts.path, page, owners))
     if found := _READ_THE_DOCS.match(parts.path):
         # A version there is named after its tag. Follow the link's own style, or else the commoner one.
         template = "/{version}" if found[1][1].isdigit() else "/v{version}"
         template = "/{major}.{minor}.x" if found[1].endswith(".x") else template
         if name := _documented_package(page, owners):
-            return cut(found.span(1), template, _have(stack, name))
+            return cut(found.span(1), template, owners.version_of(name))
     return None
 
 
-def _go_module(
-    path: str, page: Address, stack: Stack, owners: Owners
-) -> tuple[tuple[int, int], str, str | None]:
+def _go_module(path: str, page: Address, owners: Owners) -> tuple[tuple[int, int], str, str | None]:
     written = re.search("@[^/]*", path)
     if is_go_standard(page):
         end = len(path.rstrip("/"))
-        return written.span() if written else (end, end), "@go{version}", _have(stack, "go")
+        return written.span() if written else (end, end), "@go{version}", owners.version_of("go")
     module = owners.of(page)
     end = len(f"/{module.name}") if module else 0
     # /v2 is another module, whose versions the one before it does not share.
@@ -153,22 +149,6 @@ def _documented_package(page: Address, owners: Owners) -> str | None:
         return page.host.removesuffix(".readthedocs.io")
     docs = official(page)
     return docs.technology if docs and docs.language == "python" else None
-
-
-def _have(stack: Stack, name: str, ecosystem: str | None = None) -> str | None:
-    """A private package only shares its name with the one that the site documents."""
-    names = {_plain(each) for each in (name, *_ALSO_CALLED.get(name, ()))}
-    languages = [(i.name, i.version) for i in stack.items if i.kind == "language" and not ecosystem]
-    packages = [
-        (p.name, p.version) for p in dependencies(stack) if p.public and ecosystem in (None, p.ecosystem)
-    ]
-    return next(
-        (version for known, version in languages + packages if version and _plain(known) in names), None
-    )
-
-
-def _plain(name: str) -> str:
-    return name.lower().replace("_", "-")
 
 
 @cache

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lsp_search.ranking.homes import docs_home
+from lsp_search.ranking.ownership import Owners
 from lsp_search.ranking.versions import for_installed_version, version_in_title, version_note
 from tests.support.stacks import item, package, stack
 
@@ -13,7 +14,7 @@ PROJECT = stack(
     package("pandas", "2.1.4"),
     package("widget", "1.2.3"),
     package("gadget", "0.9.0", docs_url="https://docs.gadget.example/en/stable/"),
-    package("node", "20.11.0", "npm", standard=True),
+    package("javascript", "20.11.0", "npm", standard=True),
     package("@angular/core", "16.2.0", "npm"),
     package("actix-web", "4.3.1", "cargo"),
     package("go", "1.22.1", "go", standard=True),
@@ -94,11 +95,13 @@ def test_a_page_for_another_version_says_so(url, note):
         ("Django 4.2 async views", None),
         ("Upgrade Django 3.2 to 4.0", None),
         ("pandas 3 columns into one", None),
+        ("Streams in Node.js 12", "12"),
+        ("JavaScript 1.8 closures", None),
         ("Flask 1.0 routing", None),
     ],
 )
 def test_versions_in_titles(title, version):
-    assert (version_in_title(title, PROJECT) or [None])[0] == version
+    assert (version_in_title(title, Owners(PROJECT)) or [None])[0] == version
 
 
 @given(st.text())
