@@ -32,6 +32,9 @@ class PackageFiles:
     def exists(self, path: str) -> bool:
         return self._locate(path) is not None
 
+    def top_names(self) -> list[str]:
+        return next(self.walk(lambda _: False), ("", []))[1]
+
     def walk(self, enters: Callable[[str], bool]) -> Iterator[tuple[str, list[str]]]:
         """Each folder with its files' names, parents first. `enters` is asked about each subfolder's path."""
         for parent, folders, names in os.walk(self._root):

@@ -42,12 +42,11 @@ class _Heading(NamedTuple):
 def read_guides(folder: str | Path, name: str) -> Iterator[Entry]:
     """The sections of the READMEs and changelogs at the top of a package's folder."""
     files = PackageFiles(folder)
-    for _, names in files.walk(lambda _: False):
-        for path in names:
-            if (guide := _GUIDE.fullmatch(path)) and (data := files.read(path)):
-                markup: Markup = "rst" if (guide[2] or "").lower() in (".rst", ".txt") else "markdown"
-                title = name if guide[1].lower() == "readme" else name + SEPARATOR + guide[1].capitalize()
-                yield from sections(data.decode(), markup, title, path)
+    for path in files.top_names():
+        if (guide := _GUIDE.fullmatch(path)) and (data := files.read(path)):
+            markup: Markup = "rst" if (guide[2] or "").lower() in (".rst", ".txt") else "markdown"
+            title = name if guide[1].lower() == "readme" else name + SEPARATOR + guide[1].capitalize()
+            yield from sections(data.decode(), markup, title, path)
 
 
 def sections(text: str, markup: Markup, name: str, path: str) -> Iterator[Entry]:

@@ -22,6 +22,15 @@ def field_text(node: Node, name: str) -> str:
     return text_of(node.child_by_field_name(name))
 
 
+def first_word(node: Node) -> str:
+    """The text of its first child: a keyword or modifier."""
+    return text_of(node.child(0)) if node.child_count else ""
+
+
+def named_child(node: Node, index: int = 0) -> Node | None:
+    return node.named_child(index) if index < node.named_child_count else None
+
+
 def signature_of(node: Node, body: Node | None = None) -> str:
     """The declaration on one line, up to its body."""
     length = min((body.start_byte if body else node.end_byte) - node.start_byte, 8 * MAX_SIGNATURE_CHARACTERS)

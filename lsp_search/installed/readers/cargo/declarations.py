@@ -13,7 +13,7 @@ from lsp_search.installed.readers.cargo.attributes import Attributes, wrapped_at
 from lsp_search.installed.readers.cargo.items import Module, Use
 from lsp_search.installed.readers.files import PackageFiles
 from lsp_search.installed.readers.symbols import MAX_DEPTH, Symbol
-from lsp_search.installed.readers.syntax import field_text, signature_of, text_of
+from lsp_search.installed.readers.syntax import field_text, first_word, signature_of, text_of
 
 MAX_MACRO_DEPTH = 6  # each level is parsed again
 
@@ -25,6 +25,7 @@ _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("const_item", "static_item", "field_declaration", "enum_variant"), "attribute"),
 }
 _DECLARES = re.compile(rb"\b(?:pub|mod|impl|use|fn|macro_rules)\b")
+_PRIMITIVE = re.compile(r"(str|char|f32|f64)|\[T\]")
 _TYPE_PATH = re.compile(r"(?:dyn )?([\w:]+)")
 # As rustfmt lays out a function's body: deeper than the braces around it.
 _BODY = re.compile(
@@ -41,14 +42,21 @@ class _Place(NamedTuple):
 
 
 class Crate:
-    def __init__(self, files: PackageFiles, root_path: str) -> None:
+    def __init__(self, files: PackageFiles, root_path: str, others: dict[str, Module]) -> None:
+        """`others` are the crates in the same package that this one builds on."""
         self.root = Module("module")
+        self._others = others
         self.sources: dict[str, bytes] = {}
+        self.primitives: dict[str, dict[str, Symbol]] = {}  # the methods that it gives to `str` and its like
         self._files = files
         self._implementations: list[tuple[Module, str, Symbol]] = []  # a type as written, and members
         self._wrappers: dict[str, list[str]] = {}
         self._read_file(self.root, Attributes(), root_path, posixpath.dirname(root_path), 0)
+        for name in others.keys() - self.root.names.keys():
+            self.root.bind(name, others[name], False)
         for module, type_name, block in self._implementations:
+            if primitive := _PRIMITIVE.fullmatch(type_name):
+                self.primitives.setdefault(primitive[1] or "slice", {}).update(block.declared)
             for target in _types_named(module, type_name):
                 for name, member in block.declared.items():
                     if name not in target.declared or target.declared[name].kind != "method":
@@ -73,6 +81,10 @@ class Crate:
                         module.globs.append((Use(module, path, origin), public))
                     elif name != "_":
                         module.bind(name, Use(module, path, origin), public)
+            elif (
+                node.type == "extern_crate_declaration" and (name := field_text(node, "name")) in self._others
+            ):
+                module.bind(field_text(node, "alias") or name, self._others[name], False)
             elif node.type == "impl_item":
                 if not (node.child_by_field_name("trait") or above.has(r"doc\(hidden")):
                     self._members(block := Symbol("type"), node, at)
@@ -163,7 +175,7 @@ def _blank_body(found: re.Match[bytes]) -> bytes:
 
 
 def _is_public(node: Node, attributes: Attributes, implied: bool = False) -> bool:
-    return (implied or text_of(node.child(0)) == "pub") and not attributes.has(r"doc\(hidden")
+    return (implied or first_word(node) == "pub") and not attributes.has(r"doc\(hidden")
 
 
 def _symbol(kind: Kind, node: Node, attributes: Attributes, place: _Place, signature: str = "") -> Symbol:

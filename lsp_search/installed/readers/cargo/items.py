@@ -63,7 +63,7 @@ class Module(Symbol):
                         members[key] = item
         # A prelude only repeats names, so it must not be the first to give one.
         ordered = sorted(members.items(), key=lambda member: member[0][0] == "prelude")
-        return [(name, item) for (name, _), item in ordered]
+        return [*((name, item) for (name, _), item in ordered), *self.declared.items()]
 
     def bases(self) -> Iterable[Symbol | str]:
         return [name for glob, public in self.globs if public and (name := glob.foreign_name())]

@@ -25,6 +25,8 @@ _ERRORS = Patterns(
     ),
     function=re.compile(r'(?:pub\S* )?(?:const |async |unsafe |extern "C" )*(?:fn|enum) (\w+)'),
 )
+_STANDARD_CRATES = ("core", "alloc", "std")
+_NO_MODULE = ("src", "lib", "mod", *_STANDARD_CRATES)
 _TESTS = re.compile(r"^#\[cfg\((?:all\()?test\b.*\nmod \w+ \{", re.MULTILINE)
 
 
@@ -41,16 +43,18 @@ def read(package: Package) -> Iterator[Entry]:
     if not package.location:
         return
     files = PackageFiles(package.location)
-    library = _library(files)
+    library = _Library("std") if package.standard else _library(files)
     name = library.name or package.name.replace("-", "_")
-    crate = Crate(files, posixpath.normpath(library.path))
+    crate = (
+        _standard_library(files) if package.standard else Crate(files, posixpath.normpath(library.path), {})
+    )
     public: dict[tuple[str, int], str] = {}
     for entry in publish([(name, crate.root)] if crate.sources else [], "rustdoc"):
         public.setdefault((entry.path, entry.line), entry.name)
         yield entry
 
     def name_of(path: str, function: str, line: int) -> str:
-        modules = [part for part in path.removesuffix(".rs").split("/") if part not in ("src", "lib", "mod")]
+        modules = [part for part in path.removesuffix(".rs").split("/") if part not in _NO_MODULE]
         return public.get((path, line)) or ".".join([name, *modules, function]).rstrip(".")
 
     errors = RaisedErrors(_ERRORS)
@@ -58,6 +62,20 @@ def read(package: Package) -> Iterator[Entry]:
         yield from errors.read(_TESTS.split(source.decode(), 1)[0], path, partial(name_of, path))
     # Many crates include their README as the docs of their root.
     yield from (guide for guide in read_guides(package.location, name) if guide.doc not in crate.root.doc)
+
+
+def _standard_library(files: PackageFiles) -> Crate:
+    """`std`, most of which is passed on from the two crates beneath it."""
+    crates: dict[str, Crate] = {}
+    for name in _STANDARD_CRATES:
+        crates[name] = Crate(files, f"{name}/src/lib.rs", {key: crate.root for key, crate in crates.items()})
+    std = crates["std"]
+    for crate in crates.values():
+        std.sources |= crate.sources
+        for primitive, methods in crate.primitives.items():
+            for module in std.root.resolve((primitive,)):
+                module.declared |= methods
+    return std
 
 
 def _library(files: PackageFiles) -> _Library:

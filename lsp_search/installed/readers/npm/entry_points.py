@@ -14,7 +14,8 @@ MAX_ENTRY_POINTS = 2000
 _TYPES = (".d.ts", ".d.mts", ".d.cts", ".ts", ".tsx")
 _SCRIPTS = (".js", ".mjs", ".cjs")
 _EXTENSION = re.compile(r"(?:\.d)?\.([cm]?)[jt]sx?$")
-_CONDITIONS = ("types", "import", "node", "require", "default")
+_LOOSE = re.compile(r"(?!index\.)[a-z][\w-]*\.js")
+_CONDITIONS = ("types", "import", "node", "default", "require")
 
 
 class _Manifest(msgspec.Struct):
@@ -53,9 +54,11 @@ def entry_points(files: PackageFiles) -> dict[str, str]:
         exports = {".": exports}
     main = [exports.get("."), manifest.types, manifest.typings, manifest.module, manifest.main, "index"]
     subpaths = [(key[1:], value) for key, value in exports.items() if key.startswith("./") and "*" not in key]
+    # With no `exports`, any file can be imported, and lodash and its like have one for each function.
+    loose = [] if manifest.exports else [(f"/{n[:-3]}", n) for n in files.top_names() if _LOOSE.fullmatch(n)]
     for typed in (True, False):
         found = {}
-        for subpath, value in [("", main), *subpaths[:MAX_ENTRY_POINTS]]:
+        for subpath, value in [("", main), *(subpaths if typed else subpaths or loose)[:MAX_ENTRY_POINTS]]:
             if path := next(filter(None, (resolve(files, path, typed) for path in _targets(value))), None):
                 found[subpath] = path
         if found:

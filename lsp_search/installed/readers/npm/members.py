@@ -7,7 +7,13 @@ from tree_sitter import Node
 
 from lsp_search.installed.entry import Kind
 from lsp_search.installed.readers.npm.scopes import Reference, Scope
-from lsp_search.installed.readers.syntax import block_comment_text, field_text, signature_of, text_of
+from lsp_search.installed.readers.syntax import (
+    block_comment_text,
+    field_text,
+    first_word,
+    signature_of,
+    text_of,
+)
 
 MAX_OVERLOADS = 4  # shown in a signature
 MAX_NESTING = 4  # of object types within object types
@@ -84,7 +90,7 @@ def define(
         elif not depth and (found := reference(scope, part)):
             symbol.extends.append(found)
     # Only a class is sure to have no more than is declared here: anyone can add to an interface.
-    symbol.is_open |= shape.type not in CLASSES
+    symbol.is_open |= shape.type not in CLASSES or shape.has_error
 
 
 def _kind(node: Node, shape: Node, is_member: bool) -> Kind:
@@ -116,12 +122,12 @@ def _add_members(owner: Scope, body: Node, scope: Scope, path: str, depth: int) 
         value = node.child_by_field_name("value") if node.type == "pair" else node
         if node.type in ("index_signature", "spread_element", "ERROR"):
             owner.is_open = True
-        elif not name.replace("$", "_").isidentifier() or text_of(node.child(0)) == "private":
+        elif not name.replace("$", "_").isidentifier() or first_word(node) == "private":
             continue
         elif body.type == "object" and value and value.type.endswith("identifier"):
             owner.exports[name] = Reference(scope, (text_of(value),))
         else:
             table = owner.exports if body.type == "object" else owner.declared
-            member = table.setdefault(name, Scope("attribute"))  # type: ignore[arg-type]
+            member = table.setdefault(name, Scope("attribute"))
             if isinstance(member, Scope):
                 define(member, node, doc, scope, path, depth=depth)

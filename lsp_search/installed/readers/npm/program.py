@@ -20,16 +20,29 @@ from lsp_search.installed.readers.npm.members import (
 )
 from lsp_search.installed.readers.npm.scopes import Reference, Scope
 from lsp_search.installed.readers.symbols import MAX_DEPTH
-from lsp_search.installed.readers.syntax import block_comment_text, field_text, text_of
+from lsp_search.installed.readers.syntax import (
+    block_comment_text,
+    field_text,
+    first_word,
+    text_of,
+)
 
 _TYPESCRIPT = Language(tree_sitter_typescript.language_typescript())
 _JAVASCRIPT = Language(tree_sitter_javascript.language())
 _REFERENCED = re.compile(rb"""^/// *<reference path=["']([^"'\n]+)""", re.MULTILINE)
 _REQUIRE = re.compile(r"""require\(["']([^"']+)["']\)((?:\.[\w$]+)*)""")
-# What the grammar does not know yet, and the same in words that it does.
-_NEWER_SYNTAX = re.compile(
-    rb"(?<=[<,\s])(?:in out|out|in) (?=[A-Z]\w*(?: extends| =|,|>))|(?<=export )type (?=\*)"
-)
+# What the grammar cannot parse, and what it can in its place.
+_RESPELLINGS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (rb"out (?<=[<,\s]out )(?=[A-Z]\w*(?: extends| =|,|>))", b""),
+        (rb"in (?<=[<,\s]in )(?=[A-Z]\w*(?: extends| =|,|>))", b""),
+        (rb"export type \*", b"export *"),
+        (rb"export default function ?(?=[(<])", b"export default function _default"),
+        (rb"global(?<!declare global)(?<=\sglobal) \{", b"declare global {"),
+        (rb"""import\(["'][^"'\n]+["']\)\.(?=\w+<)""", b""),
+    )
+]
 _NAMED = FUNCTIONS | CLASSES | {"interface_declaration", "type_alias_declaration", "enum_declaration"}
 
 
@@ -53,7 +66,8 @@ class Program:
             scope.is_open = True
             return scope
         self._depth += 1
-        source = _NEWER_SYNTAX.sub(b"", source) if typed else source
+        for pattern, replacement in _RESPELLINGS if typed else ():
+            source = pattern.sub(replacement, source)
         root = Parser(_TYPESCRIPT if typed else _JAVASCRIPT).parse(source).root_node
         if typed and not any(node.type in ("import_statement", "export_statement") for node in root.children):
             scope = self._modules[path] = self.globals
@@ -83,6 +97,7 @@ class _File:
 
     def read_block(self, scope: Scope, block: Node, depth: int) -> None:
         statements = list(documented(block)) if depth < MAX_DEPTH else []
+        scope.is_open |= block.has_error
         # Among declarations everything is exported, until a statement lists what is.
         exports_all = scope is self._program.globals or (
             re.search(r"\.d\.[cm]?ts$", self._path) is not None
@@ -107,7 +122,7 @@ class _File:
     def _import(self, scope: Scope, node: Node) -> None:
         specifier, clause = field_text(node, "source"), node.named_children[0]
         if clause.type == "import_require_clause":
-            scope.locals[text_of(clause.child(0))] = self._from(scope, field_text(clause, "source"))
+            scope.locals[first_word(clause)] = self._from(scope, field_text(clause, "source"))
         elif clause.type == "string" and is_typed(self._path):  # it may add to what others declare
             self._from(scope, specifier).resolve()
         for part in clause.named_children if clause.type == "import_clause" else ():
@@ -153,7 +168,7 @@ class _File:
             return [name]
         elif node.type in ("lexical_declaration", "variable_declaration"):
             declarators = [child for child in node.named_children if child.type == "variable_declarator"]
-            keyword = text_of(node.child(0)) + " "
+            keyword = first_word(node) + " "
             return [name for each in declarators for name in self._variable(scope, each, doc, keyword)]
         elif node.type == "import_alias":
             name, target = map(text_of, (node.named_children[0], node.named_children[-1]))
@@ -161,8 +176,6 @@ class _File:
             return [name]
         elif node.type == "assignment_expression":
             self._assign(scope, node, doc)
-        elif node.type == "ERROR":
-            scope.is_open = True
         return []
 
     def _namespace(self, scope: Scope, node: Node, doc: str, depth: int) -> list[str]:

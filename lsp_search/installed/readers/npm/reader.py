@@ -13,6 +13,7 @@ from lsp_search.installed.readers.npm.program import Program
 from lsp_search.installed.readers.npm.scopes import Scope
 from lsp_search.installed.readers.raised import Patterns, RaisedErrors
 from lsp_search.installed.readers.symbols import MAX_DEPTH, Symbol, publish
+from lsp_search.installed.store.selection import described_by
 
 MAX_SCANNED_BYTES = 16_000_000  # of one package's scripts, for their error messages
 
@@ -31,18 +32,10 @@ _SCRIPT = re.compile(r"(?<!\.min)(?<!\.test)(?<!\.spec)(?<!\.production)(?<!\.pr
 _UNSHIPPED = re.compile(r"node_modules|_*tests?_*|examples?|locales?|compiled|vendor|umd|\..*")
 
 
-def import_name(package_name: str) -> str:
-    """`@types/babel__core` describes `@babel/core`."""
-    if not package_name.startswith("@types/"):
-        return package_name
-    name = package_name.removeprefix("@types/")
-    return "@" + name.replace("__", "/") if "__" in name else name
-
-
 def read(package: Package) -> Iterator[Entry]:
     if not package.location:
         return
-    files, name = PackageFiles(package.location), import_name(package.name)
+    files, name = PackageFiles(package.location), described_by(package)
     public = defaultdict(list)
     for entry in _exports(files, name):
         if entry.kind in ("function", "method"):
@@ -73,6 +66,7 @@ def _exports(files: PackageFiles, name: str) -> Iterator[Entry]:
     for entry in entries:
         # `zod/v3.string` is another edition of `zod.string`, and most who ask want the main one.
         entry.internal |= entry.name.startswith(f"{name}/") and _after_subpath(entry.name, name) in main
+        entry.internal |= entry.kind == "module" and entry.name.startswith(f"{name}/") and not entry.doc
         # A script's undocumented names say nothing, and would hide those of its @types package.
         if entry.doc or is_typed(entry.path):
             yield entry

@@ -8,7 +8,7 @@ from lsp_search.installed.readers.symbols import MAX_DEPTH, Symbol
 
 @dataclass(eq=False, slots=True)
 class Reference:
-    """A dotted name as written in a scope, or in the module that `load` gives (another package's, by name)."""
+    """A dotted name in a scope, or in the module that `load` gives. A string names another package's."""
 
     scope: "Scope"
     path: tuple[str, ...]

@@ -1,0 +1,1 @@
+"""Checks code from the web against the installed versions."""

@@ -1,0 +1,153 @@
+"""The names that Python code uses: whole files, fragments, doctests and IPython sessions."""
+
+import re
+from textwrap import dedent
+from typing import ClassVar
+
+import tree_sitter_python
+from tree_sitter import Language, Node, Parser
+
+from lsp_search.installed.checks.judge import Judge, Value
+from lsp_search.installed.checks.walker import Walker
+from lsp_search.installed.readers.syntax import field_text, first_word, named_child, text_of
+
+_PYTHON = Language(tree_sitter_python.language())
+_PROMPT = re.compile(r"^[ \t]*(?:>>>|In \[\d*\]:) ", re.MULTILINE)
+_TYPED_LINE = re.compile(r"^[ \t]*(?:>>>|In \[\d*\]:|\.{3,5}:?) (.*)", re.MULTILINE)
+_MAGIC = re.compile(r"^[%!].*", re.MULTILINE)
+_TESTS_VERSION = re.compile(r"hasattr|version|PY[23]|platform|os\.name|isinstance", re.IGNORECASE)
+_CATCHES_ABSENCE = re.compile(r"except(?::|.*(?:ImportError|ModuleNotFoundError|AttributeError))")
+# Names that are seldom anything but the module, as `time`, `signal` and `requests` often are.
+_UNMISTAKABLE = (
+    "asyncio", "collections", "django", "functools", "itertools", "matplotlib", "numpy", "os", "pandas",
+    "scipy", "sklearn", "sqlalchemy", "sys", "torch", "urllib",
+)  # fmt: skip
+
+
+def check_python(code: str, judge: Judge, is_guess: bool) -> None:
+    if _PROMPT.search(code):
+        code = "\n".join(_TYPED_LINE.findall(code))
+    root = Parser(_PYTHON).parse(_MAGIC.sub("", dedent(code)).encode(errors="replace")).root_node
+    if not (is_guess and root.has_error):
+        _PythonWalker(judge).visit(root)
+
+
+class _PythonWalker(Walker):
+    conventions: ClassVar = {name: (name,) for name in _UNMISTAKABLE} | {
+        "pd": ("pandas",),
+        "np": ("numpy",),
+        "plt": ("matplotlib.pyplot",),
+        "mpl": ("matplotlib",),
+        "sns": ("seaborn",),
+        "tf": ("tensorflow",),
+        "nx": ("networkx",),
+    }
+
+    def _module(self, dotted: str) -> Value | None:
+        first, *rest = dotted.split(".")
+        value = self.judge.module(first)
+        for name in rest:
+            value = self.judge.member(value, name)
+            if value and value.options[0].entry.kind != "module":
+                return None
+        return value
+
+    def visit_import_statement(self, node: Node) -> None:
+        for item in node.children_by_field_name("name"):
+            dotted, alias = field_text(item, "name") or text_of(item), field_text(item, "alias")
+            module, first = self._module(dotted), dotted.partition(".")[0]
+            self.variables[alias or first] = module if alias else self.judge.module(first)
+
+    def visit_import_from_statement(self, node: Node) -> None:
+        module = self._module(field_text(node, "module_name"))
+        for item in node.children_by_field_name("name"):
+            name = field_text(item, "name") or text_of(item)
+            self.variables[field_text(item, "alias") or name] = self.judge.member(module, name)
+
+    def visit_attribute(self, node: Node) -> Value | None:
+        return self.judge.member(self.visit_field(node, "object"), field_text(node, "attribute"))
+
+    def visit_call(self, node: Node) -> Value | None:
+        callee, receiver = node.child_by_field_name("function"), None
+        if callee and callee.type == "attribute":
+            receiver = self.visit_field(callee, "object")
+            function = self.judge.member(receiver, field_text(callee, "attribute"), is_called=True)
+        else:
+            function = self.visit(callee)
+        if text_of(callee) in ("setattr", "hasattr"):
+            self.judge.defined.update(re.findall(r"""["'](\w+)""", field_text(node, "arguments")))
+        self.visit_field(node, "arguments")
+        return self.judge.instance(function) or self.judge.result(function, receiver)
+
+    def visit_keyword_argument(self, node: Node) -> None:
+        self.visit_field(node, "value")
+
+    def visit_assignment(self, node: Node) -> Value | None:
+        value, target = self.visit_field(node, "right"), node.child_by_field_name("left")
+        declared = self.judge.instance(self.visit_field(node, "type"))
+        if target and target.type == "attribute":
+            self.judge.defined.add(field_text(target, "attribute"))
+            self.visit_field(target, "object")
+        elif target and target.type == "subscript":
+            self.visit(target)
+        else:
+            self.bind(target, value or declared)
+        return value
+
+    def visit_type(self, node: Node) -> Value | None:
+        return self.visit(named_child(node))
+
+    def visit_named_expression(self, node: Node) -> None:
+        self.bind(node.child_by_field_name("name"), self.visit_field(node, "value"))
+
+    def visit_as_pattern_target(self, node: Node) -> None:
+        self.bind(node, None)
+
+    visit_case_pattern = visit_as_pattern_target
+
+    def visit_for_statement(self, node: Node) -> None:
+        self.visit_field(node, "right")
+        self.bind(node.child_by_field_name("left"), None)
+        self.visit_field(node, "body")
+
+    visit_for_in_clause = visit_for_statement
+
+    def visit_list_comprehension(self, node: Node) -> None:
+        with self.scope():
+            for child in [*node.named_children[1:], named_child(node)]:
+                self.visit(child)
+
+    visit_set_comprehension = visit_dictionary_comprehension = visit_list_comprehension
+    visit_generator_expression = visit_list_comprehension
+
+    def visit_function_definition(self, node: Node) -> None:
+        self.bind(node.child_by_field_name("name"), None)
+        self.visit_field(node, "superclasses")
+        parameters = node.child_by_field_name("parameters")
+        with self.scope():
+            for parameter in parameters.named_children if parameters else ():
+                self.visit_field(parameter, "value")
+                declared = self.judge.instance(self.visit_field(parameter, "type"))
+                self.bind(named_child(parameter) if parameter.child_count else parameter, declared)
+            self.visit_field(node, "body")
+
+    visit_lambda = visit_class_definition = visit_function_definition
+
+    def visit_decorated_definition(self, node: Node) -> None:
+        """A decorator may register the function as a member of a library's class."""
+        definition = node.child_by_field_name("definition")
+        if definition and "register" in first_word(node):
+            self.judge.defined.update(re.findall(r"\w+", first_word(node)), [field_text(definition, "name")])
+        self.visit_children(node)
+
+    def visit_if_statement(self, node: Node) -> None:
+        with self.excused(
+            _TESTS_VERSION.search(field_text(node, "condition") or text_of(named_child(node, 1)))
+        ):
+            self.visit_children(node)
+
+    visit_conditional_expression = visit_if_statement
+
+    def visit_try_statement(self, node: Node) -> None:
+        with self.excused(any(_CATCHES_ABSENCE.match(text_of(clause)) for clause in node.named_children)):
+            self.visit_children(node)

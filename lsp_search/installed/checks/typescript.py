@@ -1,0 +1,128 @@
+"""The names that TypeScript and JavaScript code uses."""
+
+import re
+from typing import ClassVar
+
+import tree_sitter_typescript
+from tree_sitter import Language, Node, Parser
+
+from lsp_search.installed.checks.judge import Judge, Value
+from lsp_search.installed.checks.walker import Walker
+from lsp_search.installed.readers.syntax import field_text, named_child, text_of
+
+_TSX = Language(tree_sitter_typescript.language_tsx())
+_TESTS_PRESENCE = re.compile(r"typeof |version| in |instanceof ", re.IGNORECASE)
+
+
+def check_typescript(code: str, judge: Judge, is_guess: bool) -> None:
+    root = Parser(_TSX).parse(code.encode(errors="replace")).root_node
+    if not (is_guess and root.has_error):
+        _TypeScriptWalker(judge).visit(root)
+
+
+class _TypeScriptWalker(Walker):
+    conventions: ClassVar = {"React": ("react",), "ReactDOM": ("react-dom", "react-dom/client")}
+
+    def _module(self, literal: str) -> Value | None:
+        return self.judge.module(literal.strip("\"'").removeprefix("node:"))
+
+    def visit_import_statement(self, node: Node) -> None:
+        module, clause = self._module(field_text(node, "source")), named_child(node)
+        if not (module and clause):
+            self.bind(clause, None)
+            return
+        for part in clause.named_children:
+            if part.type == "identifier":
+                has_default = self.judge.has(module, "default")
+                self.bind(part, self.judge.member(module, "default") if has_default else module)
+            elif part.type == "namespace_import":
+                self.bind(named_child(part), module)
+            else:
+                self._unpack(part, module)
+
+    def _unpack(self, names: Node, owner: Value | None) -> None:
+        """`{ a, b as c }` in an import, or `{ a, b: c }` in a declaration."""
+        for item in names.named_children:
+            source = item.child_by_field_name("name") or item.child_by_field_name("key") or item
+            target = item.child_by_field_name("alias") or item.child_by_field_name("value") or source
+            name = text_of(source)
+            value = self.judge.member(owner, name) if name.isidentifier() and name != "default" else None
+            if target.type.endswith("identifier_pattern"):
+                self.variables[name] = value
+            else:
+                self.bind(target, value)
+
+    def visit_member_expression(self, node: Node) -> Value | None:
+        owner, name = self.visit(named_child(node)), text_of(node.children[-1])
+        return self.judge.member(owner, name) if name not in ("default", "prototype") else None
+
+    visit_nested_identifier = visit_nested_type_identifier = visit_member_expression
+    visit_type_identifier = Walker.visit_identifier
+
+    def visit_call_expression(self, node: Node) -> Value | None:
+        callee, receiver = node.child_by_field_name("function"), None
+        arguments = node.child_by_field_name("arguments")
+        if text_of(callee) == "require" and arguments:
+            return self._module(text_of(named_child(arguments)))
+        if node.children[1].type == "?.":  # it allows for there being no such function
+            function = None
+        elif callee and callee.type == "member_expression":
+            receiver = self.visit_field(callee, "object")
+            function = self.judge.member(receiver, field_text(callee, "property"), is_called=True)
+        else:
+            function = self.visit(callee)
+        self.visit(arguments)
+        return self.judge.result(function, receiver)
+
+    def visit_new_expression(self, node: Node) -> Value | None:
+        cls = self.visit_field(node, "constructor")
+        self.visit_field(node, "arguments")
+        return self.judge.instance(cls)
+
+    def visit_variable_declarator(self, node: Node) -> None:
+        self.visit_field(node, "type")
+        value, target = self.visit_field(node, "value"), node.child_by_field_name("name")
+        if target and target.type == "object_pattern":
+            self._unpack(target, value)
+        else:
+            self.bind(target, value)
+
+    def visit_assignment_expression(self, node: Node) -> None:
+        value, target = self.visit_field(node, "right"), node.child_by_field_name("left")
+        if target and target.type == "member_expression":
+            self.judge.defined.add(field_text(target, "property"))
+        else:
+            self.bind(target, value)
+
+    def visit_function_declaration(self, node: Node) -> None:
+        if node.type != "method_definition":
+            self.bind(node.child_by_field_name("name"), None)
+        with self.scope():
+            self.bind(node.child_by_field_name("parameter") or node.child_by_field_name("left"), None)
+            self.visit_children(node)
+
+    visit_function_expression = visit_arrow_function = visit_method_definition = visit_function_declaration
+    visit_class_declaration = visit_catch_clause = visit_for_in_statement = visit_function_declaration
+    visit_statement_block = visit_function_declaration
+
+    def visit_required_parameter(self, node: Node) -> None:
+        self.visit_field(node, "type")
+        self.bind(node.child_by_field_name("pattern"), None)
+
+    visit_optional_parameter = visit_required_parameter
+
+    def visit_if_statement(self, node: Node) -> None:
+        """Code that asks whether a member exists knows that it may not."""
+        condition = field_text(node, "condition")
+        self.judge.defined.update(re.findall(r"\.(\w+)\b(?!\()", condition))
+        with self.excused(_TESTS_PRESENCE.search(condition)):
+            self.visit_children(node)
+
+    visit_ternary_expression = visit_if_statement
+
+    def visit_binary_expression(self, node: Node) -> None:
+        with self.excused(field_text(node, "operator") in ("||", "??")):
+            self.visit_children(node)
+
+    def visit_ambient_declaration(self, node: Node) -> None:
+        self.judge.defined.update(re.findall(r"\w+", text_of(node)))

@@ -1,0 +1,64 @@
+"""Goes through code in order, keeping track of what each variable is known to hold."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import ClassVar
+
+from tree_sitter import Node
+
+from lsp_search.installed.checks.judge import Judge, Value
+from lsp_search.installed.readers.syntax import named_child, text_of
+
+
+class Walker:
+    """A language adds a `visit_<node type>` method for each construct that binds or uses a name."""
+
+    conventions: ClassVar[dict[str, tuple[str, ...]]]  # the modules that a name means if nothing binds it
+
+    def __init__(self, judge: Judge) -> None:
+        self.judge = judge
+        self.variables: dict[str, Value | None] = {}
+
+    def visit(self, node: Node | None) -> Value | None:
+        if node is None or node.is_error:
+            return None
+        value: Value | None = getattr(self, f"visit_{node.type}", self.visit_children)(node)
+        return value
+
+    def visit_children(self, node: Node) -> None:
+        for child in node.named_children:
+            self.visit(child)
+
+    def visit_field(self, node: Node, name: str) -> Value | None:
+        return self.visit(node.child_by_field_name(name))
+
+    def visit_identifier(self, node: Node) -> Value | None:
+        name = text_of(node)
+        if name not in self.variables and name in self.conventions:
+            return self.judge.module(*self.conventions[name])
+        return self.variables.get(name)
+
+    def visit_parenthesized_expression(self, node: Node) -> Value | None:
+        return self.visit(named_child(node))
+
+    def bind(self, target: Node | None, value: Value | None) -> None:
+        """Only a plain name takes the value. Whatever a pattern may bind becomes unknown."""
+        if target and target.type == "identifier":
+            self.variables[text_of(target)] = value
+        else:
+            self.variables.update(dict.fromkeys(re.findall(r"[\w$]+", text_of(target))))
+
+    @contextmanager
+    def scope(self) -> Iterator[None]:
+        outer = self.variables
+        self.variables = dict(outer)
+        yield
+        self.variables = outer
+
+    @contextmanager
+    def excused(self, applies: object) -> Iterator[None]:
+        before = self.judge.excused
+        self.judge.excused = before or bool(applies)
+        yield
+        self.judge.excused = before
