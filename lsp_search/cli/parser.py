@@ -44,7 +44,8 @@ def build_parser() -> argparse.ArgumentParser:
 
     verb("index", "index the docs of everything installed for this project")
     verb("stack", "show the detected stack and its evidence")
-    verb("doctor", "check the set-up, and each source with a test query")
+    doctor = verb("doctor", "check the set-up, and each live source with a test query")
+    doctor.add_argument("--paid", action="store_true", help="also spend one search on each source that bills")
     history = verb("history", "list past searches")
     history.add_argument("--clear", action="store_true", help="clear the history and the cache")
     rate = verb("rate-site", "boost, demote or block a site")

@@ -53,6 +53,7 @@ class Arguments(Struct, kw_only=True, rename="camel", forbid_unknown_fields=True
     url: str | None = None
     top_n: TopN | None = None
     clear: bool = False
+    paid: bool = False
     host: str | None = None
     rating: Rating | None = None
     id: str | None = None

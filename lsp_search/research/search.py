@@ -57,7 +57,8 @@ class Search:
         self._tasks.start(self._warm_ranker())
         if self._settings.model:
             await self._prepare_model()
-        await self._web.settled()
+        await self._local_asked.wait()
+        await self._web.settled(answered_locally=any(outcome.hits for outcome in self._local))
         if self._command.is_last_chance:
             await self._web.paid_finished()
         await self._wait_for_installed()
@@ -120,7 +121,6 @@ class Search:
 
     async def _wait_for_installed(self) -> None:
         """An index that is building holds up only a search that has nothing else, or no later chance."""
-        await self._local_asked.wait()
         has_web = any(outcome.hits for outcome in self._web.outcomes)
         if self._command.is_last_chance or not has_web:
             unhurried = self._command.is_last_chance and not has_web
@@ -157,7 +157,7 @@ class Search:
         outcomes = sorted(
             self._local + self._web.outcomes, key=lambda outcome: priority.index(outcome.source)
         )
-        done = self._asking_local.done() and all(outcome.status != "pending" for outcome in outcomes)
+        done = self._asking_local.done() and self._web.done
         results = await self._services.ranker.rank(outcomes, self._rewrite, stack, settings, self._sites)
         return Findings(
             rewrite=self._rewrite,

@@ -76,7 +76,7 @@ async def rate_site(_services: Services, command: Command) -> Answer:
 async def doctor(services: Services, command: Command) -> Answer:
     checks = [
         *await asyncio.to_thread(_local_checks, command),
-        *await check_sources(services.http, services.cache, command.settings),
+        *await check_sources(services.http, services.cache, command.settings, paid=command.arguments.paid),
     ]
     listed = [{"name": c.name, "ok": c.ok, "detail": replies.text(c.detail, command.locale)} for c in checks]
     return Answer(

@@ -20,7 +20,7 @@ async def warm_up(server: "SearchServer") -> None:
     services = await server.services()
     await server.load(use_case, "search")
     if not settings.offline and set(settings.sources) - {"installed"}:
-        await asyncio.gather(services.ranker.warm_up(settings), services.http.warm_up(settings))
+        await asyncio.gather(services.ranker.warm_up(settings), services.fanout.warm_up(settings))
 
 
 class Indexer:
