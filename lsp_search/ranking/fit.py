@@ -1,5 +1,6 @@
 """How well a result suits the stack: its language, its libraries and its version."""
 
+import math
 from collections.abc import Iterable
 
 from msgspec import Struct
@@ -57,7 +58,9 @@ class Fit:
         asked = _topic(mentioned(rewrite.sent.words or rewrite.local))
         self._asked = self._languages = asked.languages - _COMPANIONS
         used: list[tuple[Technology, float]] = []
+        self._ceiling = 1.0  # what the question names, its words already reward
         if stack.language and not rewrite.own_subject:
+            self._ceiling = math.inf
             self._languages = frozenset({stack.language, *_ALSO_WRITTEN.get(stack.language, ())})
             used = _used_by(stack)
         used += [(tech, 1) for tech in asked.technologies]
@@ -98,7 +101,8 @@ class Fit:
         theirs = _frameworks(topic.technologies)
         if theirs and self._frameworks and not theirs & self._frameworks:
             return RIVAL_FRAMEWORK
-        return MY_LANGUAGE + MY_LIBRARY * max(self._weights.get(t.name, 0) for t in topic.technologies)
+        weight = max(self._weights.get(tech.name, 0) for tech in topic.technologies)
+        return min(self._ceiling, MY_LANGUAGE + MY_LIBRARY * weight)
 
 
 def _topic(technologies: list[Technology]) -> Topic:

@@ -8,15 +8,12 @@ from msgspec import Struct
 
 from lsp_search.common.messages import Message, message
 from lsp_search.context.stack import Stack
+from lsp_search.known.homes import fill
 from lsp_search.known.sites import Address, address, official
 from lsp_search.known.table import rows
 from lsp_search.ranking.ownership import Owners, is_go_standard
 
 _VERSION_OR_NAME = r"(?:v?\d[\w.+-]{0,40}|stable|latest|current|dev|devel|main|master|nightly|beta)"
-_INSTALLED = re.compile(
-    r"(?:v|go)?(?P<version>(?P<major>\d+)(?:\.(?P<minor>\d+))?(?:\.(?P<patch>\d+))?[\w.+-]*)",
-    re.ASCII,
-)
 _NUMBERS = re.compile(r"\d{1,9}(?:\.\d{1,9}){0,3}")
 # A bare number must end its phrase: "numpy 2 dimensional array" names no version.
 _TITLED = re.compile(
@@ -60,14 +57,6 @@ def for_installed_version(url: str, stack: Stack) -> str | None:
         return None
     part = fill(link.template, link.have)
     return link.before + part + link.after if part and part != link.part else None
-
-
-def fill(template: str, version: str | None) -> str | None:
-    """None if the version lacks a part that the template needs, or could not stand in a URL."""
-    parts = _INSTALLED.fullmatch(version or "")
-    if not parts or ("{minor}" in template and not parts["minor"]):
-        return None
-    return template.format_map(parts.groupdict("0"))
 
 
 def version_note(url: str, stack: Stack) -> Message | None:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any, cast
 
 from lsp_search.common.failures import Failure
 from lsp_search.common.messages import message
@@ -52,7 +53,6 @@ def download(name: str, files: list[str], folder: str, settings: Settings) -> No
 def _hub(settings: Settings) -> Iterator[None]:
     """Give the hub's library the user's proxy and certificates, and turn its errors into ours."""
     os.environ.update(_ENVIRONMENT)  # read on import
-    import httpx
     import httpx2
     from huggingface_hub import constants, errors, set_client_factory
 
@@ -61,7 +61,7 @@ def _hub(settings: Settings) -> Iterator[None]:
 
     try:
         trust = trust_context(settings.ca_file)
-        chosen = proxy_for(httpx.URL(constants.ENDPOINT), settings.proxy)
+        chosen = proxy_for(cast(Any, httpx2.URL(constants.ENDPOINT)), settings.proxy)  # a fork of httpx
     except Failure as failure:
         raise Failure(failure.reason) from None
     proxy = httpx2.Proxy(str(chosen.url), auth=chosen.auth) if chosen else None
