@@ -63,7 +63,8 @@ class Assembly:
     def add_manifest(self, manifest: str) -> None:
         evidence = message("listed in {file}", file=manifest)
         for package in self._project.direct:
-            self.add_package(package, evidence, MANIFEST_WEIGHT)
+            if ("language", package.name) not in self._items:  # TypeScript is a package too
+                self.add_package(package, evidence, MANIFEST_WEIGHT)
 
     def add_private(self, names: frozenset[str]) -> None:
         self._private |= names
@@ -89,7 +90,7 @@ class Assembly:
         evidence, modules = message("imported in {file}", file=name), []
         for found in contents.imports:
             library = resolver.library_of(found)
-            if library is None:
+            if library is None or (found.is_mention and library != "own" and library.is_standard):
                 continue
             modules.append(found.module)
             if library == "own":

@@ -107,7 +107,7 @@ class Buffer:
 
 
 def _scripts(component: Language, text: str) -> tuple[Language, str]:
-    """The scripts of a Vue or Svelte file, each at its own line and column, and the language that they are in."""
+    """The language of a Vue or Svelte file's scripts, and each script at its own line and column."""
     language, pieces, done = component, [], 0
     for script in _SCRIPT.finditer(text):
         if named := _SCRIPT_LANGUAGE.search(script[1]):

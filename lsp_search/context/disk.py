@@ -149,7 +149,7 @@ class Disk:
             return None
         return self._unless_broken(path, _parse_once(path, parser, seen))
 
-    def _unless_broken(self, path: str, parsed: tuple[Any, str | None]) -> Any:
+    def _unless_broken(self, path: str, parsed: tuple[T | None, str | None]) -> T | None:
         value, cause = parsed
         if cause is not None:
             self.note_broken(path, cause)

@@ -64,7 +64,7 @@ def facts_of(captured: Mapping[str, str], language: Language) -> Iterator[Fact]:
 
 
 def short_name(path: str) -> str:
-    """What a Go package is called: `gopkg.in/yaml.v3` is `yaml`, `github.com/redis/go-redis/v9` is `redis`."""
+    """What Go calls a package: `gopkg.in/yaml.v3` is `yaml`, `github.com/redis/go-redis/v9` is `redis`."""
     name = _MAJOR_VERSION.sub("", path).rpartition("/")[2]
     return name.removeprefix("go-").removesuffix("-go").removesuffix(".go")
 

@@ -50,20 +50,21 @@ def xml(text: str) -> "Element":
     return root
 
 
-def outline(text: str) -> Iterator[tuple[int, str, str]]:
+def outline(text: str, deepest: int = 100) -> Iterator[tuple[int, str, str]]:
     """The indent, key and value of each line of a lockfile that is laid out as YAML's block style.
 
     Such files are written by programs, one entry a line. A YAML library needs many seconds for a large one.
     """
     for line in _lines(text):
         content = line.lstrip(" ")
-        if not content or content[0] == "#":
+        indent = len(line) - len(content)
+        if indent > deepest or not content or content[0] == "#":
             continue
-        if line.startswith(("<<<<<<<", ">>>>>>>")):
+        if not indent and line.startswith(("<<<<<<<", ">>>>>>>")):
             raise ValueError("it has a merge conflict")
         content = content.rstrip()
         key, _, value = (content[:-1], "", "") if content[-1:] == ":" else content.partition(": ")
-        yield len(line) - len(line.lstrip(" ")), key.strip("'\""), value.strip("'\"")
+        yield indent, key.strip("'\""), value.strip("'\"")
 
 
 def text_of(value: Any) -> str | None:

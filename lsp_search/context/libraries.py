@@ -27,6 +27,10 @@ class Library(NamedTuple):
     def is_public(self) -> bool:
         return self.package is not None and self.package.public
 
+    @property
+    def is_standard(self) -> bool:
+        return self.package is not None and self.package.standard
+
 
 class Resolver(NamedTuple):
     """For the imports of one file."""
@@ -98,7 +102,10 @@ class Resolver(NamedTuple):
             return True
         top = module.partition(language.module_separator)[0]
         if language.name == "rust":  # `mod x;` or an enum
-            return top in self.defined and self.project.provider(top, "::") is None
+            crate = self.project.provider(top, "::")
+            return top in self.defined and not (
+                isinstance(crate, Package) and (crate.direct or crate.standard)
+            )
         if language.name != "python" or self.file is None or self.file.stem == top:
             return False
         # A script imports its neighbours before anything else. A module of a package does not.

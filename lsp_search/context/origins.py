@@ -1,6 +1,7 @@
 """Where a package comes from, and so whether its name may leave the machine."""
 
 import re
+from collections.abc import Iterable
 
 from lsp_search.context.stack import Ecosystem, Origin, Package
 from lsp_search.known.technologies import for_package
@@ -14,6 +15,7 @@ _DEFAULT_REGISTRY = re.compile(
     )(?:/|$)""",
     re.VERBOSE | re.IGNORECASE,
 )
+_MOST_PRIVATE_FIRST: tuple[Origin, ...] = ("workspace", "elsewhere", "registry")
 _RELEASE = re.compile(r"v?\d+(?:\.\d+)*")
 _SHORTHAND = re.compile(r"(?:(github|gitlab):)?([\w.-]+/[\w.-]+)")
 _ADDRESS = re.compile(
@@ -26,6 +28,12 @@ def origin_of(url: str) -> Origin:
     if _DEFAULT_REGISTRY.match(url):
         return "registry"
     return "workspace" if url.startswith(("file:", ".", "/")) else "elsewhere"
+
+
+def most_private(signs: Iterable[Origin | None]) -> Origin:
+    """One sign of a private origin outweighs any number of a public one."""
+    seen = set(signs)
+    return next((origin for origin in _MOST_PRIVATE_FIRST if origin in seen), "unknown")
 
 
 def make_package(

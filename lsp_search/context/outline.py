@@ -133,7 +133,12 @@ class Outline:
 
     def _summarise(self, removed: list[Fact], added: list[Fact]) -> None:
         if [f for f in removed if isinstance(f, Import)] != [f for f in added if isinstance(f, Import)]:
-            self.imports = tuple(dict.fromkeys(fact for fact in self._facts if isinstance(fact, Import)))
+            imports = dict.fromkeys(fact for fact in self._facts if isinstance(fact, Import))
+            # After `use std::time`, `time::Instant` does not mention the crate `time`.
+            bound = {found.local for found in imports if found.local and not found.is_mention}
+            self.imports = tuple(
+                found for found in imports if not (found.is_mention and found.local in bound)
+            )
         before = [fact.name for fact in removed if isinstance(fact, Definition)]
         after = [fact.name for fact in added if isinstance(fact, Definition)]
         if before != after:

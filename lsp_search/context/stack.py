@@ -7,7 +7,7 @@ from msgspec import Struct
 from lsp_search.common.messages import Message
 
 Ecosystem = Literal["python", "npm", "cargo", "go", "maven", "nuget", "rubygems", "composer", "other"]
-# `registry` is the ecosystem's default one, `elsewhere` is git, a URL or another registry, `workspace` a path.
+# `registry` is the ecosystem's default one, `elsewhere` git, a URL or another registry, `workspace` a path.
 Origin = Literal["registry", "elsewhere", "workspace", "unknown"]
 
 

@@ -1,4 +1,4 @@
-"""What a Python project asks for: pyproject.toml, Pipfile, setup.cfg, setup.py, requirements and conda files."""
+"""What a Python project asks for: pyproject.toml, Pipfile, setup files, requirements and conda files."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -16,12 +16,11 @@ from lsp_search.context.ecosystems.python.environments import (
 from lsp_search.context.ecosystems.python.lockfiles import PARSERS, Lock
 from lsp_search.context.ecosystems.python.manifests import Manifest, read_manifests
 from lsp_search.context.ecosystems.python.requirements import Requirement, canonical
-from lsp_search.context.origins import make_package, origin_of
+from lsp_search.context.origins import make_package, most_private, origin_of
 from lsp_search.context.project import Project, first_version, mismatches, standard_library
-from lsp_search.context.stack import Origin, Package
+from lsp_search.context.stack import Package
 from lsp_search.known.technologies import for_package
 
-_MOST_PRIVATE_FIRST: tuple[Origin, ...] = ("workspace", "elsewhere", "registry", "unknown")
 _NOT_STANDARD = {"sitecustomize", "usercustomize", "test", "__pycache__", "__phello__", "__hello__"}
 _TOOL_SCRIPTS = {"setup", "conftest", "manage", "noxfile", "__init__", "__main__"}
 
@@ -38,7 +37,7 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
     for entry in manifest.requirements:
         declared.setdefault(canonical(entry.name), []).append(entry)
 
-    packages, submodules, differing = [], {}, []
+    packages, submodules, differing = [], dict[str, Package](), []
     for key in {**declared, **installed, **lock}:
         if key == canonical(manifest.name or ""):
             continue
@@ -95,8 +94,7 @@ def _doubted(entry: Requirement) -> Requirement:
 
 
 def _package(key: str, found: Distribution | None, entries: list[Requirement], *, direct: bool) -> Package:
-    origins = {entry.origin for entry in entries} | {found.origin if found else "unknown"}
-    origin = next(origin for origin in _MOST_PRIVATE_FIRST if origin in origins)
+    origin = most_private([found.origin if found else None, *(entry.origin for entry in entries)])
     if found:
         return make_package(
             "python",

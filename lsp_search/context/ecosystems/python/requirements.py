@@ -47,19 +47,21 @@ def read_requirements(disk: Disk, paths: list[str]) -> list[Requirement]:
     """With the files that they include."""
     pending, found = list(paths), list[Requirement]()
     for path in pending:
-        listed, indexes = [], set()
+        listed, indexes = [], set[Origin]()
         for line in disk.parse(path, _logical_lines) or ():
             option, value = (match[1], match[2]) if (match := _OPTION.match(line)) else ("", line)
             if option in ("-r", "--requirement"):
                 included = join(path, "..", value.strip("'\""))
                 if included not in pending and len(pending) < MAX_INCLUDED_FILES:
                     pending.append(included)
-            elif option in ("-i", "--index-url", "--extra-index-url", "-f", "--find-links"):
-                indexes.add(origin_of(value))
+            elif option in ("-i", "--index-url"):
+                indexes.add("registry" if origin_of(value) == "registry" else "elsewhere")
+            elif option in ("--extra-index-url", "-f", "--find-links"):
+                indexes.add("unknown")
             elif option in ("", "-e", "--editable") and (entry := requirement(value)):
                 listed.append(entry)
         # With a second index, any of them may have come from either.
-        origin: Origin = "registry" if indexes == {"registry"} else "unknown"
+        origin = indexes.pop() if len(indexes) == 1 else "unknown"
         found += [entry._replace(origin=origin) if entry.origin == "unknown" else entry for entry in listed]
     return found
 

@@ -1,0 +1,114 @@
+"""composer.json, composer.lock and vendor/composer/installed.json."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from lsp_search.common.settings import Settings
+from lsp_search.context.disk import Disk, join
+from lsp_search.context.formats import json, text_of
+from lsp_search.context.origins import make_package, origin_of
+from lsp_search.context.project import Project, first_version, mismatches, standard_library
+from lsp_search.context.stack import Origin, Package
+
+# PHP writes an empty table as [].
+Table = dict[str, Any] | list[Any] | None
+
+
+class _Entry(Struct, rename="kebab"):
+    name: str = ""
+    version: str = ""
+    require: Table = None
+    require_dev: Table = None
+    autoload: Table = None
+    autoload_dev: Table = None
+    support: Table = None
+    source: Table = None
+    dist: Table = None
+    homepage: str | None = None
+    notification_url: str | None = None
+
+    def namespaces(self) -> tuple[str, ...]:
+        tables = (
+            _table(autoload).get(kind)
+            for autoload in (self.autoload, self.autoload_dev)
+            for kind in ("psr-4", "psr-0")
+        )
+        return tuple(filter(None, (name.strip("\\") for table in tables for name in _table(table))))
+
+    def origin(self) -> Origin:
+        if _table(self.dist).get("type") == "path":
+            return "workspace"
+        # Only a registry gives an address at which installs are counted.
+        if self.notification_url:
+            return origin_of(self.notification_url)
+        return "elsewhere" if self.source or self.dist else "unknown"
+
+
+class _Lock(Struct, rename="kebab"):
+    packages: list[_Entry] = []
+    packages_dev: list[_Entry] | None = None
+
+
+def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
+    if folder is None:
+        return Project(standard=standard_library("composer", "php"))
+    manifest = disk.parse(join(folder, "composer.json"), lambda text: json(text, _Entry)) or _Entry()
+    required = {
+        name.lower(): str(v) for name, v in (_table(manifest.require) | _table(manifest.require_dev)).items()
+    }
+    locked = disk.parse_shared(join(folder, "composer.lock"), _lock) or {}
+    installed = disk.parse_shared(join(folder, "vendor", "composer", "installed.json"), _lock) or {}
+    # `php` and `ext-json` are no packages.
+    declared = {
+        name: _Entry(name, v if v.replace(".", "").isdigit() else "")
+        for name, v in required.items()
+        if "/" in name
+    }
+    both = (
+        (name, locked[name].version, entry.version) for name, entry in installed.items() if name in locked
+    )
+    disk.problems += mismatches(
+        [versions for versions in both if versions[1] != versions[2]], "composer.lock"
+    )
+    php = first_version(disk.text(disk.nearest(folder, ".php-version")), required.get("php"))
+    return Project(
+        dependencies=tuple(
+            _package(entry, name in declared) for name, entry in (declared | locked | installed).items()
+        ),
+        standard=standard_library("composer", "php", php),
+        language_versions={"php": php},
+        own_modules=manifest.namespaces(),
+        # A project made from a framework's skeleton keeps its name, such as `laravel/laravel`.
+        own_names=[
+            manifest.name,
+            *(
+                part
+                for part in manifest.name.split("/")
+                if not any(n.startswith(f"{part}/") for n in declared)
+            ),
+        ],
+    )
+
+
+def _lock(text: str) -> dict[str, _Entry]:
+    lock = _Lock(json(text, list[_Entry])) if text.lstrip().startswith("[") else json(text, _Lock)
+    return {entry.name.lower(): entry for entry in (*lock.packages, *(lock.packages_dev or ()))}
+
+
+def _package(entry: _Entry, direct: bool) -> Package:
+    support = _table(entry.support)
+    return make_package(
+        "composer",
+        entry.name,
+        entry.version.removeprefix("v") or None,
+        entry.origin(),
+        direct=direct,
+        modules=entry.namespaces(),
+        docs_url=text_of(support.get("docs")) or entry.homepage,
+        repository_url=text_of(_table(entry.source).get("url") or support.get("source")),
+    )
+
+
+def _table(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}

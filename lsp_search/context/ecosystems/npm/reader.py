@@ -1,0 +1,137 @@
+"""Puts a package.json, its workspace's lockfile and node_modules together."""
+
+import re
+
+from lsp_search.common.messages import message
+from lsp_search.common.settings import Settings
+from lsp_search.context.disk import Disk, join, relative, signature, upwards
+from lsp_search.context.ecosystems.npm.lockfiles import PARSERS, Lock, Locked
+from lsp_search.context.ecosystems.npm.manifests import (
+    Manifest,
+    Registries,
+    aliases,
+    origin_of_range,
+    parse_manifest,
+)
+from lsp_search.context.ecosystems.npm.modules import Installed, installed_packages
+from lsp_search.context.formats import text_of
+from lsp_search.context.origins import make_package, most_private
+from lsp_search.context.project import Project, first_version, mismatches, standard_library
+from lsp_search.context.stack import Origin, Package
+
+_EXACT = re.compile(r"[=v]?(\d+\.\d+\.\d+(?:-[\w.]+)?)")
+_REPOSITORY_PAGE = re.compile(r"https?://(?:www\.)?git(?:hub|lab)\.com/")
+
+
+def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
+    if folder is None:
+        return Project(standard=standard_library("npm", "javascript"))
+    manifest = disk.parse(join(folder, "package.json"), parse_manifest) or Manifest()
+    top, lockfile, lock = _workspace(disk, folder)
+    shared = (disk.parse(join(top, "package.json"), parse_manifest) if top != folder else None) or Manifest()
+    # Tools that the top of a workspace installs, such as TypeScript, serve all its members.
+    declared = manifest.declared()
+    wanted = declared | {
+        name: r for name, r in (shared.dev_dependencies or {}).items() if name not in declared
+    }
+    installed = installed_packages(disk, folder, wanted)
+    member = relative(folder, top)
+    pins = {name: entry for name, range_ in wanted.items() if (entry := lock.resolve(member, name, range_))}
+    locked = {entry.name: entry for entry in lock.packages.values()}
+    locked |= {name: entry for (holder, name), entry in lock.pins.items() if holder == "."} | pins
+
+    own = {name for name in (manifest.name, shared.name) if name}
+    own |= {entry.name for entry in lock.packages.values() if entry.origin == "workspace"}
+    own |= {name for name, range_ in wanted.items() if origin_of_range(range_) == "workspace"}
+    own |= {name for name, found in installed.items() if found.is_linked}
+    scopes = {name.partition("/")[0] for name in own if name.startswith("@")} - {"@types"}
+    registries = Registries(disk, folder)
+
+    def origin(name: str, found: Installed | None, entry: Locked | None) -> Origin:
+        signs = [origin_of_range(wanted.get(name, "")), registries.of_scope(name)]
+        if entry:
+            signs.append(entry.origin or registries.origin(entry.name))
+        if name.partition("/")[0] in scopes:  # the default registry hosts companies' private scopes too
+            signs.append("elsewhere")
+        return most_private([*signs, "workspace" if found and found.is_linked else None])
+
+    packages: dict[str, Package] = {}
+    # Without an install, only a lone project's lockfile is known to hold nothing of another app's.
+    for name in {**wanted, **installed, **(locked if top == folder else {})}:
+        found, entry = installed.get(name), locked.get(name)
+        if found:
+            entry = lock.packages.get((found.manifest.name or name, found.manifest.version), entry)
+        if name != manifest.name or name in declared:
+            package = _package(
+                name, found, entry, wanted.get(name, ""), origin(name, found, entry), name in declared
+            )
+            packages[name] = package
+    disk.problems += mismatches(
+        [
+            (name, entry.version, version)
+            for name, entry in pins.items()
+            if entry.version and entry.origin != "workspace" and name in installed
+            if (version := installed[name].manifest.version) and version != entry.version
+        ],
+        lockfile,
+    )
+    pinned = disk.text(disk.nearest(folder, ".nvmrc", ".node-version"))
+    node = first_version(pinned, manifest.node_version(), shared.node_version())
+    typescript = packages.get("typescript")
+    return Project(
+        dependencies=tuple(packages.values()),
+        standard=standard_library("npm", "javascript", node),
+        language_versions={"typescript": typescript.version if typescript else None, "javascript": node},
+        own_modules={manifest.name or "", *aliases(disk, folder)} - declared.keys() - {""},
+        own_names={*own, *scopes, *(scope[1:] for scope in scopes)},
+    )
+
+
+def _workspace(disk: Disk, folder: str) -> tuple[str, str, Lock]:
+    """The folder, name and content of the lockfile that covers this project."""
+    for parent in upwards(folder):
+        present = [name for name in PARSERS if disk.exists(join(parent, name))]
+        # After a change of package manager, the old one's lockfile is often left behind.
+        for name in sorted(present, key=lambda name: -(signature(join(parent, name)) or (0,))[0]):
+            lock = disk.parse_shared(join(parent, name), PARSERS[name])
+            if lock and (
+                parent == folder or relative(folder, parent) in lock.members or _has_members(disk, parent)
+            ):
+                return parent, name, lock
+        if not present and disk.exists(binary := join(parent, "bun.lockb")):
+            disk.problems.append(
+                message(
+                    "{file} is binary and was skipped. `bun install --save-text-lockfile` converts it.",
+                    file=binary,
+                )
+            )
+        if parent != folder and (
+            _has_members(disk, parent) or disk.exists(join(parent, "pnpm-workspace.yaml"))
+        ):
+            return parent, "", Lock()
+    return folder, "", Lock()
+
+
+def _has_members(disk: Disk, folder: str) -> bool:
+    manifest = disk.parse(join(folder, "package.json"), parse_manifest)
+    return bool(manifest and manifest.workspaces)
+
+
+def _package(
+    name: str, found: Installed | None, entry: Locked | None, wanted: str, origin: Origin, direct: bool
+) -> Package:
+    manifest = found.manifest if found else Manifest()
+    exact = _EXACT.fullmatch(wanted)
+    homepage = text_of(manifest.homepage)
+    typed = name.removeprefix("@types/")  # `@types/babel__core` describes `@babel/core`
+    return make_package(
+        "npm",
+        manifest.name or (entry.name if entry else name),
+        manifest.version or (entry.version if entry else None) or (exact[1] if exact else None),
+        origin,
+        direct=direct,
+        modules=(f"@{typed.replace('__', '/')}" if typed != name and "__" in typed else typed,),
+        location=found.location if found else None,
+        docs_url=None if _REPOSITORY_PAGE.match(homepage or "") else homepage,
+        repository_url=manifest.repository_url(),
+    )
