@@ -2,15 +2,24 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
+from lsp_search.common.escape import code_block
+
 _FENCE = re.compile(r"([ \t]*)(`{3,}(?=[^`]*$)|~{3,})[ \t]*(.*)")
+_HEADING = re.compile(r"^(?=#{1,5} )", re.MULTILINE)
 
 
 class Fence(NamedTuple):
     margin: str
     info: str
     lines: list[str]  # without the margin
+
+    def written(self, language: str) -> str:
+        return "\n".join(
+            self.margin + line for line in code_block("\n".join(self.lines), language).split("\n")
+        )
 
 
 def split_lines(text: str) -> list[str]:
@@ -58,6 +67,14 @@ def prose_and_code(lines: Sequence[str]) -> Iterator[tuple[int, str | Fence]]:
         block, end = read_fence(lines, index) or (lines[index], index + 1)
         yield index, block
         index = end
+
+
+def runs(markdown: str) -> Iterator[str | Fence]:
+    """Fenced blocks and the prose between them, its headings a level down to go under the page's title."""
+    blocks = (block for _, block in prose_and_code(split_lines(markdown)))
+    for is_prose, group in groupby(blocks, lambda block: isinstance(block, str)):
+        run = list(group)
+        yield from [_HEADING.sub("#", "\n".join(map(str, run)))] if is_prose else run
 
 
 def hang(marker: str, body: str) -> str:

@@ -4,12 +4,12 @@ import re
 
 from lsp_search.common.escape import code_block, code_span, link
 from lsp_search.installed.markup.blocks import (
-    Fence,
     dedent,
     hang,
     labelled,
     prose_and_code,
     quote,
+    runs,
     split_lines,
 )
 
@@ -18,6 +18,8 @@ _INLINE = re.compile(
     r"`[^`]{1,300}`|\{@(?:link|linkcode|linkplain|see)\s+(?P<target>[^\s|{}]{1,500})(?P<label>[^{}]{0,300})\}"
     r"|(?P<generic>(?<=\w)<(?=[A-Z])|<(?=[A-Z]\w*[ />]))"
 )
+# Older libraries set examples off by a few spaces, which is too few for Markdown.
+_INDENTED_EXAMPLE = re.compile(r"(?<=:\n\n) {2,}+(?![-*+] |\d+\. ).+(?:\n++ {2}.*)*+")
 _NAME = re.compile(r"(\[[^\]]*\]+|\S*)\s*(?:-\s+)?")
 _LISTS = {
     **dict.fromkeys(("param", "arg", "argument"), "Parameters"),
@@ -25,6 +27,7 @@ _LISTS = {
     **dict.fromkeys(("property", "prop"), "Properties"),
 }
 _SECTIONS = {"returns": "Returns", "return": "Returns", "throws": "Throws", "exception": "Throws"}
+_ORDER = ("", "Parameters", "Type parameters", "Properties", "Returns", "Throws", "Examples", "See also")
 _DESCRIPTIONS = {"", "description", "desc", "summary", "remarks", "classdesc", "fileoverview"}
 _REMARKS = {
     "since": "Since",
@@ -38,23 +41,26 @@ _REMARKS = {
 
 
 def jsdoc_to_markdown(doc: str) -> str:
-    sections: dict[str, list[str]] = {"": []}
+    sections: dict[str, list[str]] = {title: [] for title in _ORDER}
     for tag, text in tags(doc):
         if tag in _DESCRIPTIONS:
+            # A description often begins by repeating the summary.
+            if sections[""] and text.startswith(sections[""][-1]):
+                sections[""].pop()
             sections[""].append(_prose(text))
         elif tag == "deprecated":
             sections[""].insert(0, quote(labelled("**Deprecated**", _prose(text))))
         elif tag in _REMARKS:
             sections[""].append(labelled(f"**{_REMARKS[tag]}**", _prose(text)))
         elif tag in _LISTS:
-            sections.setdefault(_LISTS[tag], []).append(_parameter(text))
+            sections[_LISTS[tag]].append(_parameter(text))
         elif tag in _SECTIONS:
             kind, text = _split_type(text)
-            sections.setdefault(_SECTIONS[tag], []).append(labelled(kind, _prose(text.removeprefix("- "))))
+            sections[_SECTIONS[tag]].append(labelled(kind, _prose(text.removeprefix("- "))))
         elif tag == "example":
-            sections.setdefault("Examples", []).append(_example(text))
+            sections["Examples"].append(_example(text))
         elif tag == "see":
-            sections.setdefault("See also", []).append(hang("- ", _prose(text)))
+            sections["See also"].append(hang("- ", _prose(text)))
     blocks = []
     for title, parts in sections.items():
         joint = "\n" if title == "See also" or title in _LISTS.values() else "\n\n"
@@ -107,18 +113,12 @@ def _example(text: str) -> str:
 
 
 def _prose(text: str) -> str:
-    parts, run = [], list[str]()
-    for _, block in prose_and_code(split_lines(text)):
-        if isinstance(block, Fence):
-            code = code_block("\n".join(block.lines), block.info.partition(" ")[0] or "js")
-            parts += [
-                _INLINE.sub(_inline, "\n".join(run)),
-                *(block.margin + line for line in code.split("\n")),
-            ]
-            run = []
-        else:
-            run.append("#" + block if block.startswith("# ") else block)
-    return "\n".join([*parts, _INLINE.sub(_inline, "\n".join(run))]).strip("\n")
+    if "```" not in text:
+        text = _INDENTED_EXAMPLE.sub(lambda found: code_block("\n".join(dedent(found[0].split("\n")))), text)
+    return "\n".join(
+        _INLINE.sub(_inline, run) if isinstance(run, str) else run.written(run.info.partition(" ")[0] or "js")
+        for run in runs(text)
+    ).strip("\n")
 
 
 def _inline(found: re.Match[str]) -> str:

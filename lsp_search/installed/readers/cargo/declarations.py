@@ -188,7 +188,7 @@ def _symbol(kind: Kind, node: Node, attributes: Attributes, place: _Place, signa
         signature or signature_of(node, None if is_tuple else body),
         attributes.doc(),
         deprecated=bool(attributes.has("deprecated")),
-        internal=bool(attributes.has(r"doc\(hidden")),
+        internal=bool(attributes.has(r"doc\(hidden|unstable\(")),
     )
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from copy import copy
 
 import tree_sitter_go
 from tree_sitter import Language, Node, Parser
@@ -17,6 +18,15 @@ _TYPE_NAME = re.compile(r"\(?\s*(?:\w+\s+)?\*?\s*([\w.]+)")
 _BODY = re.compile(
     rb"^((?:func .*|var \w+ = .*(?<!struct)(?<!struct ))\{\n)((?:\t.*\n|\w*:?\n)++)(?=\}$)", re.MULTILINE
 )
+
+
+class _Embedded(Symbol):
+    """An unexported type within another. `testing.T` and `testing.B` each have `Errorf` as their own."""
+
+    def members(self) -> Iterator[tuple[str, Symbol]]:
+        for hidden in self.inherits:
+            if isinstance(hidden, Symbol):
+                yield from ((name, copy(member)) for name, member in hidden.members())
 
 
 class GoPackage:
@@ -92,7 +102,10 @@ class GoPackage:
         if found := _TYPE_NAME.match(text_of(node)):
             qualifier, _, name = found[1].rpartition(".")
             imported = self._imports.get(qualifier, qualifier)
-            symbol.inherits.append(f"{imported}.{name}" if qualifier else self._type(name))
+            if qualifier or self._is_public(name):
+                symbol.inherits.append(f"{imported}.{name}" if qualifier else self._type(name))
+            else:
+                symbol.inherits.append(_Embedded("type", inherits=[self._type(name)]))
 
     def _describe(self, symbol: Symbol, node: Node, doc: str) -> None:
         symbol.path, symbol.line, symbol.doc = self._path, node.start_point.row, doc

@@ -76,7 +76,7 @@ def define(
     annotation = None if node.type in _METHODS else node.child_by_field_name("type")
     shape = (annotation.children[-1] if annotation else value) or node
     kind = _kind(node, shape, is_member=depth > 0)
-    body = shape if shape.type in _BODIES else shape.child_by_field_name("body")
+    body = shape if shape.type == "object" else shape.child_by_field_name("body")
     describe(symbol, kind, node, doc, path, label + signature_of(node, body))
     if kind in ("function", "method") or depth >= MAX_NESTING:
         return

@@ -84,11 +84,11 @@ def _as_imported(module: Scope) -> Scope:
     if not value:
         return module
     module.doc = module.doc or value.doc
-    module.is_open |= value.kind != "module"
+    module.is_open |= bool(value.signature)
     if value.kind == "class":
         own_name = re.search(r"(?:class|function) (?!extends )([\w$]+)", value.signature)
         module.declared[own_name[1] if own_name else "default"] = value
-    elif value.kind != "module":
+    elif value.signature:
         module.signature = value.signature
         module.declared = _inherited(value)
         module.extends += value.extends

@@ -1,0 +1,172 @@
+"""False alarms of the code check on packages' own examples, and its recall on well-known removals.
+
+Needs the Python environment of the API-finding set, and the npm project of scripts/bench/ecosystems.py.
+"""
+
+import argparse
+import importlib
+import os
+import statistics
+import time
+from collections import Counter
+from pathlib import Path
+
+from lsp_search.common.blocks import Code, split_blocks
+from lsp_search.common.settings import Settings
+from lsp_search.context.session import Session
+from lsp_search.installed.checks.check import check
+from lsp_search.installed.lookup import Lookup
+from lsp_search.installed.markup.convert import to_markdown
+from lsp_search.installed.store.selection import select
+from lsp_search.installed.store.shard import Shard
+from lsp_search.installed.store.writer import build
+from scripts.bench.ecosystems import FOLDER
+from scripts.bench.harness import scratch
+from scripts.bench.report import figure, p95
+
+# Model-labelled, and written before the check was first run: code as old answers have it, and the name that
+# is gone or deprecated in pandas 3, NumPy 2.4, SciPy 1.17, Django 5.2, React 19, zod 4 and so on.
+PYTHON_CHANGES = [
+    ("df = pd.DataFrame()\ndf = df.append({'a': 1}, ignore_index=True)", "append"),
+    ("df = pd.read_csv('a.csv')\nfor k, v in df.iteritems(): pass", "iteritems"),
+    ("df = pd.DataFrame(x)\ndf.ix[0]", "ix"),
+    ("df = pd.DataFrame(x)\ndf.as_matrix()", "as_matrix"),
+    (">>> df = pd.DataFrame(x)\n>>> df.applymap(str)\n   0\n0  1", "applymap"),
+    ("In [1]: s = pd.Series([1])\n\nIn [2]: s.mad()\nOut[2]: 0.0", "mad"),
+    ("df = pd.DataFrame(x)\ndf.dropna().sort('a')", "sort"),
+    ("pd.rolling_mean(s, 3)", "rolling_mean"),
+    ("pd.Panel(data)", "Panel"),
+    ("pd.Int64Index([1])", "Int64Index"),
+    ("from pandas.io.json import json_normalize", "json_normalize"),
+    ("from pandas.tools.plotting import scatter_matrix", "tools"),
+    ("w = pd.ExcelWriter('a.xlsx')\nw.save()", "save"),
+    ("np.zeros(3, dtype=np.float)", "float"),
+    ("x = np.NaN", "NaN"),
+    ("np.product(a)", "product"),
+    ("import numpy\nnumpy.asscalar(a)", "asscalar"),
+    ("np.in1d(a, b)", "in1d"),
+    ("a = np.array([1])\na.tostring()", "tostring"),
+    ("from scipy.misc import imread", "imread"),
+    ("from scipy.integrate import simps", "simps"),
+    ("from scipy import interp", "interp"),
+    ("import scipy.stats as st\nst.binom_test(1, 2)", "binom_test"),
+    ("from scipy import signal\nsignal.gaussian(5, 1)", "gaussian"),
+    ("plt.hold(True)", "hold"),
+    ("from matplotlib.mlab import griddata", "griddata"),
+    ("from matplotlib.finance import candlestick", "finance"),
+    ("fig, ax = plt.subplots()\nax.set_axis_bgcolor('r')", "set_axis_bgcolor"),
+    ("from django.conf.urls import url", "url"),
+    ("from django.core.urlresolvers import reverse", "urlresolvers"),
+    ("from django.utils.translation import ugettext_lazy as _", "ugettext_lazy"),
+    ("from django.utils.encoding import force_text", "force_text"),
+    ("from django.shortcuts import render_to_response", "render_to_response"),
+    ("from django.utils import six", "six"),
+    ("from django.db import models\nclass A(models.Model):\n    b = models.SubfieldBase", "SubfieldBase"),
+    ("from flask import Markup", "Markup"),
+    ("from flask import Flask\napp = Flask('a')\n@app.before_first_request\ndef f(): pass", "before_first"),
+    ("from werkzeug.urls import url_quote", "url_quote"),
+    ("from jinja2 import contextfunction", "contextfunction"),
+    ("from sqlalchemy import create_engine\ne = create_engine(u)\ne.execute('select 1')", "execute"),
+    ("from PIL import Image\nim.resize(size, Image.ANTIALIAS)", "ANTIALIAS"),
+    ("from PIL import ImageDraw\nd = ImageDraw.Draw(im)\nd.textsize('a')", "textsize"),
+    ("from collections import Mapping", "Mapping"),
+    ("import asyncio\n@asyncio.coroutine\ndef f(): pass", "coroutine"),
+    ("import inspect\ninspect.getargspec(f)", "getargspec"),
+    ("import time\ntime.clock()", "clock"),
+    ("import urllib\nurllib.urlopen(u)", "urlopen"),
+    ("from itertools import izip", "izip"),
+    ("import base64\nbase64.encodestring(b)", "encodestring"),
+    ("import threading\nt = threading.Thread()\nt.isAlive()", "isAlive"),
+    ("import threading\nthreading.currentThread()", "currentThread"),
+    ("from fractions import gcd", "gcd"),
+]
+TYPESCRIPT_CHANGES = [
+    ("import ReactDOM from 'react-dom';\nReactDOM.render(<App />, root);", "render"),
+    ("ReactDOM.hydrate(<App />, root);", "hydrate"),
+    ("import { findDOMNode } from 'react-dom';", "findDOMNode"),
+    ("const React = require('react');\nconst A = React.createClass({});", "createClass"),
+    ("A.propTypes = { a: React.PropTypes.string };", "PropTypes"),
+    ("import * as React from 'react';\nconst A: React.SFC<Props> = () => null;", "SFC"),
+    ("import { MutableRefObject } from 'react';", "MutableRefObject"),
+    ("import { Switch, Route } from 'react-router';", "Switch"),
+    ("const { useHistory } = require('react-router');", "useHistory"),
+    ("import { z } from 'zod';\nconst a = z.string().email();", "email"),
+    ("import * as z from 'zod';\nz.nativeEnum(Colour);", "nativeEnum"),
+    ("import { z } from 'zod';\nz.ostring();", "ostring"),
+    ("import util from 'node:util';\nutil.isString(a);", "isString"),
+    ("const crypto = require('crypto');\ncrypto.createCipher('aes', key);", "createCipher"),
+    ("const fs = require('fs');\nfs.exists(path, done);", "exists"),
+    ("import { distanceInWords } from 'date-fns';", "distanceInWords"),
+    ("import { Observable } from 'rxjs';\nObservable.of(1);", "of"),
+    ("import { pluck } from 'rxjs/operators';", "pluck"),
+    ("const express = require('express');\napp.use(express.bodyParser());", "bodyParser"),
+    ("import _ from 'lodash';\n_.pluck(rows, 'a');", "pluck"),
+]
+
+
+def examples(entry):
+    """Changelogs are left out: they show what was removed."""
+    if entry.kind != "error" and "Changelog" not in entry.name and "History" not in entry.name:
+        blocks = [b for b in split_blocks(to_markdown(entry.doc, entry.markup)) if isinstance(b, Code)]
+        yield from ((block.text, block.language) for block in blocks)
+
+
+def measure(label, stack, changes, folder, verbose):
+    shards, documented = [], []
+    for number, package in enumerate(select(stack).packages):
+        reader = importlib.import_module(f"lsp_search.installed.readers.{package.ecosystem}.reader")
+        entries = list(reader.read(package))
+        (path := folder / f"{label}{number}").write_bytes(build(package, entries))
+        shards.append(Shard(path, package))
+        documented += entries
+    counts, times = Counter(), []
+    for entry, code, language in {(c, g): (e, c, g) for e in documented for c, g in examples(e)}.values():
+        lookup, started = Lookup(shards), time.process_time()
+        found = []
+        lookup.find = lambda name, find=lookup.find, found=found: found.append(r := find(name)) or r
+        remarks = list(map(str, check(code, language, stack, lookup)))
+        if any(found):
+            times.append(1000 * (time.process_time() - started))
+            # The example of a deprecated function rightly uses it.
+            remarks = [r for r in remarks if not (entry.deprecated and "deprecated" in r)]
+            counts.update(all=1, any=bool(remarks), missing=any("is not in" in r for r in remarks))
+            if verbose and remarks:
+                print(f"    {entry.name}: {'; '.join(remarks)}")
+    figure(f"{label}: own examples that use an installed name", counts["all"])
+    figure(f"{label}: of those, with any remark", 100 * counts["any"] / counts["all"], "%", at_most=1)
+    figure(f"{label}: of those, said to use a missing name", 100 * counts["missing"] / counts["all"], "%")
+    figure(f"{label}: one check, p95", p95(times), "ms")
+    caught = {
+        code: any(name in str(remark) for remark in check(code, stack.language, stack, Lookup(shards)))
+        for code, name in changes
+    }
+    figure(f"{label}: recall on {len(changes)} known changes", statistics.mean(caught.values()))
+    if verbose:
+        print(
+            "".join(f"    missed {code!r}\n" for code, is_caught in caught.items() if not is_caught), end=""
+        )
+
+
+def stack_of(path, language, settings):
+    session = Session()
+    session.open("buffer", path, language, "")
+    return session.stack("buffer", path, None, settings)
+
+
+def main(arguments=()):
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--python", default=os.environ.get("LSP_SEARCH_API_ENV"), help="its environment")
+    parser.add_argument("--npm", type=Path, default=Path(FOLDER, "npm"), help="the project")
+    parser.add_argument("--verbose", action="store_true", help="list each remark and each miss")
+    options = parser.parse_args(arguments)
+    with scratch() as folder:
+        if options.python:
+            stack = stack_of(folder / "main.py", "python", Settings(python_environment=options.python))
+            measure("Python", stack, PYTHON_CHANGES, folder, options.verbose)
+        if options.npm.is_dir():
+            stack = stack_of(options.npm.resolve() / "main.ts", "typescript", Settings())
+            measure("TypeScript", stack, TYPESCRIPT_CHANGES, folder, options.verbose)
+
+
+if __name__ == "__main__":
+    main(None)
