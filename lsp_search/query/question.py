@@ -37,3 +37,7 @@ class Rewrite(Struct, frozen=True, kw_only=True):
     added: tuple[Addition, ...] = ()
     removed: tuple[Message, ...] = ()  # each names what was left out and why; secrets are masked
     own_subject: bool = False  # the question names its subject, so the stack must not colour its ranking
+
+
+# What the doctor asks each source: every one of them has results for it.
+DOCTOR_QUERY = SafeQuery(text="javascript array sort", words="javascript array sort")

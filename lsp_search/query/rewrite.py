@@ -1,14 +1,117 @@
 """Turns what the user asked into what may be sent."""
 
+import re
+
+from msgspec.structs import replace
+
 from lsp_search.common.escape import one_line
+from lsp_search.common.messages import message
 from lsp_search.common.settings import Settings
 from lsp_search.context.stack import Stack
-from lsp_search.query.question import Question, Rewrite, SafeQuery
+from lsp_search.known.technologies import mentioned
+from lsp_search.query.additions import Bearing, bearing_on, language_addition
+from lsp_search.query.private_words import find_private_words
+from lsp_search.query.question import Addition, Question, Rewrite, SafeQuery
+from lsp_search.query.removals import Removals
 from lsp_search.query.secrets import MASK, mask_secrets
+from lsp_search.query.typed import plain, scrub_typed
+
+_LIBRARIES_OF_AN_ERROR = 2
+# A traceback, a stack or a compiler's line. One-line input boxes turn its line ends into spaces.
+_PASTED_ERROR = re.compile(
+    r"""Traceback\ \(most\ recent\ call\ last\):\s+\S | File\ "[^"]+",\ line\ \d | \x1b\[ | goroutine\ \d+\ \[
+    | \sat\ [\w$.<>/\[\] ]{1,200}\([^()]{1,300}:\d+(?::\d+)?\) | \sat\ [\w.`<>]{1,200}\([^()]{0,200}\)\ in\ | panicked\ at\ \S+:\d
+    | \.\w{1,6}(?::\d+:\d+:?|:\d+:|\(\d+,\d+\):)\ (?:-\ )?(?:fatal\ )?(?:error|warning)\b | \s-->\ \S+:\d | \.rb:\d+:in\ """,
+    re.VERBOSE,
+)
+_LOST_LINE_END = re.compile(
+    r' (?= +(?:File "|at |--> ))| (?=[\w.]+(?:Error|Exception): |Caused by: |Traceback \()'
+)
 
 
 def rewrite(question: Question, stack: Stack, settings: Settings) -> Rewrite:
-    shown = one_line(mask_secrets(question.text[-2000:], settings))
-    typed = shown if question.kind == "query" else ""
-    words = " ".join(word for word in typed.split() if MASK not in word and "/" not in word)
-    return Rewrite(shown=shown, local=shown, sent=SafeQuery(text=words, words=words))
+    removals = Removals()
+    if question.kind == "query" and not _is_pasted_error(question.text):
+        result = _typed(question.text, Stack() if question.raw else stack, settings, removals)
+    else:
+        result = _strict(question, stack, settings, removals)
+    if question.edited is not None and one_line(question.edited) != result.sent.text:
+        removals = Removals()
+        result = _edited(result, question.edited, settings, removals)
+    return replace(result, removed=removals.messages())
+
+
+def _is_pasted_error(text: str) -> bool:
+    is_log = "\n" in text.strip() and re.search(r"(?i)error|exception|fatal|panic|failed|错误", text)
+    return bool(is_log or _PASTED_ERROR.search(text))
+
+
+def _typed(text: str, stack: Stack, settings: Settings, removals: Removals) -> Rewrite:
+    shown = one_line(text)
+    if MASK in (masked := mask_secrets(plain(shown), settings)):
+        shown = masked
+    words = scrub_typed(text, settings, removals)
+    bearing = bearing_on(words, stack) if words else Bearing()
+    local = one_line(shown.replace(MASK, " "))
+    return _assembled(shown, local, words, bearing, settings)
+
+
+def _strict(question: Question, stack: Stack, settings: Settings, removals: Removals) -> Rewrite:
+    # A typed query does not pay for compiling the patterns that read logs.
+    from lsp_search.query.strict import extract
+
+    text = question.text
+    if question.kind == "query" and "\n" not in text:
+        text = _LOST_LINE_END.sub("\n", text)
+    found = extract(text, stack, settings, removals, is_error=question.kind != "selection")
+    words = scrub_typed(" ".join(found.words), settings, removals)
+    libraries = found.libraries[:_LIBRARIES_OF_AN_ERROR]
+    is_tools = any(tech.kind == "tool" for tech in mentioned(words))
+    language = found.language or (None if is_tools else stack.language)
+    reason = message("the library that failed") if found.is_error else message("the library that it is from")
+    added = [Addition(library.name, reason) for library in libraries]
+    if not libraries and not is_tools:
+        added = language_addition(language, stack)
+    said = set(re.findall(r"[\w+#-]+", words.lower())) | set(words.lower().split())
+    added = [addition for addition in added if addition.word not in said and not question.raw]
+    bearing = Bearing(tuple(added), language, tuple(library.name for library in libraries))
+    result = _assembled(found.shown, words or found.shown, words, bearing, settings)
+    tracker = next((library.tracker for library in libraries if library.tracker), None)
+    if not found.is_error or _is_private(tracker or "", settings):
+        tracker = None
+    return replace(result, sent=replace(result.sent, is_error=found.is_error, tracker=tracker))
+
+
+def _edited(original: Rewrite, text: str, settings: Settings, removals: Removals) -> Rewrite:
+    """Exactly the user's words go. A library that they took out is not sent in any other field either."""
+    words = scrub_typed(text, settings, removals)
+    libraries = tuple(name for name in original.sent.libraries if name in words.lower())
+    sent = SafeQuery(
+        text=words,
+        words=words,
+        is_error=original.sent.is_error,
+        language=original.sent.language,
+        libraries=libraries,
+        tracker=original.sent.tracker if libraries == original.sent.libraries else None,
+    )
+    return Rewrite(shown=original.shown, local=words or original.local, sent=sent)
+
+
+def _assembled(shown: str, local: str, words: str, bearing: Bearing, settings: Settings) -> Rewrite:
+    if not words:
+        return Rewrite(shown=shown, local=local, sent=SafeQuery(text="", words=""))
+    added = tuple(addition for addition in bearing.added if not _is_private(addition.word, settings))
+    # A lone version belongs after the library that the question names; a stack reads best before the question.
+    is_version = bool(added) and added[0].word[0].isdigit()
+    stack_words = [addition.word for addition in added]
+    sent = SafeQuery(
+        text=" ".join([words, *stack_words] if is_version else [*stack_words, words]),
+        words=words,
+        language=None if _is_private(bearing.language or "", settings) else bearing.language,
+        libraries=tuple(name for name in bearing.libraries if not _is_private(name, settings)),
+    )
+    return Rewrite(shown=shown, local=local, sent=sent, added=added, own_subject=bearing.own_subject)
+
+
+def _is_private(word: str, settings: Settings) -> bool:
+    return any(find_private_words(word, settings.private_words))

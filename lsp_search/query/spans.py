@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
 Kind = Literal["secret", "connection", "email", "address", "path", "private word", "name", "value"]
+HOLE = "\x00"  # stands where something was taken out
 
 
 class Span(NamedTuple):

@@ -1,0 +1,84 @@
+"""Finds the language of an error, and the libraries whose frames failed."""
+
+import re
+from collections import Counter
+from pathlib import Path
+
+from lsp_search.context.languages import language_of
+from lsp_search.known.technologies import for_language
+from lsp_search.query.lines import Line
+from lsp_search.query.origin import STANDARD_LIBRARY, Library, Origins
+
+_INSTALLED = re.compile(
+    r"""(?:site|dist)-packages/(\w+) | .*node_modules/(?!\.)((?:@[\w.-]+/)?[\w.-]+) | /gems/([\w-]+?)-\d[\w.-]*/(?!gems)
+    | /registry/src/[^/]+/([\w-]+?)-\d+\.\d | /pkg/mod/([^@\s]+)@ | /vendor/([\w-]+/[\w.-]+)/""",
+    re.VERBOSE,
+)
+_FROM_CRATES_IO = re.compile(r"/registry/src/(?:index\.crates\.io|github\.com)-[0-9a-f]{16}/")
+_QUALIFIED = re.compile(r"(?:(?:at|在) (?:[\w.@]*/+)?|\d+: +<?)(\w+(?:(?:\.|::)\w+)+)")
+_RUNTIME = re.compile(
+    r"(?i)/lib/python[\d.]*/|/python\d*/lib/|<frozen |node:|\(internal/|<anonymous>|/rustc/|/go[\d.-]*/src/(?!\S+\.\w+/)|/lib/ruby/"
+)
+_FILE = re.compile(r"\w(\.[a-z]{1,6})(?=[:(\"',)]|$| on line)")
+_SIGNS = {
+    "typescript": r"\bTS\d{4,5}\b|is not assignable to",
+    "rust": r"\bE0\d{3}\b|panicked at",
+    "csharp": r"\bCS\d{4}\b|\bSystem\.[\w.]*Exception",
+    "cpp": r"\b(?:LNK|C)\d{4}\b|\bstd::\w+<",
+    "python": r"Traceback \(most|\b(?:Attribute|Import|ModuleNotFound|Key|Value|Indentation|OS)Error\b|object (?:is|has) no",
+    "go": r"goroutine \d|^go: ",
+    "java": r"\bjavax?\.\w+\.",
+    "php": r"\bPHP \w+",
+    "javascript": r"\bReferenceError|Uncaught \w*Error|Cannot read propert|is not a function|\bnode:",
+}
+
+
+def language_of_error(text: str) -> str | None:
+    suffixes = Counter(_FILE.findall(text)).most_common(8)
+    by_file = [language_of(Path(f"file{suffix}")).removesuffix("react") for suffix, _ in suffixes]
+    languages = [name for name in by_file if name not in ("html", "css", "sql") and for_language(name)]
+    by_sign = [name for name, sign in _SIGNS.items() if re.search(sign, text, re.MULTILINE)]
+    return next(iter([name for name in by_sign if name in languages] + languages + by_sign), None)
+
+
+def failing_libraries(lines: list[Line], at: int, origins: Origins) -> list[Library]:
+    """The library that raised the error on line `at`, then the one that the user's own code had called."""
+    libraries: list[Library] = []
+    for frame in _frames_from_innermost(lines, at):
+        library = _library_of(frame.raw.replace("\\\\", "/").replace("\\", "/"), frame.text, origins)
+        if library is None and (libraries or not lines[at].text.startswith("error")):
+            break
+        if library and library.name:
+            libraries.append(library)
+    return list(dict.fromkeys(libraries[:1] + libraries[-1:]))
+
+
+def _frames_from_innermost(lines: list[Line], at: int) -> list[Line]:
+    """Python prints the frames before the error, and the others after it."""
+    above = _frames(lines[:at][::-1])
+    if any(".py" in frame.text for frame in above[:1]):
+        return above
+    own = [lines[at]] if _INSTALLED.search(lines[at].raw.replace("\\", "/")) else []
+    below = [
+        frame
+        for frame in _frames(lines[at + 1 :])
+        if not frame.text.endswith(")") or " " in frame.text.partition("(")[0]
+    ]
+    return below or own
+
+
+def _frames(lines: list[Line]) -> list[Line]:
+    end = next((at for at, line in enumerate(lines) if line.is_exception), len(lines))
+    return [line for line in lines[:end] if line.is_frame]
+
+
+def _library_of(path: str, text: str, origins: Origins) -> Library | None:
+    """None for the user's own code, and for a package that is not known to be public."""
+    if installed := _INSTALLED.search(path):
+        name = installed[installed.lastindex or 0]
+        library = origins.library(name) or origins.library(name.replace("-", "_"))
+        return library or (Library(name) if _FROM_CRATES_IO.search(path) else None)
+    if _RUNTIME.search(path):
+        return STANDARD_LIBRARY
+    qualified = _QUALIFIED.match(text)
+    return origins.library(qualified[1]) if qualified and not re.search(r"\.[cm]?[jt]sx?:", text) else None

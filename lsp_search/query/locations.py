@@ -1,0 +1,112 @@
+"""Finds what says where something is: paths, URLs, connection strings, hosts, addresses and e-mails."""
+
+import re
+from collections.abc import Iterator
+
+from lsp_search.known.sites import address, official, site_kind
+from lsp_search.known.technologies import technology
+from lsp_search.query import lexicon
+from lsp_search.query.spans import Kind, Span
+
+_END = r"""\s"'`<>|，。；：、（）“”‘’\x00"""
+_SEGMENT = rf"(?:\\ |\(x86\)|[^{_END}\\/:,;()])+"
+# A folder's name may hold spaces, but a sentence that goes on after a path is not part of it.
+_MORE = rf"(?: (?!(?:and|or|to|in|is|not|from|for|with|at|on|but|vs|when|as)\b){_SEGMENT})"
+_ROOT = r"""(?:(?<![A-Za-z0-9])/?[A-Za-z]:(?!//[a-z]+\.)|(?<![\w\\])\\(?=\\[\w?.$-]+\\)|%\w+%|\$\{?[A-Z_]+\}?
+    |(?<![\w.~])(?:~[\w.-]*|\.\.?|@(?=/))|(?<![\w<*/.)\]+\#-])(?=/[\w.@~$\[])|(?<![\x00-\x7f])(?=/[A-Za-z]+/)
+    |(?<=-[IL])(?=/))"""
+_PATH = re.compile(
+    rf"""(?<=["'`“‘]){_ROOT}[\\/][^"'`”’\n]{{1,400}}(?=["'`”’])
+    | {_ROOT}(?:[\\/]{{1,4}}{_SEGMENT}{_MORE.replace(" ", "[ ]", 1)}{{0,4}}(?=[\\/][^{_END}]))*[\\/]{{1,4}}
+      (?:{_SEGMENT}{_MORE.replace(" ", "[ ]", 1)}{{1,3}}(?<=\w)\.[a-z]{{2,4}}\b(?<!\.js)
+        |[A-Z][^\W\d]*(?:[ ][A-Z][a-z]+\b){{1,3}}|{_SEGMENT})[\\/]?(?::\d+){{0,2}}""",
+    re.VERBOSE,
+)
+_RELATIVE = re.compile(r"(?<![\w.@/\\-])[\w.@-]+(?:[\\/]{1,2}[\w.@\[\]+$-]+)+[\\/]?(?::\d+){0,2}")
+_SOURCE_FOLDER = re.compile(
+    r"(src|apps?|libs?|packages|services|internal|cmd|pkg|tests?|home|Users|var)[\\/]"
+)
+_FILE = re.compile(r"\.[A-Za-z]\w{0,9}(?::\d+){0,2}\.?$")
+_ACCOUNT = re.compile(r"[A-Z][A-Z\d-]+\\{1,2}[a-z][\w.$-]+")
+_URL = re.compile(
+    rf"(?<![A-Za-z0-9+])(?:jdbc:[\w:]{{1,30}}@|(?:jdbc:)?[A-Za-z][\w+-]{{1,30}}:(?:\w+:)?//)[^{_END}]+"
+)
+_SETTING = re.compile(
+    r"""\b(?:server|host(?:name|addr)?|data[ ]source|database|dbname|initial[ ]catalog|user(?:[ ]?(?:id|name))?|uid
+    |account[ ]?name|endpoint)=(?:[^;\n=]{1,80};|"[^"\n]*"|'[^'\n]*'|[^\s;]+)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_EMAIL = re.compile(
+    r"(?<![\w.+%/@-])[\w.+%-]+(?:@|%40)(?!(?:v?\d+(?:\.[\dx]+){0,2}|latest|next|beta|canary|main|master)(?![\w-]|\.\w))"
+    r"[\w-]+(?:\.[\w-]+)*(?::[\w~/.-]+)?"
+)
+_NUMERIC = re.compile(
+    r"""(?<![\w.])(?<!version[ ])(?:\d{1,3}\.){3}\d{1,3}(?!\.?\d)(?:[:/]\d+)?(?:/[\w./-]*)?
+    | \bip(?:-\d{1,3}){4}\b | (?<![\w:-])[0-9a-f]{2}(?:[:-][0-9a-f]{2}){5}(?![\w:])
+    | (?<![\w:])\[?(?:(?:[0-9a-f]{1,4}:){7}[0-9a-f]{1,4}|(?=[a-f:]*\d)(?<!\[)(?:[0-9a-f]{1,4}:){1,6}(?::[0-9a-f]{1,4}){1,6}
+      |[0-9a-f]{4}(?::[0-9a-f]{1,4}){1,6}::)(?![\w:])(?:%\w+)?\]?(?:[:/]\d+)?
+    | \barn:aws[\w-]*:\S+ | (?<![\w.])(?:\+\d{10,14}|1[3-9]\d{9})(?![\w.])""",
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+_HOST = re.compile(
+    r"(?<![\w-])(?<![\w-]\.)((?:[\w-]+\.)*([\w-]+))(:\d{2,5}(?![\w.:-]))?((?:/[\w.@~%+-]*)*)", re.ASCII
+)
+_INNER_DOMAINS = {"corp", "lan", "intranet", "intra", "localdomain", "svc", "consul", "internal", "local"}
+_RESERVED_DOMAINS = {"example", "test", "invalid", "home", "private", "prod", "lab"}
+_PUBLIC_DOMAINS = frozenset(
+    "com net org edu gov mil io dev ai app cloud co tech xyz biz cn uk de fr jp kr ru br au ca nl eu us ch se".split()
+)
+
+
+def find_locations(text: str) -> Iterator[Span]:
+    for url in _URL.finditer(text):
+        found = url[0].rstrip(".,:;)]")
+        scheme = found.partition(":")[0].lower()
+        kind: Kind = "path" if scheme == "file" else "address" if scheme.startswith("http") else "connection"
+        yield Span(url.start(), url.start() + len(found), kind)
+    patterns: dict[re.Pattern[str], Kind]
+    patterns = {_SETTING: "connection", _EMAIL: "email", _NUMERIC: "address", _PATH: "path"}
+    for pattern, kind in patterns.items():
+        yield from (Span(*match.span(), kind) for match in pattern.finditer(text))
+    yield from (Span(*match.span(), "address") for match in _HOST.finditer(text) if _is_host(match))
+    yield from (Span(*match.span(), "path") for match in _RELATIVE.finditer(text) if _is_path(match[0]))
+
+
+def is_public_site(url: str) -> bool:
+    """A documentation site, forum, registry or forge. `url` may lack its scheme."""
+    page = address(url)
+    return bool(page.host in lexicon.group("places") or official(page) or site_kind(page))
+
+
+def is_inner_host(host: str) -> bool:
+    last = host.rpartition(".")[2].lower()
+    return last in _INNER_DOMAINS or last in _RESERVED_DOMAINS or last.isdigit() or "." not in host
+
+
+def _is_host(match: re.Match[str]) -> bool:
+    name, last, port, _ = match.groups()
+    first, *rest = name.split(".")
+    if not rest:
+        return bool(port and len(port) > 4 and not name.isdigit() and not technology(name))
+    # `threading.local`, `scipy.io` and `java.net` are code.
+    is_code = len(rest) == 1 and (technology(first) or lexicon.owner_of(first) == lexicon.STANDARD)
+    if last.lower() in _INNER_DOMAINS or last in _RESERVED_DOMAINS or last in _PUBLIC_DOMAINS:
+        return bool(port) or not (is_code or technology(name))
+    return bool(port) and last.isalpha()
+
+
+def _is_path(candidate: str) -> bool:
+    """As against `and/or`, `net/http`, `@scope/name`, `sys/types.h` and `Illuminate\\Support\\Str`."""
+    segments = re.split(r"[\\/]+", candidate.strip("\\/"))
+    if _SOURCE_FOLDER.match(candidate) or _ACCOUNT.fullmatch(candidate):
+        return True
+    is_public = candidate.startswith("@") or technology(segments[0].partition("@")[0])
+    if _FILE.search(candidate):
+        is_header = candidate.endswith((".h", ".hpp")) and (
+            is_public or segments[0] in ("sys", "linux", "bits")
+        )
+        return not is_header and not technology(segments[-1])
+    unknown = (
+        s for s in segments if not (lexicon.is_made_of_words(s) or lexicon.owner_of(s) or technology(s))
+    )
+    return len(segments) > 2 and not is_public and "." not in segments[0] and any(unknown)

@@ -1,0 +1,147 @@
+"""Decides which identifiers of an error or a selection are public."""
+
+import re
+from collections.abc import Iterable
+
+from lsp_search.context.stack import Stack
+from lsp_search.known.technologies import technology
+from lsp_search.query import lexicon
+from lsp_search.query.definitions import defined_by
+from lsp_search.query.origin import Library, Origins
+
+# Codes by their tools' own prefixes: any letters before any digits would also let tickets and hosts out.
+ERROR_CODE = re.compile(
+    r"""(?:TS|CS|CA|BC|FS|IDE|SYSLIB|MSB|NU|NETSDK|LNK|NG|SC|SA|RZ|XA|AADSTS|IDX|DEP|CVE-\d{4}-|ORA-|PLS-|TNS-|HHH|DL)
+      \d{3,7} | [EW]\d{3,4} | E11000 | [CDRU]\d{4} | [FB]\d{3} | P[1-6]\d{3} | PL[CERW]\d{4}
+    | 0x[8Cc][0-9A-Fa-f]{7} | 0x[0-9a-f]{2} | [0-5][\dA-Z]P\d\d | HY[\dT]\d\d | 42S\d\d | IM0\d\d""",
+    re.VERBOSE,
+)
+EXCEPTION = re.compile(r"(?:[A-Z]\w*)?(?:Error|Exception|Warning|Fault|Failure)|[a-z_]*error")
+_SEPARATOR = re.compile(r"(::|->|[./\\#:])")
+_SHARED_OBJECT = re.compile(r"(?:lib|-l)([\w+-]+?)(?:\.so[.\d]*|\.dylib|\.a)?")
+_MAX_LIBRARIES_READ = 4
+
+
+class PublicNames:
+    def __init__(self, stack: Stack, origins: Origins, libraries: Iterable[Library]) -> None:
+        self._private = stack.private_names
+        self._private_lower = {name.lower() for name in stack.private_names}
+        self._origins = origins
+        self._libraries = list(libraries)  # those in play, likeliest first
+        self._suspects = set(lexicon.group("domain"))
+        self.named: list[Library] = []  # the libraries that the names kept so far belong to
+
+    def suspect(self, text: str) -> None:
+        """A word seen where private things stand, such as in a path, is doubted everywhere else."""
+        self._suspects.update(lexicon.parts_of(text), re.findall(r"[a-z\d]+", text.lower()))
+
+    def is_suspect(self, word: str) -> bool:
+        return word.lower() in self._suspects or word.lower() in self._private_lower
+
+    def public_part(self, name: str) -> str | None:
+        """The name if it is public, the public end of a qualified one, or None."""
+        if ERROR_CODE.fullmatch(name):
+            return None if name.lower() in self._suspects else name
+        if name in self._private and not self._is_builtin(name):
+            return None
+        if not _SEPARATOR.search(name):
+            return name if self._is_public(name) else None
+        if library := self._origins.library(name):
+            return self._under(library, name)
+        if lexicon.owner_of(name) is not None or technology(name):
+            return name
+        pieces = _SEPARATOR.split(name)
+        if "/" in name or (len(pieces) > 3 and pieces[0] not in ("self", "this")):
+            return None
+        if pieces[0][:1].isupper() and all(map(self._is_public, pieces[::2])):
+            return name  # Object.keys, Result::unwrap
+        is_file = re.fullmatch(r"[a-z]{1,2}|json|xml|txt|html|css|log|csv|java|sql|env|yaml|conf", pieces[-1])
+        return pieces[-1] if not is_file and self._is_public(pieces[-1]) else None
+
+    def asked_of(self, module: str, name: str) -> bool:
+        """A name that was looked for in a public module is that module's, if only in another version."""
+        is_public = self._origins.library(module) and self.public_part(module) == module
+        return bool(is_public) and (lexicon.owner_of(name) is not None or self._is_plain(name))
+
+    def _under(self, library: Library, name: str) -> str | None:
+        """A public namespace covers its own names, but not a company's that borrows its first part."""
+        pieces = _SEPARATOR.split(name)
+        kept = 1
+        while kept < len(pieces) and self._belongs("".join(pieces[: kept + 2]), pieces[kept + 1]):
+            kept += 2
+        self.named.append(library)
+        if kept < len(pieces):
+            return pieces[-1] if self._is_public(pieces[-1]) else library.name or None
+        is_class = pieces[-1][:1].isupper() and not pieces[-1].isupper()
+        if is_class and (EXCEPTION.fullmatch(pieces[-1]) or len(pieces) > 3):
+            return pieces[-1]
+        return name
+
+    def _belongs(self, prefix: str, part: str) -> bool:
+        parent = prefix.removesuffix(part).rstrip("./\\:#->")
+        if self._origins.library(parent) is None:
+            return True  # still within the library's own name, as in `org.springframework`
+        if part in self._private and not EXCEPTION.fullmatch(part) and lexicon.owner_of(part) is None:
+            return False
+        return len(part) < 4 or bool(technology(part)) or self._is_public(part) or self._is_plain(part)
+
+    def _is_public(self, name: str) -> bool:
+        if name in self._private and not self._is_builtin(name):
+            return False
+        bare = name.lstrip("@$").rstrip("!")
+        owner, known = lexicon.owner_of(bare), technology(bare)
+        is_compound = len(lexicon.parts_of(bare)) > 1
+        if known and bare.lower() not in known.ordinary:
+            return True
+        if not is_compound and bare.lower() in self._suspects and not self._is_builtin(bare):
+            return False
+        if owner == lexicon.STANDARD or self._origins.library(bare):
+            return True
+        if owner is not None and (is_compound or any(owner == found.name for found in self._libraries)):
+            if owner and EXCEPTION.fullmatch(bare) and len(lexicon.parts_of(bare)) > 2:
+                self.named.append(self._origins.library(owner) or Library(owner))
+            return True
+        return (
+            self._has_public_shape(bare) or (not bare.islower() or is_compound) and self._is_installed(bare)
+        )
+
+    def _has_public_shape(self, name: str) -> bool:
+        parts = lexicon.parts_of(name)
+        if shared := _SHARED_OBJECT.fullmatch(name):
+            return lexicon.owner_of(f"lib{shared[1]}") is not None or bool(technology(shared[1]))
+        if name.startswith("-"):  # a tool's option
+            return len(name) <= 5 or self._is_plain(name.removeprefix("-W").removeprefix("-f"), common=True)
+        if len(parts) < 2:
+            return False
+        if re.fullmatch(r"(?:non|un|re|pre|self|multi|cross|read|no)-[a-z-]+|report[A-Z]\w+", name):
+            return self._is_plain(name.partition("-")[2] or name)
+        if name.isupper() or name.islower():  # ERR_REQUIRE_ESM, invalid_grant
+            says_failure = not lexicon.group("failure").isdisjoint(parts) or parts[0] in ("err", "er")
+            return says_failure and all(
+                len(p) < 4 or technology(p) or self._is_plain(p, common=True) for p in parts
+            )
+        # PrismaClientKnownRequestError
+        maker = technology(parts[0])
+        is_makers = maker and parts[0] not in maker.ordinary and EXCEPTION.fullmatch(name)
+        return bool(is_makers) and self._is_plain("_".join(parts[1:]))
+
+    def _is_plain(self, name: str, *, common: bool = False) -> bool:
+        """Made of ordinary words, none of which is doubted."""
+        parts = lexicon.parts_of(name)
+        if not lexicon.is_made_of_words(name):
+            return False
+        return all(lexicon.is_common(part) or not (common or self.is_suspect(part)) for part in parts)
+
+    def _is_installed(self, name: str) -> bool:
+        installed = [library for library in self._libraries if library.package][:_MAX_LIBRARIES_READ]
+        for library in installed:
+            if library.package and name in defined_by(library.package):
+                self.named.append(library)
+                return True
+        return False
+
+    @staticmethod
+    def _is_builtin(name: str) -> bool:
+        """Public even if the workspace defines the same name."""
+        is_standard_error = EXCEPTION.fullmatch(name) and lexicon.owner_of(name) == lexicon.STANDARD
+        return name in lexicon.group("names") or bool(is_standard_error)

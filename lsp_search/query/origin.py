@@ -1,0 +1,92 @@
+"""Tells whether a module, namespace or package is public, and which library it is."""
+
+import re
+import sys
+from typing import NamedTuple
+
+from lsp_search.context.stack import Package, Stack
+from lsp_search.known.technologies import ECOSYSTEMS, Technology, for_import, for_package
+from lsp_search.query import lexicon
+
+_SEPARATOR = re.compile(r"::|[./\\]")
+_MAX_DEPTH = 8
+_STANDARD_ROOTS = re.compile(
+    r"(?:javax?|jdk|sun|com\.sun|kotlin|scala|System|Microsoft|Swift|Foundation)\.|(?:std|core|alloc|Errno|Net)::|node:"
+)
+_GITHUB = re.compile(
+    r"(?:^|[/@+ ])(?:www\.)?(?:github\.com[/:]|github:)(?!sponsors/)([\w-]+/[\w.-]+?)(?:\.git)?(?:[/#?]|$)"
+)
+
+
+class Library(NamedTuple):
+    name: str  # as people search for it; empty for a standard library
+    tracker: str | None = None
+    package: Package | None = None  # if the project has it
+
+
+STANDARD_LIBRARY = Library("")
+
+
+def github_repository(url: str | None) -> str | None:
+    match = _GITHUB.search(url or "")
+    return match[1] if match else None
+
+
+def library_of_package(package: Package) -> Library:
+    if package.standard:
+        return STANDARD_LIBRARY._replace(package=package)
+    known = for_package(package.ecosystem, package.name)
+    name = known.name if known else re.sub(r"/v\d+$", "", package.name)
+    if not known and package.ecosystem in ("go", "maven"):
+        name = re.split("[/:]", name)[-1]
+    tracker = github_repository(package.repository_url) or github_repository(package.name)
+    return Library(name, tracker, package)
+
+
+class Origins:
+    """What the project says of a package counts for more than a well-known name."""
+
+    def __init__(self, stack: Stack, language: str | None) -> None:
+        self._private = stack.private_names
+        self._languages = list(dict.fromkeys([*filter(None, [language]), *ECOSYSTEMS, "cpp"]))
+        self._packages: dict[str, Package] = {}
+        for package in (*stack.packages, *(item.package for item in stack.items if item.package)):
+            for name in () if package.standard else (package.name, *package.modules):
+                if name not in self._packages or not package.public:
+                    self._packages[name] = package
+
+    def library(self, name: str) -> Library | None:
+        """Of a package, or of anything under its modules. None if it is private or of unknown origin."""
+        ends = [match.start() for match in _SEPARATOR.finditer(name)][:_MAX_DEPTH]
+        prefixes = [name, *(name[:end] for end in reversed(ends))]
+        for prefix in prefixes:
+            if package := self._packages.get(prefix):
+                return library_of_package(package) if package.public else None
+        if prefixes[-1] in self._private:
+            return None
+        repository = self._repository(prefixes)
+        if known := self._technology(name, prefixes):
+            tracker = repository or (github_repository(name) if known.ecosystem == "go" else None)
+            return (
+                STANDARD_LIBRARY if known.kind in ("standard", "language") else Library(known.name, tracker)
+            )
+        if _STANDARD_ROOTS.match(name) or prefixes[-1] in sys.stdlib_module_names:
+            return STANDARD_LIBRARY
+        if repository is None:
+            return None
+        return Library(prefixes[-2] if name.startswith("@") and ends else prefixes[-1], repository or None)
+
+    def _technology(self, name: str, prefixes: list[str]) -> Technology | None:
+        snake = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", prefixes[-1]).lower()  # Ruby's ActiveRecord::Base
+        for language in self._languages:
+            found = for_import(language, snake if language == "ruby" and "::" in name else name)
+            if found := found or for_package(ECOSYSTEMS.get(language, "npm"), name):
+                return found
+        return None
+
+    def _repository(self, prefixes: list[str]) -> str | None:
+        ecosystems = ("npm", "python") if ECOSYSTEMS.get(self._languages[0]) == "npm" else ("python", "npm")
+        found = (
+            lexicon.repository_of(ecosystem, prefix) for ecosystem in ecosystems for prefix in prefixes[-2:]
+        )
+        return next((repository for repository in found if repository is not None), None)

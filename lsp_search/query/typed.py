@@ -1,0 +1,68 @@
+"""Scrubs what the user typed. The words are theirs; secrets, paths and addresses are not sent."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from lsp_search.common.escape import one_line
+from lsp_search.common.settings import Settings
+from lsp_search.query import lexicon
+from lsp_search.query.locations import find_locations, is_inner_host, is_public_site
+from lsp_search.query.private_words import find_private_words
+from lsp_search.query.removals import Removals
+from lsp_search.query.secrets import find_secrets
+from lsp_search.query.spans import HOLE, Span, merged, replace
+
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
+_URL_EXTRAS = re.compile(r"\?.*|#.*=.*")
+_ORDINARY_SETTING = re.compile(
+    r"""\w+=["']?(?:None|null|true|false|request\.\w+|self\.\w+)\W*""", re.IGNORECASE
+)
+# A hole takes with it the operator, quotes or brackets that held nothing else.
+_EMPTIED = re.compile(
+    rf"""(?:(?<!\S)(?:-|-?[a-z]+:))?(?:(["'`]) ?{HOLE} ?\1|[(<\[]{HOLE}[)>\]]|{HOLE})[:,;]?"""
+)
+
+
+def plain(text: str) -> str:
+    """Without the full-width forms and invisible characters that would hide something from a pattern."""
+    return unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
+
+
+def scrub_typed(text: str, settings: Settings, removals: Removals) -> str:
+    text = one_line(text)
+    # Closing a gap can join two harmless halves, so look again until nothing is found.
+    while spans := list(_private_spans(bare := plain(text), settings)):
+        removals.add_spans(bare, spans)
+        holed = re.sub(f"{HOLE}(?: ?{HOLE})+", HOLE, replace(bare, spans, lambda _: HOLE))
+        text = one_line(_EMPTIED.sub(" ", holed))
+    return text if any(character.isalnum() for character in text) or not removals else ""
+
+
+def _private_spans(text: str, settings: Settings) -> Iterator[Span]:
+    yield from find_secrets(text, settings)
+    yield from find_private_words(text, settings.private_words)
+    for span in merged(find_locations(text)):
+        found = text[span.start : span.end]
+        if span.kind == "address" and _is_meant(found, text[: span.start]):
+            if extras := _URL_EXTRAS.search(found):
+                yield Span(span.start + extras.start(), span.end, "value")
+        elif not _is_everyones(found):
+            yield span
+
+
+def _is_meant(place: str, before: str) -> bool:
+    """A public site, a `site:` filter, or a domain that names a product (`fly.io`)."""
+    host = re.sub(r"^https?://", "", place).partition("/")[0]
+    if is_inner_host(host) or re.search("[@:]", host):
+        return False
+    return is_public_site(place) or before.endswith("site:") or (place == host and host.count(".") == 1)
+
+
+def _is_everyones(found: str) -> bool:
+    place = re.sub(r"^https?://|:\d+/?$", "", found)
+    is_switch = re.fullmatch(r"/(?:[A-Za-z]{1,2}\d?|[A-Z]{3,14})", found)  # /MT, /NODEFAULTLIB
+    places = lexicon.group("places")
+    return bool(
+        place in places or place.rstrip("./") in places or is_switch or _ORDINARY_SETTING.fullmatch(found)
+    )

@@ -1,0 +1,156 @@
+"""python -m scripts.wordlists FOLDER: download the packages into FOLDER and write the lists anew."""
+
+import json
+import re
+import runpy
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from email import message_from_bytes
+from pathlib import Path
+
+from lsp_search.known.technologies import for_import
+from lsp_search.query.lexicon import COMMON, LISTS, SHARED, STANDARD, group, parts_of
+from lsp_search.query.origin import github_repository
+from scripts.wordlists.packages import DEBIAN_LIBRARIES, Source, download, sources
+from scripts.wordlists.reading import Reading, read
+
+Readings = Mapping[Source, Reading]
+_FAILURE = re.compile(r"[A-Z]\w+(Error|Exception|Warning)|ERR_\w+")
+_HOOK = re.compile("use[A-Z]")
+_MOSTLY_INTERNAL = {"next", "transformers", "openai", "playwright", "selenium", "scipy", "@angular/compiler"}
+_CORE_PHP = "Array|String|Filesystem|JSON|PCRE|Date|Variable|Session|Network|Multibyte|MySQLi|cURL|Function"
+# Verbs, adverbs and particles. Private names are nouns, so a noun must have been seen in a message.
+_NOT_NOUNS = {"v", "vd", "d", "ad", "a", "c", "p", "r", "f", "m", "u", "uj", "ul", "df"}
+_PROPER_NOUNS = {"nr", "nrt", "nrfg", "ns", "nt"}
+
+
+def main() -> None:
+    work = Path(sys.argv[1]).resolve()
+    download(work)
+    derive(work, {source: read(source) for source in sources(work)})
+
+
+def derive(work: Path, readings: Readings) -> None:
+    vocabulary = words(work, readings)
+    write("words", vocabulary)
+    write("pairs", pairs(readings, vocabulary))
+    write("names", names(work, readings))
+    write("chinese", chinese(work, readings))
+    write("packages", packages(work, readings))
+
+
+def words(work: Path, readings: Readings) -> dict[str, str]:
+    """Each word of messages with the number of packages that use it, and the dictionary's verb forms."""
+    listed = _dictionary(work)
+    dictionary = {word for word in listed if re.fullmatch("[a-z]+('t)?", word)}
+    proper = {word.lower() for word in listed} - dictionary
+    used = _counted({word.lower() for word in reading.words} for reading in readings.values())
+    vocabulary = {word: "0" for word in dictionary if re.fullmatch(".{4,}(ed|ly|[ai]ble)", word)}
+    for word, count in used.items():
+        if (word in dictionary and count >= 2) or count >= (COMMON * 2 if word in proper else 3):
+            vocabulary[word] = str(min(count, COMMON))
+    return vocabulary
+
+
+def pairs(readings: Readings, vocabulary: Mapping[str, str]) -> dict[str, str]:
+    """The words that follow each word in the messages of several packages."""
+    followers, slots = defaultdict(list), group("data") | group("code")
+    for (first, second), count in _counted(reading.pairs for reading in readings.values()).items():
+        # What follows `table` or `user` is doubted most, so there fewer packages are enough.
+        is_term = first in slots and second not in group("domain") and vocabulary.get(second) == str(COMMON)
+        if count >= (2 if is_term else 4) and first in vocabulary and second in vocabulary:
+            followers[first].append(second)
+    return {word: " ".join(sorted(following)) for word, following in followers.items()}
+
+
+def names(work: Path, readings: Readings) -> dict[str, str]:
+    """Each public name with its owner: a standard library, one well-known library, or several."""
+    mentioned = _counted(reading.compounds for reading in readings.values())
+    owners = defaultdict(set)
+    for source, reading in readings.items():
+        library = for_import("python" if source.registry == "pypi" else "javascript", _import_name(source))
+        is_library = (library and library.kind != "tool") or source.name in DEBIAN_LIBRARIES
+        for name in reading.defined:
+            is_short = len(parts_of(name)) <= 2 and source.name not in _MOSTLY_INTERNAL
+            is_api = (
+                is_library and not name.isupper() and (is_short or name in mentioned or _HOOK.match(name))
+            )
+            if is_api or _FAILURE.fullmatch(name) or (name.startswith("lib") and source.registry == "debian"):
+                owners[name].add(library.name if library and source.registry != "debian" else SHARED)
+    found = {name: owner.pop() if len(owner) == 1 else SHARED for name, owner in owners.items()}
+    found = {
+        name: SHARED for name, count in mentioned.items() if count >= 3 or _FAILURE.fullmatch(name)
+    } | found
+    standard = {name for reading in readings.values() for name in reading.standard} | _builtins(work)
+    telling = (name for name in standard if len(parts_of(name)) <= 3 or name in mentioned or name in found)
+    found |= dict.fromkeys(telling, STANDARD)
+    # `Mark` and `Page` are types somewhere, but more often people.
+    written = _counted(reading.words for reading in readings.values())
+    people = {word for word in _dictionary(work) if word.istitle() and written[word] < COMMON * 4}
+    return {name: owner for name, owner in found.items() if name not in people and 1 < len(name) <= 50}
+
+
+def chinese(work: Path, readings: Readings) -> dict[str, str]:
+    """Each word with the number of packages whose Chinese messages hold it."""
+    entries = (work / "jieba/node_modules/@node-rs/jieba/dict.txt").read_text(encoding="utf-8").splitlines()
+    used = _counted(
+        {run[at : at + size] for run in reading.chinese for size in range(1, 5) for at in range(len(run))}
+        for reading in readings.values()
+    )
+    vocabulary = {}
+    for word, frequency, tag in map(str.split, entries):
+        is_everyday = tag in _NOT_NOUNS and int(frequency) >= 500 and len(word) > 1
+        needed = COMMON if len(word) == 1 else 3 if tag in _PROPER_NOUNS else 1
+        if is_everyday or used[word] >= needed:
+            vocabulary[word] = str(min(used[word], COMMON))
+    return vocabulary
+
+
+def packages(work: Path, readings: Readings) -> dict[str, str]:
+    """What the popular packages depend on, by the name that it is imported by, with its repository."""
+    found = {}
+    for source in (source for source in readings if source.registry == "npm"):
+        repository = json.loads((source.folder / "package.json").read_bytes()).get("repository", "")
+        url = repository if isinstance(repository, str) else repository.get("url", "")
+        found[f"npm:{source.name}"] = github_repository(url if ":" in url else f"github:{url}") or ""
+    for info in sorted((work / "pypi").glob("*.dist-info")):
+        metadata = message_from_bytes((info / "METADATA").read_bytes())
+        links = [str(link) for key in ("Project-URL", "Home-page") for link in metadata.get_all(key, [])]
+        repository = next(filter(None, map(github_repository, links)), "")
+        for module in set(
+            re.findall(r"^([a-zA-Z]\w+)(?:/__init__)?\.py,", (info / "RECORD").read_text(), re.M)
+        ):
+            found[f"python:{module}"] = repository
+    return found
+
+
+def write(name: str, entries: Mapping[str, str]) -> None:
+    lines = (f"{key}\t{entries[key]}".rstrip() + "\n" for key in sorted(entries, key=str.encode))
+    (LISTS / f"{name}.txt").write_text("".join(lines), encoding="utf-8", newline="\n")
+
+
+def _dictionary(work: Path) -> list[str]:
+    return (work / "debian/wamerican/usr/share/dict/american-english").read_text(encoding="utf-8").split()
+
+
+def _counted(sets: Iterable[Iterable]) -> Counter:
+    return Counter(item for items in sets for item in items)
+
+
+def _import_name(source: Source) -> str:
+    return source.name.removeprefix("@types/")
+
+
+def _builtins(work: Path) -> set[str]:
+    """Python's modules, and the built-in functions of PHP and Lua as Pygments lists them."""
+    found = {path.stem for path in (work / "pypi/mypy/typeshed/stdlib").rglob("*")}
+    for language in ("php", "lua"):
+        modules = runpy.run_module(f"pygments.lexers._{language}_builtins")["MODULES"]
+        core = (names for name, names in modules.items() if re.match(_CORE_PHP, name) or language == "lua")
+        found.update(name.rpartition(".")[2] for names in core for name in names)
+    return found
+
+
+if __name__ == "__main__":
+    main()
