@@ -15,6 +15,7 @@ from lsp_search.context.stack import Package, Stack, StackItem, Subject
 CURRENT_WEIGHT = 0.8
 RECENT_WEIGHT = 0.5  # for the buffer used last; each one before it counts a little less
 MANIFEST_WEIGHT = 0.2
+DEVELOPMENT_WEIGHT = 0.1
 _RECENCY_FACTOR = 0.9
 _NAME = re.compile(r"[\w$-]*\w")
 _NOT_NAMES = {"crate", "self", "super", "github", "gitlab", "com", "org", "js", "ts", "jsx", "tsx", "css"}
@@ -64,7 +65,9 @@ class Assembly:
         evidence = message("listed in {file}", file=manifest)
         for package in self._project.direct:
             if ("language", package.name) not in self._items:  # TypeScript is a package too
-                self.add_package(package, evidence, MANIFEST_WEIGHT)
+                self.add_package(
+                    package, evidence, DEVELOPMENT_WEIGHT if package.development else MANIFEST_WEIGHT
+                )
 
     def add_private(self, names: frozenset[str]) -> None:
         self._private |= names

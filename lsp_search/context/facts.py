@@ -12,7 +12,7 @@ A query may capture:
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from lsp_search.context.languages import Language
@@ -61,6 +61,18 @@ def facts_of(captured: Mapping[str, str], language: Language) -> Iterator[Fact]:
         stem = _FILE_STEM.match(address.rpartition("/")[2])
         if found or stem:
             yield Import(found[1].removesuffix(".js") if found else stem[0] if stem else "", is_mention=True)
+
+
+def distinct(imports: Iterable[Import]) -> tuple[Import, ...]:
+    """Without those that others make needless or wrong: after `use std::time`, `time::now` is no mention."""
+    unique = dict.fromkeys(imports)
+    binding = [found for found in unique if found.local and not found.is_mention]
+    bound, modules = {found.local for found in binding}, {found.module for found in binding}
+    return tuple(
+        found
+        for found in unique
+        if (found.local not in bound if found.is_mention else found.local or found.module not in modules)
+    )
 
 
 def short_name(path: str) -> str:

@@ -5,18 +5,20 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from functools import cache
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 
 import tree_sitter
 
 from lsp_search.context.edits import Edit, edit_between
-from lsp_search.context.facts import MAX_IMPORT_BYTES, Definition, Fact, Import, facts_of
+from lsp_search.context.facts import MAX_IMPORT_BYTES, Definition, Fact, Import, distinct, facts_of
 from lsp_search.context.languages import Language
 
 MAX_PARSE_SECONDS = 5.0  # of processor time; recovery from errors can be very slow
 MAX_SYNTAX_DEPTH = 250
 _VALUE_BYTES = 120  # of a definition's value, only the name that it begins with matters
 _READ_BYTES = 4096
+_MARGIN_BYTES = 80
 _QUERIES = Path(__file__).with_name("queries")
 _NOT_CODE = ("comment", "string", "heredoc", "jsx_text")
 
@@ -51,6 +53,8 @@ class Outline:
         changed = old.changed_ranges(tree) if old else []
         start = min([edit.start_byte, *(part.start_byte for part in changed)])
         end = max([edit.new_end_byte, *(part.end_byte for part in changed)])
+        # A name's neighbours decide what it is, and tree-sitter does not report a change of neighbours.
+        start, end = max(0, start - _MARGIN_BYTES), min(len(source), end + _MARGIN_BYTES)
         found = self._query(tree, source, start, end, deadline)
         self._replace(start, end, len(source) - len(self.source), found)
         self.source, self.tree = source, tree
@@ -67,14 +71,22 @@ class Outline:
         ]
         return [fact for _, _, fact in sorted(around)]
 
-    def value_of(self, name: str, offset: int, *, is_field: bool) -> str | None:
-        """What the last definition of a name before this place gives it. A field's may also come later."""
+    def value_of(self, name: str, offset: int, *, is_field: bool) -> tuple[str, int] | None:
+        """What a name was last given before this place, and where. A field may also be given it later."""
         if name not in self._counts:
             return None
-        before = bisect_right(self._starts, offset)
-        for fact in (*reversed(self._facts[:before]), *(self._facts[before:] if is_field else ())):
-            if fact[0] == name and isinstance(fact, Definition) and (fact.value or not is_field):
-                return fact.value
+        before = bisect_left(self._starts, offset)
+        for at in chain(reversed(range(before)), range(before, len(self._facts)) if is_field else ()):
+            fact = self._facts[at]
+            if (
+                fact[0] == name
+                and isinstance(fact, Definition)
+                and not self._starts[at] < offset < self._ends[at]
+            ):
+                if fact.value:
+                    return fact.value, self._starts[at]
+                if not is_field:
+                    break
         return None
 
     def is_code(self, offset: int) -> bool:
@@ -133,12 +145,7 @@ class Outline:
 
     def _summarise(self, removed: list[Fact], added: list[Fact]) -> None:
         if [f for f in removed if isinstance(f, Import)] != [f for f in added if isinstance(f, Import)]:
-            imports = dict.fromkeys(fact for fact in self._facts if isinstance(fact, Import))
-            # After `use std::time`, `time::Instant` does not mention the crate `time`.
-            bound = {found.local for found in imports if found.local and not found.is_mention}
-            self.imports = tuple(
-                found for found in imports if not (found.is_mention and found.local in bound)
-            )
+            self.imports = distinct(fact for fact in self._facts if isinstance(fact, Import))
         before = [fact.name for fact in removed if isinstance(fact, Definition)]
         after = [fact.name for fact in added if isinstance(fact, Definition)]
         if before != after:

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from lsp_search.context.outline import Outline
 
 _REACH = 600  # bytes before the cursor in which a chain of calls may begin
-_MAX_ASSIGNMENTS = 3  # followed from a variable to an import
+_MAX_ASSIGNMENTS = 5  # followed from a variable to an import
 _SELF = ("self", "this")
 _WORD = re.compile(r"[\w$]*")
 _SEPARATOR = re.compile(r"\.|::|->|\\")
@@ -84,9 +84,12 @@ def _through_assignments(parts: list[str], outline: "Outline", offset: int) -> t
         if parts[0] in bound and not is_field:
             break
         # The variable itself is the user's own name. Only its members are the library's.
-        value = outline.value_of(parts[0], offset, is_field=is_field) if len(parts) > 1 else None
-        if value is None:
+        given = outline.value_of(parts[0], offset, is_field=is_field) if len(parts) > 1 else None
+        if given is None:
             return () if is_field or parts[0] in outline.names else tuple(parts)
+        value, offset = given
         made_by = [part.lstrip("$") for part in _SEPARATOR.split(value)]
+        if made_by[0] == parts[0] and not is_field:  # `df = df.dropna()` most likely stays what it was
+            continue
         parts = (made_by[:-1] if made_by[-1] == "new" and len(made_by) > 1 else made_by) + parts[1:]
     return tuple(parts)

@@ -20,6 +20,7 @@ class Package(Struct, frozen=True, kw_only=True):
     public: bool = False  # may its name leave the machine?
     origin: Origin = "unknown"  # from `elsewhere` or the `workspace`, name and version do not fix the content
     direct: bool = False  # the project itself asks for it
+    development: bool = False  # but only for its tests, its tools or an optional extra
     standard: bool = False
     modules: tuple[str, ...] = ()  # the top-level names that it is imported by
     # Its files, if they are on disk. For Python: its .dist-info folder, or the standard library's folder.
@@ -34,7 +35,7 @@ class StackItem(Struct, frozen=True, kw_only=True):
     evidence: Message
     version: str | None = None
     # 1 for the name under the cursor and the language, 0.8 for the current buffer's imports,
-    # at most 0.5 for other buffers and 0.2 for what only the manifest names.
+    # at most 0.5 for other buffers and 0.2 for what only the manifest names (0.1 for development).
     weight: float = 0.8
     package: Package | None = None  # None for a module of unknown origin, which is private
 

@@ -14,6 +14,7 @@ _GEM = re.compile(
     r"""^[ \t]*+gem[ (]+["']([\w.-]+)["'](?:, *["'](?:= *)?(\d[\w.]*)["'])?([^#\n]*)""", re.MULTILINE
 )
 _RUBY = re.compile(r"""^[ \t]*+ruby[ (]+["']([^"'\n]+)""", re.MULTILINE)
+_DEVELOPMENT_GROUP = re.compile(r"^group :(?:development|test)\b.*?(?:^end|\Z)", re.MULTILINE | re.DOTALL)
 _SPEC = re.compile(r"(\S+) \(([^-)]+)")  # a platform may follow the version
 
 
@@ -28,6 +29,7 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
         return Project(standard=standard_library("rubygems", "ruby"))
     gemfile = disk.text(join(folder, "Gemfile"))
     declared = {name: (version or None, _origin(options)) for name, version, options in _GEM.findall(gemfile)}
+    needed = {name for name, _, _ in _GEM.findall(_DEVELOPMENT_GROUP.sub("", gemfile))}
     lock = disk.parse_shared(join(folder, "Gemfile.lock"), _lock) or _Lock({}, set(), [])
     pinned = disk.text(disk.nearest(folder, ".ruby-version"))
     ruby = first_version(pinned, *lock.ruby, *_RUBY.findall(gemfile))
@@ -40,6 +42,7 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
                 version,
                 origin,
                 direct=name in declared or name in lock.direct,
+                development=name in declared and name not in needed,
                 modules=_modules(name),
             )
             for name, (version, origin) in (declared | lock.gems).items()

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import rtoml
 from msgspec import Struct
+from msgspec.structs import replace
 
 from lsp_search.common.settings import Settings
 from lsp_search.context.disk import Disk, join, names_in, peek, upwards
@@ -47,6 +48,7 @@ class _Manifest(Struct):
     rust_version: str | None = None
     is_workspace: bool = False
     dependencies: dict[str, Any] = {}
+    needed: set[str] = set()  # those that are not only for tests or the build
     shared: dict[str, Any] = {}  # [workspace.dependencies]
 
 
@@ -77,6 +79,10 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
     for key, wanted in declared.items():
         if wanted.name not in packages:
             packages[wanted.name] = _package(wanted.name, wanted.pin, wanted.origin, key, wanted.path)
+    for name, key in keys.items():
+        packages[name] = replace(
+            packages[name], development=bool(manifest.name) and key not in manifest.needed
+        )
     standard = _standard(disk, folder, manifest.rust_version or workspace.rust_version)
     members = [entry.name for entries in lock.values() for entry in entries if entry.source is None]
     own = [name for name in (manifest.name, manifest.library) if name]
@@ -102,6 +108,7 @@ def _manifest(text: str) -> _Manifest:
         dependencies={
             k: v for holder in holders for table in _TABLES for k, v in holder.get(table, {}).items()
         },
+        needed={key for holder in holders for key in holder.get("dependencies", {})},
         shared=dict(workspace.get("dependencies", {})),
     )
 

@@ -72,22 +72,18 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
         [versions for versions in both if versions[1] != versions[2]], "composer.lock"
     )
     php = first_version(disk.text(disk.nearest(folder, ".php-version")), required.get("php"))
+    packages = tuple(
+        _package(entry, name in declared, name in _table(manifest.require_dev))
+        for name, entry in (declared | locked | installed).items()
+    )
+    public_vendors = {package.name.partition("/")[0] for package in packages if package.public}
     return Project(
-        dependencies=tuple(
-            _package(entry, name in declared) for name, entry in (declared | locked | installed).items()
-        ),
+        dependencies=packages,
         standard=standard_library("composer", "php", php),
         language_versions={"php": php},
         own_modules=manifest.namespaces(),
         # A project made from a framework's skeleton keeps its name, such as `laravel/laravel`.
-        own_names=[
-            manifest.name,
-            *(
-                part
-                for part in manifest.name.split("/")
-                if not any(n.startswith(f"{part}/") for n in declared)
-            ),
-        ],
+        own_names={manifest.name, *manifest.name.split("/")} - public_vendors,
     )
 
 
@@ -96,7 +92,7 @@ def _lock(text: str) -> dict[str, _Entry]:
     return {entry.name.lower(): entry for entry in (*lock.packages, *(lock.packages_dev or ()))}
 
 
-def _package(entry: _Entry, direct: bool) -> Package:
+def _package(entry: _Entry, direct: bool, development: bool) -> Package:
     support = _table(entry.support)
     return make_package(
         "composer",
@@ -104,6 +100,7 @@ def _package(entry: _Entry, direct: bool) -> Package:
         entry.version.removeprefix("v") or None,
         entry.origin(),
         direct=direct,
+        development=development,
         modules=entry.namespaces(),
         docs_url=text_of(support.get("docs")) or entry.homepage,
         repository_url=text_of(_table(entry.source).get("url") or support.get("source")),

@@ -8,6 +8,7 @@ import fnmatch
 import os
 import re
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,6 +38,7 @@ _DIRECTIVES = {
     "godebug",
     "ignore",
 }
+_MAX_AWAITED = 100
 _CAPITAL = re.compile(r"[A-Z]")
 
 
@@ -68,7 +70,7 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
         p.strip(" /") for name in ("GOPRIVATE", "GONOPROXY", "GONOSUMDB") for p in config[name].split(",")
     ]
     vendor = join(folder, "vendor") if folder and disk.watch(join(folder, "vendor", "modules.txt")) else None
-    has_cache = disk.watch(cache)
+    has_cache, awaited = disk.watch(cache), count()
 
     def package(path: str, version: str, direct: bool) -> Package:
         source, *pinned = replaced.get(path, [path, version])
@@ -84,10 +86,9 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
             origin = "elsewhere"
         elif path.startswith(_PUBLIC_HOSTS) or (has_cache and _is_in_public_database(cache, stored)):
             origin = "registry"
-        # Only what is missing is watched: the cache never changes what it has.
-        location = next(
-            (place for place in places if signature(place) or (direct and disk.exists(place))), None
-        )
+        location = next(filter(signature, places), None)
+        if places and location is None and next(awaited) < _MAX_AWAITED:
+            disk.watch(places[-1])  # the cache never changes what it has, so only what it lacks is watched
         return make_package(
             "go",
             path,

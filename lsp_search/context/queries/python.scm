@@ -5,7 +5,9 @@
 (import_from_statement module_name: (_) @module name: (dotted_name) @member)
 (import_from_statement module_name: (_) @module name: (aliased_import name: (_) @member alias: (_) @alias))
 ; `from x import`, still being typed
-(ERROR "from" . (dotted_name) @module . "import")
+(ERROR "from" . [(dotted_name) (identifier)] @module . "import")
+; The `import x` on the line after it, which the parser takes for its end
+(import_from_statement (ERROR "import" .) . name: [(dotted_name) @module (aliased_import name: (_) @module)])
 
 (class_definition name: (_) @name)
 (function_definition name: (_) @name)

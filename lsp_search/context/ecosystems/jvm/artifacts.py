@@ -8,6 +8,7 @@ class Build:
     group: str | None = None
     names: list[str] = field(default_factory=list)  # of the project and its modules
     direct: dict[str, str | None] = field(default_factory=dict)  # `group:artifact` to version
+    for_tests: set[str] = field(default_factory=set)
     transitive: dict[str, str | None] = field(default_factory=dict)
     versions: dict[str, str | None] = field(default_factory=dict)  # of the languages
 

@@ -24,6 +24,7 @@ _PLUGIN = re.compile(r"""\b(id|kotlin)[ (]+["']([\w.-]+)["']\)?\s+version[ (]+["
 _JAVA = re.compile(
     r"(?:LanguageVersion\.of\(|jvmToolchain\(|JavaVersion\.VERSION_|sourceCompatibility = .??)(\d[\d._]*)"
 )
+_TEST_LINE = re.compile(r"\b(?:test|androidTest)[A-Z].*")
 _LOCKED = re.compile(r"^([\w.-]+:[\w.-]+):([^=\s]+)", re.MULTILINE)
 _INCLUDED = re.compile(r"""["']:?([\w:-]+)["']""")
 
@@ -46,11 +47,17 @@ def read_gradle(disk: Disk, folder: str) -> Build:
     def resolved(version: str) -> str | None:
         return exact(_VARIABLE.sub(lambda found: values.get(found[1].rpartition(".")[2], found[0]), version))
 
-    direct = {name: resolved(version) for name, version in _COORDINATES.findall(script)}
-    direct |= {f"{group}:{name}": resolved(version) for group, name, version in _NAMED_PARTS.findall(script)}
+    def dependencies(text: str) -> dict[str, str | None]:
+        found = {name: resolved(version) for name, version in _COORDINATES.findall(text)}
+        found |= {f"{group}:{name}": resolved(version) for group, name, version in _NAMED_PARTS.findall(text)}
+        for alias in _CATALOGUE_USE.findall(text):
+            found |= (
+                catalogue.get(alias.removesuffix(".get"), {}) if not alias.startswith("versions.") else {}
+            )
+        return found
+
     catalogue = disk.parse(join(top, "gradle", "libs.versions.toml"), _catalogue) or {}
-    for alias in _CATALOGUE_USE.findall(script):
-        direct |= catalogue.get(alias.removesuffix(".get"), {})
+    direct = dependencies(script)
     plugins = {
         f"org.jetbrains.kotlin.{name}" if call == "kotlin" else name: resolved(version)
         for call, name, version in _PLUGIN.findall(settings + shared + script)
@@ -67,6 +74,7 @@ def read_gradle(disk: Disk, folder: str) -> Build:
         direct={
             name: locked.get(name) or v or by_group.get(name.partition(":")[0]) for name, v in direct.items()
         },
+        for_tests=direct.keys() - dependencies(_TEST_LINE.sub("", script)).keys(),
         transitive=locked,
         versions={
             "java": java[1].replace("_", ".") if java else None,

@@ -98,7 +98,8 @@ def read_pom(disk: Disk, folder: str, repository: str) -> Build:
     model = reader.model(join(folder, "pom.xml"))
     if not model.poms:
         return Build()
-    wanted = {name: version for name, version, _ in reversed(model.entries("dependencies/dependency"))}
+    entries = model.entries("dependencies/dependency")
+    wanted = {name: version for name, version, _ in reversed(entries)}
     managed = reader.managed(model, {name for name, version in wanted.items() if not version})
     java = (exact(model.expand(model.properties.get(name, ""))) for name in _JAVA_PROPERTIES)
     modules = [(module.text or "").strip() for pom in model.poms for module in pom.iterfind("modules/module")]
@@ -106,6 +107,7 @@ def read_pom(disk: Disk, folder: str, repository: str) -> Build:
         group=model.properties["project.groupId"],
         names=[_text(model.poms[0], "artifactId"), *modules],
         direct={name: exact(version or managed.get(name)) for name, version in reversed(wanted.items())},
+        for_tests={name for name, _, element in entries if _text(element, "scope") == "test"},
         versions={
             "java": next(filter(None, java), None),
             "kotlin": exact(model.properties.get("kotlin.version")),

@@ -36,7 +36,15 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
         # `com.fasterxml.jackson.core:jackson-databind` is imported as `com.fasterxml.jackson.databind`.
         topic, parent = artifact.rpartition("-")[2], group.rpartition(".")[0]
         modules = (f"{group}.{topic}", *([f"{parent}.{topic}"] if "." in parent else []), group)
-        return make_package("maven", name, version, origin, direct=name in build.direct, modules=modules)
+        return make_package(
+            "maven",
+            name,
+            version,
+            origin,
+            direct=name in build.direct,
+            development=name in build.for_tests,
+            modules=modules,
+        )
 
     pinned = disk.text(disk.nearest(folder, ".java-version")) if folder else None
     java = first_version(build.versions.get("java"), pinned)

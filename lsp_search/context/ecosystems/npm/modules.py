@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from lsp_search.context.disk import Disk, join, names_in, peek
+from lsp_search.context.disk import Disk, join, names_in, peek, upwards
 from lsp_search.context.ecosystems.npm.manifests import Manifest, parse_manifest
 
 _MODULES = f"{os.sep}node_modules{os.sep}"
@@ -44,7 +44,8 @@ def installed_packages(disk: Disk, folder: str, wanted: Iterable[str]) -> dict[s
         return None
 
     folder = os.path.realpath(folder)
-    disk.watch(join(folder, "node_modules"))
+    for parent in upwards(folder):
+        disk.watch(join(parent, "node_modules"))
     for modules in search_path(folder):
         for mark in _INSTALL_MARKS:
             disk.watch(join(modules, mark))

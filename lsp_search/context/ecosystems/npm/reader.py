@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from lsp_search.common.messages import message
 from lsp_search.common.settings import Settings
 from lsp_search.context.disk import Disk, join, relative, signature, upwards
@@ -30,7 +32,7 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
     top, lockfile, lock = _workspace(disk, folder)
     shared = (disk.parse(join(top, "package.json"), parse_manifest) if top != folder else None) or Manifest()
     # Tools that the top of a workspace installs, such as TypeScript, serve all its members.
-    declared = manifest.declared()
+    declared, needed = manifest.declared(), manifest.needed()
     wanted = declared | {
         name: r for name, r in (shared.dev_dependencies or {}).items() if name not in declared
     }
@@ -62,10 +64,10 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
         if found:
             entry = lock.packages.get((found.manifest.name or name, found.manifest.version), entry)
         if name != manifest.name or name in declared:
-            package = _package(
-                name, found, entry, wanted.get(name, ""), origin(name, found, entry), name in declared
+            package = _package(name, found, entry, wanted.get(name, ""), origin(name, found, entry))
+            packages[name] = (
+                replace(package, direct=True, development=name not in needed) if name in declared else package
             )
-            packages[name] = package
     disk.problems += mismatches(
         [
             (name, entry.version, version)
@@ -118,7 +120,7 @@ def _has_members(disk: Disk, folder: str) -> bool:
 
 
 def _package(
-    name: str, found: Installed | None, entry: Locked | None, wanted: str, origin: Origin, direct: bool
+    name: str, found: Installed | None, entry: Locked | None, wanted: str, origin: Origin
 ) -> Package:
     manifest = found.manifest if found else Manifest()
     exact = _EXACT.fullmatch(wanted)
@@ -129,7 +131,6 @@ def _package(
         manifest.name or (entry.name if entry else name),
         manifest.version or (entry.version if entry else None) or (exact[1] if exact else None),
         origin,
-        direct=direct,
         modules=(f"@{typed.replace('__', '/')}" if typed != name and "__" in typed else typed,),
         location=found.location if found else None,
         docs_url=None if _REPOSITORY_PAGE.match(homepage or "") else homepage,

@@ -27,6 +27,7 @@ _CONDA_SPEC = re.compile(r"(?:[\w-]+::)?([\w.-]+)\s*(?:=(?!=)\s*(\d[\w.]*))?")
 
 @dataclass
 class Manifest:
+    exists: bool = False
     name: str | None = None
     python: str | None = None  # the versions that it runs on
     requirements: list[Requirement] = field(default_factory=list)
@@ -46,6 +47,7 @@ def read_manifests(disk: Disk, folder: str) -> Manifest:
     whole = Manifest()
     for name, parser in parsers.items():
         if part := disk.parse(join(folder, name), parser):
+            whole.exists = True
             whole.name = whole.name or part.name
             whole.python = whole.python or part.python
             whole.conda_name = whole.conda_name or part.conda_name
@@ -53,6 +55,7 @@ def read_manifests(disk: Disk, folder: str) -> Manifest:
             whole.requirements += part.requirements
     files = [*disk.names(folder, "*[Rr]equirements*.txt"), *disk.names(folder, "requirements*.in")]
     files += [join("requirements", name) for name in disk.names(join(folder, "requirements"), "*.txt")]
+    whole.exists |= bool(files)
     whole.requirements += read_requirements(disk, [join(folder, name) for name in sorted(files, key=len)])
     return whole
 
@@ -70,7 +73,9 @@ def _pyproject(text: str) -> Manifest:
         groups += table.values()
     sources = {canonical(name): _origin(source) for name, source in uv.get("sources", {}).items()}
     found = [
-        entry._replace(origin=sources.get(canonical(entry.name), entry.origin))
+        entry._replace(
+            origin=sources.get(canonical(entry.name), entry.origin), development=group is not groups[0]
+        )
         for group in groups
         for entry in _requirements(group)
     ]
@@ -79,7 +84,7 @@ def _pyproject(text: str) -> Manifest:
     return Manifest(
         name=text_of(project.get("name") or poetry.get("name")),
         python=text_of(project.get("requires-python") or tables[0].get("python")),
-        requirements=found + [entry for table in tables for entry in _table(table)],
+        requirements=found + [entry for table in tables for entry in _table(table, table is not tables[0])],
         has_other_index=any(
             origin_of(source.get("url", "")) != "registry" for source in pdm.get("source", [])
         ),
@@ -91,7 +96,7 @@ def _pipfile(text: str) -> Manifest:
     requires = data.get("requires", {})
     return Manifest(
         python=text_of(requires.get("python_full_version") or requires.get("python_version")),
-        requirements=[*_table(data.get("packages", {})), *_table(data.get("dev-packages", {}))],
+        requirements=[*_table(data.get("packages", {}), False), *_table(data.get("dev-packages", {}), True)],
     )
 
 
@@ -141,12 +146,12 @@ def _requirements(lines: Iterable[Any]) -> list[Requirement]:
     return [entry for line in lines if isinstance(line, str) and (entry := requirement(line))]
 
 
-def _table(table: dict[str, Any]) -> Iterator[Requirement]:
+def _table(table: dict[str, Any], development: bool) -> Iterator[Requirement]:
     """Poetry's and Pipenv's `name = "version"` or `name = { … }`."""
     for name, spec in table.items():
         if name != "python":
             version = spec.get("version") if isinstance(spec, dict) else spec
-            yield Requirement(name, pinned(text_of(version) or ""), _origin(spec))
+            yield Requirement(name, pinned(text_of(version) or ""), _origin(spec), development)
 
 
 def _origin(source: Any) -> Origin:

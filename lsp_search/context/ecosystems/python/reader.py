@@ -42,7 +42,7 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
         if key == canonical(manifest.name or ""):
             continue
         found, locked = installed.get(key), lock.get(key, [])
-        package = _package(key, found, [*reversed(locked), *declared.get(key, [])], direct=key in declared)
+        package = _package(key, found, locked, declared.get(key, []))
         packages.append(package)
         if found:
             submodules |= dict.fromkeys(found.submodules, package)
@@ -58,7 +58,7 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
         dependencies=tuple(packages),
         standard=_standard(environment),
         language_versions={"python": version},
-        own_modules=_own_modules(disk, folder, provided) if folder and (manifest != Manifest()) else (),
+        own_modules=_own_modules(disk, folder, provided) if folder and manifest.exists else (),
         own_names=(manifest.name, manifest.name.replace("-", "_")) if manifest.name else (),
         submodules=submodules,
     )
@@ -93,31 +93,29 @@ def _doubted(entry: Requirement) -> Requirement:
     return entry._replace(origin="unknown") if entry.origin == "registry" else entry
 
 
-def _package(key: str, found: Distribution | None, entries: list[Requirement], *, direct: bool) -> Package:
-    origin = most_private([found.origin if found else None, *(entry.origin for entry in entries)])
-    if found:
-        return make_package(
-            "python",
-            found.name,
-            found.version,
-            origin,
-            direct=direct,
-            modules=found.modules or _likely_modules(key),
-            location=found.location,
-            docs_url=found.docs_url,
-            repository_url=found.repository_url,
-        )
-    version = next((entry.version for entry in entries if entry.version), None)
+def _package(
+    key: str, found: Distribution | None, locked: list[Requirement], declared: list[Requirement]
+) -> Package:
+    entries = [*reversed(locked), *declared]
     return make_package(
-        "python", entries[0].name, version, origin, direct=direct, modules=_likely_modules(key)
+        "python",
+        found.name if found else entries[0].name,
+        found.version if found else next((entry.version for entry in entries if entry.version), None),
+        most_private([found.origin if found else None, *(entry.origin for entry in entries)]),
+        direct=bool(declared),
+        development=bool(declared) and all(entry.development for entry in declared),
+        modules=(found.modules if found else ()) or _likely_modules(key),
+        location=found.location if found else None,
+        docs_url=found.docs_url if found else None,
+        repository_url=found.repository_url if found else None,
     )
 
 
 def _likely_modules(key: str) -> tuple[str, ...]:
-    known = for_package("python", key)
-    if known and canonical(known.packages[0]) == key:
-        return known.imports
-    return (key.removeprefix("python-").replace("-", "_"),)
+    known, module = for_package("python", key), key.removeprefix("python-").replace("-", "_")
+    if known and canonical(known.packages[0]) == key and module not in known.imports:
+        return known.imports[:1]
+    return (module,)
 
 
 def _agree(installed: str, wanted: str) -> bool:

@@ -1,10 +1,11 @@
 """One requirement as pip writes it, and files of them."""
 
 import re
+from pathlib import Path
 from typing import NamedTuple
 
 from lsp_search.context.disk import Disk, join
-from lsp_search.context.origins import origin_of
+from lsp_search.context.origins import most_private, origin_of
 from lsp_search.context.stack import Origin
 
 MAX_INCLUDED_FILES = 100
@@ -16,6 +17,7 @@ _PIN = re.compile(r"\s*(?:===?)?\s*v?(\d[\w.!+-]*+)\s*(?:$|\)|--)")
 _OPTION = re.compile(r"(-[a-z]|--[a-z-]+)[\s=]*(.*)")
 _EGG = re.compile(r"[#&]egg=([\w.-]+)")
 _COMMENT = re.compile(r"(?:^|[ \t])#.*")
+_DEVELOPMENT_FILE = re.compile(r"dev|test|docs?\b|lint|local|\bci\b", re.IGNORECASE)
 _PUNCTUATION = re.compile(r"[-_.]+")
 
 
@@ -23,6 +25,7 @@ class Requirement(NamedTuple):
     name: str
     version: str | None = None  # if it is pinned
     origin: Origin = "unknown"
+    development: bool = False
 
 
 def canonical(name: str) -> str:
@@ -62,7 +65,11 @@ def read_requirements(disk: Disk, paths: list[str]) -> list[Requirement]:
                 listed.append(entry)
         # With a second index, any of them may have come from either.
         origin = indexes.pop() if len(indexes) == 1 else "unknown"
-        found += [entry._replace(origin=origin) if entry.origin == "unknown" else entry for entry in listed]
+        development = _DEVELOPMENT_FILE.search(Path(path).name) is not None
+        for entry in listed:
+            found.append(
+                Requirement(entry.name, entry.version, most_private([entry.origin, origin]), development)
+            )
     return found
 
 
