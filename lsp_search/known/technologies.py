@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from lsp_search.known.table import rows
 
-# `standard` is a named part of a standard library. A `tool` (databases and services too) is its own subject.
+# `standard` is a named part of a standard library. A `tool` is its own subject.
 Kind = Literal["language", "standard", "framework", "library", "tool"]
 
 ECOSYSTEMS = {
@@ -37,6 +37,9 @@ class Technology(Struct, frozen=True, kw_only=True):
     aliases: tuple[str, ...]
     packages: tuple[str, ...]  # as the registry spells them, the main one first; a final * covers a namespace
     imports: tuple[str, ...]  # modules, namespaces or headers; what lies under one is covered too
+    is_service: (
+        bool  # a tool that programs in any language talk to, such as a database; `service` in the table
+    )
     ordinary: frozenset[str]  # those of its names that are also everyday words, such as `express`
 
 
@@ -98,7 +101,8 @@ def _technology(
         imported = tuple(package.replace("-", dash).rstrip("./*") for package in distributed)
     return Technology(
         name=name,
-        kind=cast(Kind, kind),
+        kind="tool" if kind == "service" else cast(Kind, kind),
+        is_service=kind == "service",
         languages=_cells(languages),
         ecosystem=ecosystem,
         aliases=tuple(alias.rstrip("?") for alias in names[1:]),

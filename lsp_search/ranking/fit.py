@@ -58,11 +58,11 @@ class Fit:
         asked = _topic(mentioned(rewrite.sent.words or rewrite.local))
         self._asked = self._languages = asked.languages - _COMPANIONS
         used: list[tuple[Technology, float]] = []
-        self._ceiling = 1.0  # what the question names, its words already reward
-        if stack.language and not rewrite.own_subject:
-            self._ceiling = math.inf
-            self._languages = frozenset({stack.language, *_ALSO_WRITTEN.get(stack.language, ())})
-            used = _used_by(stack)
+        written = _languages_of(stack) if not rewrite.own_subject or _is_used_from_code(asked) else None
+        if written:
+            self._languages, used = written, _used_by(stack)
+        # Only the stack raises a result: what the question names, its words already reward.
+        self._ceiling = math.inf if written and not rewrite.own_subject else 1
         used += [(tech, 1) for tech in asked.technologies]
         self._weights = {tech.name: weight for tech, weight in used if tech.kind != "language"}
         self._frameworks = _frameworks(tech for tech, _ in used)
@@ -112,8 +112,25 @@ def _topic(technologies: list[Technology]) -> Topic:
     return Topic(technologies, stated, stated.union(*implied))
 
 
+def _is_used_from_code(topic: Topic) -> bool:
+    """MySQL or HTML, unlike git or Java: an answer in somebody else's language is still of no use."""
+    return (
+        any(t.is_service or _COMPANIONS & {*t.languages} for t in topic.technologies)
+        and not topic.languages - _COMPANIONS
+    )
+
+
 def _frameworks(technologies: Iterable[Technology]) -> frozenset[str]:
     return frozenset(t.name for t in technologies if t.kind == "framework") - _PLATFORMS
+
+
+def _languages_of(stack: Stack) -> frozenset[str]:
+    """A README, a template or a config file is taken to be about the languages of its project."""
+    language = stack.language or ""
+    own = frozenset({language} if for_language(language) else ()).union(_ALSO_WRITTEN.get(language, ()))
+    if own and language not in _COMPANIONS:
+        return own
+    return own.union(*(tech.languages for tech, _ in _used_by(stack)))
 
 
 def _used_by(stack: Stack) -> list[tuple[Technology, float]]:
@@ -121,7 +138,12 @@ def _used_by(stack: Stack) -> list[tuple[Technology, float]]:
     used = []
     for item in reversed(stack.items):
         tech = item.package and for_package(item.package.ecosystem, item.package.name)
-        if tech := tech or for_import(stack.language or "", item.name) or technology(item.name):
+        if (
+            tech := tech
+            or for_language(item.name)
+            or for_import(stack.language or "", item.name)
+            or technology(item.name)
+        ):
             used.append((tech, item.weight))
     return used
 

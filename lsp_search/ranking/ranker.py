@@ -15,7 +15,7 @@ from lsp_search.query.question import Rewrite
 from lsp_search.ranking import scoring
 from lsp_search.ranking.copies import fold
 from lsp_search.ranking.credibility import Judge, installed_label
-from lsp_search.ranking.fit import Fit
+from lsp_search.ranking.fit import OTHER_LANGUAGE, Fit
 from lsp_search.ranking.merging import Candidate, merge
 from lsp_search.ranking.result import Result
 from lsp_search.ranking.similarity import Similarity, compare, load
@@ -120,11 +120,11 @@ def _order(
     for candidate in candidates:
         alike = [likeness.get(_text(seen.hit), Similarity()) for seen in candidate.sightings]
         suits = fit.factor(candidate.hit, candidate.page)
-        relevance = max(scoring.relevance(candidate.places(), each) for each in alike)
+        places = candidate.places()
+        relevance = max(scoring.relevance(places, each) for each in alike)
         result = _web_result(candidate, relevance * suits, judge)
         results.append(result)
-        matches = not likeness or any(each.to_query for each in alike)
-        if matches and suits >= 0.5 and result.label.credibility != "low" and not candidate.off_topic:
+        if suits > OTHER_LANGUAGE and result.label.credibility != "low" and not candidate.off_topic:
             good.append(result.score)
     return sorted(_local_results(local, good) + results, key=lambda result: -result.score)
 

@@ -142,6 +142,7 @@ async def test_off_topic_results_are_dropped_only_for_better_ones(rank):
     ("within", "first"),
     [
         (stack("ruby"), "Redirect in Rails"),
+        (stack("html", package("Django")), "Django redirect"),
         (stack("python", package("Django")), "Django redirect"),
         (stack("python", package("Flask")), "Flask redirect"),
         (stack("typescript", package("next", ecosystem="npm")), "Next.js redirect"),
@@ -157,6 +158,11 @@ async def test_the_same_word_finds_each_stack_its_own_answer(rank, within, first
     assert titles(await rank("redirect", found, within=within))[0] == first
 
 
+async def test_a_file_that_is_not_code_makes_no_language_foreign(rank):
+    found = source("exa", hit("topic in Python"), hit("topic explained"))
+    assert titles(await rank("topic", found, within=stack("markdown")))[0] == "topic in Python"
+
+
 async def test_another_languages_official_docs_sink_too(rank):
     found = source("exa", hit("sort", "https://www.php.net/manual/en/sort.php"), hit("how to sort things"))
     assert titles(await rank("sort", found, within=stack("python")))[0] == "how to sort things"
@@ -166,6 +172,13 @@ async def test_a_question_with_its_own_subject_is_not_coloured_by_the_stack(rank
     found = source("exa", hit("Sort a map in Python"), hit("Sort a map in Java"))
     results = await rank("java sort map", found, within=stack("python"), own_subject=True)
     assert titles(results)[0] == "Sort a map in Java"
+
+
+@pytest.mark.parametrize(("subject", "first"), [("MySQL", "Python"), ("git", "PHP")])
+async def test_the_language_still_counts_for_a_subject_that_is_used_from_code(rank, subject, first):
+    found = source("exa", *(hit(f"{subject} commit in {language}") for language in ("PHP", "Python")))
+    results = await rank(f"{subject} commit", found, within=stack("python"), own_subject=True)
+    assert titles(results)[0].endswith(first)
 
 
 @pytest.mark.parametrize(
@@ -226,7 +239,7 @@ async def test_the_user_blocks_lowers_and_boosts_sites(rank):
 
 
 async def test_a_weak_local_match_never_crowds_out_a_good_web_one(rank):
-    web = source("exa", *(hit(f"topic {n}") for n in range(10)))
+    web = source("exa", *(hit(f"topic {n}") for n in range(9)), hit("the same in other words"))
     weak = source("installed", *(local(f"weak{n}", 0.4) for n in range(8)))
     assert {result.sources for result in (await rank("topic", weak, web))[:10]} == {("exa",)}
 
