@@ -64,7 +64,16 @@ class Http:
         from lsp_search.net import guard
 
         _require_online(settings)
-        await guard.check_lookup(guard.check_url(url, ()), self._resolver)
+        try:
+            await guard.check_lookup(guard.check_url(url, ()), self._resolver)
+        except NetError as error:
+            if error.cause != "private":
+                raise
+            reason = message(
+                "A private or local address is never sent to a fetch provider. To read it, set fetchProvider "
+                "to direct and add its host to allowHosts."
+            )
+            raise NetError("private", reason) from None
 
     async def warm_up(self, settings: Settings) -> None:
         """Load the libraries and the trust store. Nothing is sent."""

@@ -12,6 +12,8 @@ from lsp_search.common.messages import message
 from lsp_search.net.errors import NetError
 from lsp_search.net.transport import UnknownHost
 
+_TIME_TO_CONNECT = 0.5  # seconds; with less than this allowed, a missing connection proves nothing
+
 
 class Journey:
     def __init__(self, url: httpx.URL, proxy: httpx.Proxy | None, on_connect: Callable[[], None]) -> None:
@@ -35,7 +37,7 @@ class Journey:
             await self._socket.aclose()
 
     def timed_out(self, seconds: float) -> NetError:
-        if not self._sent:
+        if not self._sent and seconds >= _TIME_TO_CONNECT:
             return self._not_connected()
         reason = message(
             "{host} did not answer within {seconds} s.", host=self._host, seconds=f"{round(seconds, 2):g}"

@@ -8,6 +8,7 @@ from typing import TypeVar
 from msgspec import structs
 
 from lsp_search.common.cache import Cache
+from lsp_search.common.messages import message
 from lsp_search.common.settings import Settings
 from lsp_search.net.http import Http, NetError, Response
 from lsp_search.sources.access import Access
@@ -24,7 +25,7 @@ class Caller:
     def __init__(self, http: Http, cache: Cache) -> None:
         self.http = http
         self.ledger = Ledger(cache)
-        self._last_call: dict[str, float] = {}
+        self._next_turn: dict[str, float] = {}
 
     async def call(
         self,
@@ -72,12 +73,11 @@ class Caller:
     async def _keep_pace(self, access: Access, deadline: float) -> None:
         if access.chosen:
             return
-        while True:
-            turn = min(self._last_call.get(access.base, -deadline) + access.source.pace, deadline)
-            if turn <= time.monotonic():
-                break
+        while (turn := self._next_turn.get(access.base, 0)) > time.monotonic():
+            if turn >= deadline:
+                raise Refusal("timeout", message("Searches came too fast for it. Try again in a moment."))
             await asyncio.sleep(turn - time.monotonic())
-        self._last_call[access.base] = time.monotonic()
+        self._next_turn[access.base] = time.monotonic() + access.source.pace
 
 
 def _parse(step: Step[T], response: Response, access: Access) -> tuple[T, Rest | None]:

@@ -9,7 +9,7 @@ from lsp_search.common.cache import Cache
 from lsp_search.common.messages import Message, message
 from lsp_search.common.settings import Settings
 from lsp_search.net.http import Http, NetError, Response
-from lsp_search.query import question
+from lsp_search.query.question import DOCTOR_QUERY
 from lsp_search.sources.access import Access, Unconfigured, access_to
 from lsp_search.sources.caller import Caller
 from lsp_search.sources.catalogue import SOURCES
@@ -40,7 +40,7 @@ async def _check(name: str, caller: Caller, settings: Settings, paid: bool) -> C
         return Check(name, None, failure.reason)
     if settings.offline:
         return Check(name, None, _with_key(message("Offline mode is on, so nothing was sent."), access))
-    ask = Ask(question.DOCTOR_QUERY, min(5, access.source.most_results or 0), access, settings)
+    ask = Ask(DOCTOR_QUERY, min(5, access.source.most_results or 0), access, settings)
     try:
         await caller.http.warm_up(settings)
         ok, detail = await (_knock if access.paid and not paid else _search)(ask, caller)

@@ -8,7 +8,7 @@ from lsp_search.query.question import SafeQuery
 _TOKEN = re.compile(r'-?(?:[a-z]{1,12}:)?"[^"]*"(?!\S)|\S+')
 _WEB_OPERATOR = re.compile(r"-?(?:site|filetype|ext|intitle|inurl|inbody|intext):[^\s:]")
 # DuckDuckGo and SearXNG obey these at the start of a word, even between quotes.
-_COMMAND = re.compile(r"(?<!\S)(?:[!?\\]+(?=[\w!])|!+(?!\S))")
+_COMMAND = re.compile(r"(?<!\S)(?:[!?\\]+(?=\w)|[!\\]+(?![=!\\]))")
 _LOOKS_LIKE_OPERATOR = re.compile(r"[-+]+\w|[:<]\w|\w[\w.-]*:[^\s]|(?:AND|OR|NOT)$")
 _TYPED_OPERATOR = re.compile(r"-\w{3}|(?:AND|OR|NOT)$")
 
