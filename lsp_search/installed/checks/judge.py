@@ -1,10 +1,13 @@
 """Follows names through the index, and remarks on those that are surely missing or deprecated."""
 
+import os
 import re
+from pathlib import Path
 from typing import NamedTuple
 
 from lsp_search.common.messages import Message, message
 from lsp_search.context.stack import Ecosystem
+from lsp_search.installed.checks.deprecation import is_deprecated
 from lsp_search.installed.entry import Entry
 from lsp_search.installed.lookup import Found, Lookup
 from lsp_search.installed.names import short_name
@@ -12,6 +15,8 @@ from lsp_search.installed.names import short_name
 _RETURNED = re.compile(r"\)(?: ->|:) ((?:[^()]|\(\))+)$")
 _TYPE_ARGUMENTS = re.compile(r"\[[^\[\]]+\]|<[^<>]+>")
 _NOTHING = {"None", "null", "undefined"}
+_OF_METACLASSES = ("register", "mro")
+_ALIASES_TRIED = 8
 _TYPES = ("class", "type")
 
 
@@ -53,7 +58,7 @@ class Judge:
         shown = f"{owner.name if first.entry.kind == 'module' else short_name(first.entry.name)}.{name}"
         options = tuple(filter(None, (self._find(f"{found.entry.name}.{name}") for found in owner.options)))
         if options:
-            if all(found.entry.deprecated for found in options):
+            if all(map(is_deprecated, options)):
                 release = _release(options[0])
                 self._say(
                     shown, message("{name} is deprecated in your {release}", name=shown, release=release)
@@ -73,6 +78,8 @@ class Judge:
             return None
         options: dict[str, Found] = {}
         for found in function.options:
+            if found.entry.path.endswith(".pyi"):  # the index keeps only one of a stub's overloads
+                return None
             for name in _returned_names(found.entry.signature):
                 if name in ("Self", "this") and receiver and receiver.is_instance:
                     options |= {each.entry.name: each for each in receiver.options}
@@ -88,24 +95,27 @@ class Judge:
 
     def _type_near(self, function: Found, name: str) -> Found | None:
         """An annotation's names are not resolved in the index, so take the nearest public type so named."""
-        scope = function.entry.name
-        while scope := scope.rpartition(".")[0]:
-            if found := self._find(f"{scope}.{name}"):
-                return found if found.entry.kind in _TYPES else None
-        return None
+        scopes = []
+        for scope in (function.entry.name, *function.entry.aliases[:_ALIASES_TRIED]):
+            while scope := scope.rpartition(".")[0]:
+                scopes.append(scope)
+        found = next(filter(None, (self._find(f"{scope}.{name}") for scope in scopes)), None)
+        return found if found and found.entry.kind in _TYPES else None
 
     def _lacks(self, owner: Found, name: str, is_instance: bool, is_called: bool) -> bool:
         members = self._lookup.members(owner.entry.name)
         if members is None or name in members:
             return False
         if owner.entry.kind == "module":
-            return True
-        if "__getattr__" in members and not is_called:  # it serves the object's data, such as columns
-            return False
-        return not (is_instance and self._some_subclass_has(owner, name))
+            return not _has_file(owner, name)
+        if not is_instance:
+            return name not in _OF_METACLASSES
+        # Data can be put on an object from outside, and `__new__` can give an object of another class.
+        is_vague = "__new__" in members and not owner.package.standard
+        return is_called and not is_vague and not self._some_subclass_has(owner, name)
 
     def _some_subclass_has(self, cls: Found, name: str) -> bool:
-        """Constructors and annotations often name a base of what is really returned."""
+        """An annotation often names a base of what is really returned."""
         module = self._find(cls.entry.name.rpartition(".")[0])
         neighbours = self._lookup.contents(module).values() if module else ()
         heirs = (entry.name for entry in neighbours if cls.entry.name in self._ancestors(entry))
@@ -121,6 +131,13 @@ class Judge:
     def _say(self, name: str, remark: Message) -> None:
         if not self.excused:
             self._remarks.setdefault(name, remark)
+
+
+def _has_file(package: Found, name: str) -> bool:
+    """Tests and vendored code can be imported, though they are not indexed."""
+    source = Path(package.package.location or "", package.entry.path)
+    files = (source.parent / name, source.parent / f"{name}.py")
+    return source.stem == "__init__" and any(map(os.path.exists, files))
 
 
 def _release(found: Found) -> str:

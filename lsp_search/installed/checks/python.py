@@ -20,7 +20,7 @@ _CATCHES_ABSENCE = re.compile(r"except(?::|.*(?:ImportError|ModuleNotFoundError|
 # Names that are seldom anything but the module, as `time`, `signal` and `requests` often are.
 _UNMISTAKABLE = (
     "asyncio", "collections", "django", "functools", "itertools", "matplotlib", "numpy", "os", "pandas",
-    "scipy", "sklearn", "sqlalchemy", "sys", "torch", "urllib",
+    "scipy", "sklearn", "sqlalchemy", "torch", "urllib",
 )  # fmt: skip
 
 
@@ -67,16 +67,24 @@ class _PythonWalker(Walker):
     def visit_attribute(self, node: Node) -> Value | None:
         return self.judge.member(self.visit_field(node, "object"), field_text(node, "attribute"))
 
+    def _called(self, callee: Node | None) -> tuple[Value | None, Value | None]:
+        """The function, and what it is a member of."""
+        if not callee or callee.type != "attribute":
+            return self.visit(callee), None
+        receiver = self.visit_field(callee, "object")
+        return self.judge.member(receiver, field_text(callee, "attribute"), is_called=True), receiver
+
+    def visit_decorator(self, node: Node) -> None:
+        self._called(named_child(node))
+
     def visit_call(self, node: Node) -> Value | None:
-        callee, receiver = node.child_by_field_name("function"), None
-        if callee and callee.type == "attribute":
-            receiver = self.visit_field(callee, "object")
-            function = self.judge.member(receiver, field_text(callee, "attribute"), is_called=True)
-        else:
-            function = self.visit(callee)
+        callee = node.child_by_field_name("function")
+        function, receiver = self._called(callee)
         if text_of(callee) in ("setattr", "hasattr"):
             self.judge.defined.update(re.findall(r"""["'](\w+)""", field_text(node, "arguments")))
         self.visit_field(node, "arguments")
+        if receiver and receiver.is_instance:  # an accessor such as `df.plot` is indexed as a class
+            return self.judge.result(function, receiver)
         return self.judge.instance(function) or self.judge.result(function, receiver)
 
     def visit_keyword_argument(self, node: Node) -> None:

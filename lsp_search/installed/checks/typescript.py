@@ -12,6 +12,11 @@ from lsp_search.installed.readers.syntax import field_text, named_child, text_of
 
 _TSX = Language(tree_sitter_typescript.language_tsx())
 _TESTS_PRESENCE = re.compile(r"typeof |version| in |instanceof ", re.IGNORECASE)
+# What the language gives to every module, object or class.
+_UNDECLARED = (
+    "default", "prototype", "constructor", "name", "length", "bind", "call", "apply", "hasOwnProperty",
+    "toString", "valueOf",
+)  # fmt: skip
 
 
 def check_typescript(code: str, judge: Judge, is_guess: bool) -> None:
@@ -25,6 +30,10 @@ class _TypeScriptWalker(Walker):
 
     def _module(self, literal: str) -> Value | None:
         return self.judge.module(literal.strip("\"'").removeprefix("node:"))
+
+    def _member(self, owner: Value | None, name: str, *, is_called: bool = False) -> Value | None:
+        is_declared = name.isidentifier() and name not in _UNDECLARED
+        return self.judge.member(owner, name, is_called=is_called) if is_declared else None
 
     def visit_import_statement(self, node: Node) -> None:
         module, clause = self._module(field_text(node, "source")), named_child(node)
@@ -46,15 +55,14 @@ class _TypeScriptWalker(Walker):
             source = item.child_by_field_name("name") or item.child_by_field_name("key") or item
             target = item.child_by_field_name("alias") or item.child_by_field_name("value") or source
             name = text_of(source)
-            value = self.judge.member(owner, name) if name.isidentifier() and name != "default" else None
+            value = self._member(owner, name)
             if target.type.endswith("identifier_pattern"):
                 self.variables[name] = value
             else:
                 self.bind(target, value)
 
     def visit_member_expression(self, node: Node) -> Value | None:
-        owner, name = self.visit(named_child(node)), text_of(node.children[-1])
-        return self.judge.member(owner, name) if name not in ("default", "prototype") else None
+        return self._member(self.visit(named_child(node)), text_of(node.children[-1]))
 
     visit_nested_identifier = visit_nested_type_identifier = visit_member_expression
     visit_type_identifier = Walker.visit_identifier
@@ -68,7 +76,7 @@ class _TypeScriptWalker(Walker):
             function = None
         elif callee and callee.type == "member_expression":
             receiver = self.visit_field(callee, "object")
-            function = self.judge.member(receiver, field_text(callee, "property"), is_called=True)
+            function = self._member(receiver, field_text(callee, "property"), is_called=True)
         else:
             function = self.visit(callee)
         self.visit(arguments)
