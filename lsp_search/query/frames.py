@@ -5,12 +5,13 @@ from collections import Counter
 from pathlib import Path
 
 from lsp_search.context.languages import language_of
-from lsp_search.known.technologies import for_language
+from lsp_search.known.technologies import for_language, technology
+from lsp_search.query.lexicon import parts_of
 from lsp_search.query.lines import Line
 from lsp_search.query.origin import STANDARD_LIBRARY, Library, Origins
 
 _INSTALLED = re.compile(
-    r"""(?:site|dist)-packages/(\w+) | .*node_modules/(?!\.)((?:@[\w.-]+/)?[\w.-]+) | /gems/([\w-]+?)-\d[\w.-]*/(?!gems)
+    r"""(?:site|dist)-packages/(\w+) | .*node_modules/(?!\.|@types/)((?:@[\w.-]+/)?[\w.-]+) | /gems/([\w-]+?)-\d[\w.-]*/(?!gems)
     | /registry/src/[^/]+/([\w-]+?)-\d+\.\d | /pkg/mod/([^@\s]+)@ | /vendor/([\w-]+/[\w.-]+)/""",
     re.VERBOSE,
 )
@@ -19,7 +20,7 @@ _QUALIFIED = re.compile(r"(?:(?:at|在) (?:[\w.@]*/+)?|\d+: +<?)(\w+(?:(?:\.|::)
 _RUNTIME = re.compile(
     r"(?i)/lib/python[\d.]*/|/python\d*/lib/|<frozen |node:|\(internal/|<anonymous>|/rustc/|/go[\d.-]*/src/(?!\S+\.\w+/)|/lib/ruby/"
 )
-_FILE = re.compile(r"\w(\.[a-z]{1,6})(?=[:(\"',)]|$| on line)")
+_FILE = re.compile(r"(?<!_ss)\w(\.[a-z]{1,6})(?=[:(\"',)]|$| on line)")
 _SIGNS = {
     "typescript": r"\bTS\d{4,5}\b|is not assignable to",
     "rust": r"\bE0\d{3}\b|panicked at",
@@ -36,7 +37,9 @@ _SIGNS = {
 def language_of_error(text: str) -> str | None:
     suffixes = Counter(_FILE.findall(text)).most_common(8)
     by_file = [language_of(Path(f"file{suffix}")).removesuffix("react") for suffix, _ in suffixes]
-    languages = [name for name in by_file if name not in ("html", "css", "sql") and for_language(name)]
+    languages = [
+        name for name in by_file if name not in ("html", "css", "sql", "groovy") and for_language(name)
+    ]
     by_sign = [name for name, sign in _SIGNS.items() if re.search(sign, text, re.MULTILINE)]
     return next(iter([name for name in by_sign if name in languages] + languages + by_sign), None)
 
@@ -45,12 +48,27 @@ def failing_libraries(lines: list[Line], at: int, origins: Origins) -> list[Libr
     """The library that raised the error on line `at`, then the one that the user's own code had called."""
     libraries: list[Library] = []
     for frame in _frames_from_innermost(lines, at):
-        library = _library_of(frame.raw.replace("\\\\", "/").replace("\\", "/"), frame.text, origins)
+        library = _library_of(frame, origins)
         if library is None and (libraries or not lines[at].text.startswith("error")):
             break
         if library and library.name:
             libraries.append(library)
     return list(dict.fromkeys(libraries[:1] + libraries[-1:]))
+
+
+def reporting_tools(line: Line, origins: Origins) -> list[Library]:
+    """The tool that a line's prefix names, as in `[vite]` and `npm ERR!`."""
+    prefix = line.raw.partition(line.text)[0] if line.text else ""
+    tools = (technology(name) for name in re.findall(r"\b([a-z]+)(?:\]| ERR!| error)", prefix))
+    return [origins.library(tool.name) or Library(tool.name) for tool in tools if tool and not tool.ordinary]
+
+
+def library_source_names(lines: list[Line], at: int, origins: Origins) -> list[str]:
+    """Python shows the source of the frame that failed. If that is a public library's, so are its names."""
+    frame = next((above for above in range(at - 1, max(at - 4, -1), -1) if lines[above].is_frame), at)
+    if frame + 1 >= at or not lines[frame].text.startswith("File ") or not _library_of(lines[frame], origins):
+        return []
+    return [name for name in re.findall(r"\w+", lines[frame + 1].text) if len(parts_of(name)) > 1]
 
 
 def _frames_from_innermost(lines: list[Line], at: int) -> list[Line]:
@@ -72,8 +90,9 @@ def _frames(lines: list[Line]) -> list[Line]:
     return [line for line in lines[:end] if line.is_frame]
 
 
-def _library_of(path: str, text: str, origins: Origins) -> Library | None:
+def _library_of(frame: Line, origins: Origins) -> Library | None:
     """None for the user's own code, and for a package that is not known to be public."""
+    path, text = re.sub(r"\\+", "/", frame.raw), frame.text
     if installed := _INSTALLED.search(path):
         name = installed[installed.lastindex or 0]
         library = origins.library(name) or origins.library(name.replace("-", "_"))

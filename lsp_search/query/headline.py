@@ -1,23 +1,41 @@
 """Picks the lines of a log that state its error, and the clauses of those lines that are worth sending."""
 
 import re
+from enum import IntEnum
+from itertools import groupby
 
 from lsp_search.query import lexicon
 from lsp_search.query.lines import Line, Rank, says_failure
 from lsp_search.query.names import ERROR_CODE, EXCEPTION
 from lsp_search.query.wording import Clause
 
-MAX_WORDS = 24
-_ENOUGH_WORDS = 12  # beyond these, only what names the failure is added
+
+class _Worth(IntEnum):
+    WORDS = 0
+    FAILURE = 1
+    CAUSE = 2
+    NAME = 3  # a class, a code or a rule
+
+
+MAX_WORDS = 26
+# How long the query may grow by a clause of each worth.
+_ROOM_IN_ERROR = (14, MAX_WORDS, MAX_WORDS, MAX_WORDS)
+_ROOM_IN_DETAIL = (0, 17, 17, MAX_WORDS)
 _THIN = 4
 _NEARBY = 12  # lines
 _LEAD_IN = re.compile(
-    r"""^(?:Caused\ by|Exception\ in\ thread\ "[^"]*"|Unhandled\ exception\.|--->|(?i:error)(?=\ ?[:\[]|\ [A-Z]+\d|\ \ )|=\ note):?
-    | thread\ '[^']*'(?:\ \(\d+\))? | For\ (?:more|further)\ .* | \(Background\ on\ .* | \[SQL:.* | \(SQL:.*
-    | (?<=[.?!;,])\ (?:Did\ you|Do\ you|Are\ you|Please|Try|See|Make\ sure|Consider|Perhaps|You\ (?:may|might|can|should)
-      |If\ you|Visit|Learn\ more|Read\ more|Use\ )\b.*""",
+    r"""^(?:Caused\ by|Exception\ in\ thread\ "[^"]*"|Unhandled\ exception\.|--->|code(?=\ [A-Z])|=\ (?:note|help)
+      |(?i:error|warning)(?=\ ?[:\[]|\ [A-Z]+\d|\ \ )):?
+    | ^.*?\b(?:fatal\ )?error(?=\ [A-Z]+\d+:) | thread\ '[^']*'(?:\ \(\d+\))? | \(Caused\ by | \([a-z][^()]*\?\)
+    | For\ (?:more|further)\ .* | \(Background\ on\ .* | [\[(](?:SQL|Connection):.* | \[Ln\ \d.*""",
     re.VERBOSE,
 )
+_ADVICE = re.compile(
+    r"(?i)(?:please|try|see|make sure|consider|perhaps|you (?:may|might|can|should)|if (?:you|this)|visit|learn more|read more"
+    r"|use|run|either|this (?:is|happens|can|may))\b|.*\?$"
+)
+_SENTENCE_END = re.compile(r"""(?<=[\w'"`)\x00][.!?]) +(?=[A-Z])|; (?=(?i:please|did you))""")
+_RULE = re.compile(r"(?:  \[?|\b[A-Za-z]+\()([\w@/-]+)[\])]?\s*$")  # a linter's, after its message
 # A server's own verdict, passed on by a driver: what stands between the class and it is only the way there.
 _VERDICT = re.compile(r"(?<=: )[^\n]*?\b(?:FATAL|ERROR): ")
 
@@ -35,49 +53,60 @@ def telling_lines(lines: list[Line]) -> list[int]:
     return list(dict.fromkeys([*heads, *_details(lines, heads[0])]))
 
 
-def stated(text: str) -> str:
-    """Without the lead-in and the advice."""
-    return _VERDICT.sub("", _LEAD_IN.sub(" ", text), count=1)
+def sentences(text: str) -> list[str]:
+    """What a line states, without the lead-in and the advice."""
+    text = _VERDICT.sub("", _LEAD_IN.sub(" ", text), count=1)
+    rule = _RULE.search(text)
+    first, *others = _SENTENCE_END.split(text)
+    if rule and others:
+        first += f" ({rule[1]})"
+    return [first, *(sentence for sentence in others if not _ADVICE.match(sentence))]
 
 
 def chosen_words(statements: list[list[Clause]]) -> list[str]:
-    """The clauses that tell most, in their order, within the length of a useful query."""
-    clauses = [(line, clause) for line, statement in enumerate(statements) for clause in statement]
+    """The clauses that tell most, in their order, within the length of a useful query.
+
+    The first statement is the error. The others only complete it.
+    """
+    clauses = [(number, clause) for number, statement in enumerate(statements) for clause in statement]
+    worths = [_worth(clause) for _, clause in clauses]
+    # Wrapped errors begin with what was being done, and end with the cause.
+    last = len(statements[0]) - 1
+    cause = next((at for at in range(last, max(last - 3, -1), -1) if len(clauses[at][1]) >= 3), -1)
+    # Other errors begin with a whole sentence.
+    opening = [at for at in range(min(last + 1, 2)) if len(clauses[at][1]) > 2 * _THIN]
+    for at in [cause, *opening] if cause >= 0 else opening:
+        worths[at] = max(worths[at], _Worth.CAUSE)
     chosen: dict[int, Clause] = {}
-    for at in sorted(range(len(clauses)), key=lambda at: _order(clauses, at)):
-        line, clause = clauses[at]
+    for at in sorted(
+        range(len(clauses)),
+        key=lambda at: (clauses[at][0], -worths[at], -at * (worths[at] is _Worth.FAILURE)),
+    ):
+        number, clause = clauses[at]
         have = [word.lower() for kept in chosen.values() for word in kept]
-        new = [
-            word
-            for word in clause
-            if word.lower() not in have and word.lower() not in lexicon.group("function")
-        ]
-        if len(new) * 2 < len(clause) - 2 and line:  # a repetition with other names in it
-            clause = new
-        worth = _worth(clause)
-        room = MAX_WORDS if worth == 2 or (worth and not line) else _ENOUGH_WORDS + 6 * worth
-        is_thin = len(have) < _THIN
-        if new and (is_thin or (len(have) + len(clause) <= room and (worth or not line))):
+        new = [word for word in clause if word.lower() not in have]
+        if number and len(new) * 2 < len(clause):  # a repetition with other names in it
+            clause = new = [word for word in new if not word.islower()]
+        room = (_ROOM_IN_DETAIL if number else _ROOM_IN_ERROR)[worths[at]]
+        if new and (len(have) < _THIN or len(have) + len(clause) <= room):
             chosen[at] = clause
-    return [word for at in sorted(chosen) for word in chosen[at]][:MAX_WORDS]
+    words = [word for at in sorted(chosen) for word in chosen[at]]
+    return [word for word, _ in groupby(words)][:MAX_WORDS]
 
 
-def _order(clauses: list[tuple[int, Clause]], at: int) -> tuple[int, int, int]:
-    line, clause = clauses[at]
-    # Wrapped errors begin with what was being done and end with the cause.
-    is_last = at + 1 == len(clauses) or clauses[at + 1][0] != line
-    return line, -_worth(clause), 1 if is_last and says_failure(" ".join(clause)) else 0 if at < 2 else 2
-
-
-def _worth(clause: Clause) -> int:
+def _worth(clause: Clause) -> _Worth:
     is_named = any(
         ERROR_CODE.fullmatch(w) or (EXCEPTION.fullmatch(w) and w.lower() != "error") for w in clause
     )
-    is_code = len(clause) <= 3 and any(word.isdigit() or re.fullmatch(r"[A-Z_]{5,}", word) for word in clause)
+    is_code = any(re.fullmatch(r"\d{3,}|[A-Z_]{5,}|[\w/]+(?:-\w+)+|report[A-Z]\w+", word) for word in clause)
+    is_code = is_code or (len(clause) == 1 and clause[0] in lexicon.group("names") - lexicon.group("failure"))
+    if (is_named or is_code) and len(clause) < _THIN:
+        return _Worth.NAME
+    has_name = any(len(lexicon.parts_of(word)) > 1 for word in clause)
     return (
-        2
-        if (is_named and len(clause) <= _THIN) or is_code
-        else int(is_named or says_failure(" ".join(clause)))
+        _Worth.FAILURE
+        if is_named or has_name or "error" in clause or says_failure(" ".join(clause))
+        else _Worth.WORDS
     )
 
 
@@ -92,12 +121,13 @@ def _causes(lines: list[Line], chain: list[int]) -> list[int]:
 
 
 def _details(lines: list[Line], head: int) -> list[int]:
+    is_complete = len(lines[head].text.split()) >= _THIN and not lines[head].text.endswith(":")
     following = []
     for at in range(head + 1, min(head + 1 + _NEARBY * 4, len(lines))):
         is_another = (
             lines[at].rank >= max(lines[head].rank, Rank.LOGGED) and lines[at].indent <= lines[head].indent
         )
-        if is_another and len(lines[head].text.split()) >= _THIN and not lines[head].text.endswith(":"):
+        if is_another and (is_complete or lines[at].rank is Rank.NAMED):
             break
         following.append(at)
     if (
@@ -106,6 +136,11 @@ def _details(lines: list[Line], head: int) -> list[int]:
         return sorted(
             (at for at in following if lines[at].rank >= Rank.FAILURE), key=lambda at: -lines[at].indent
         )[:1]
-    nearby = [at for at in following[:_NEARBY] if lines[at].rank >= Rank.FAILURE or at == head + 1]
-    before = [at for at in range(max(0, head - _NEARBY), head) if lines[at].rank >= Rank.LOGGED]
-    return sorted((at for at in nearby if lines[at].rank), key=lambda at: -lines[at].rank)[:2] + before[-1:]
+    is_continued = not is_complete or any(lines[at].indent > lines[head].indent for at in following[:1])
+    nearby = [
+        at
+        for at in following[:_NEARBY]
+        if lines[at].rank >= Rank.FAILURE or (at == head + 1 and is_continued)
+    ]
+    before = [at for at in range(max(0, head - 2), head) if lines[at].rank >= Rank.FAILURE]
+    return sorted((at for at in nearby if lines[at].rank), key=lambda at: -lines[at].rank)[:3] + before[-1:]

@@ -10,6 +10,7 @@ from pathlib import Path
 
 LISTS = Path(__file__).with_name("lists")
 COMMON = 6  # a word is common when this many packages use it in their messages
+NO_NOUN = "v"  # marks a word that is only ever a verb, an adjective or the like
 STANDARD = "*"  # the owner of a name that some language's standard library defines
 SHARED = ""  # the owner of a name that belongs to no one library
 
@@ -26,7 +27,16 @@ def is_word(word: str) -> bool:
 
 
 def is_common(word: str) -> bool:
-    return _look_up("words", word.lower()) == str(COMMON) or word.lower() in group("words")
+    return str(COMMON) in (_look_up("words", word.lower()) or "") or word.lower() in group("words")
+
+
+def is_no_noun(word: str) -> bool:
+    return NO_NOUN in (_look_up("words", word.lower()) or "")
+
+
+def is_european_word(word: str) -> bool:
+    """A word of translated messages that is not also English."""
+    return _look_up("european", word.lower()) is not None
 
 
 def is_made_of_words(name: str) -> bool:

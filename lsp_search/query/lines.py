@@ -35,6 +35,7 @@ _PREFIX = re.compile(
     | [A-Z][a-z]{{2}}\ [ \d]\d\ [\d:]{{8}}\ \S+\ [\w./-]+(?:\[\d+\])?:
     | (?:\w+\.)?(?:{_LEVELS})(?:\ +\d+\ ---(?:\ \[[^]]*\])+\ \S+\ +:|\ +\[[^]]*\]\ +\S+\ +-|:[\w.]+:|(?=\ +[\[\w])(?!\ (?:\d|in\b)))
     | \[\ ?(?i:{_LEVELS})\ ?\] | \#\#\[\w+\] | [\w.-]+\ +\|(?=\ )(?<!\d\ \|) | [\w.-]+[-_]\d+\ +\| | \w+\[\w+\.\d+\]: | \[[\w.:/ -]{{1,40}}\](?=\ [\[A-Z])(?<!\d\])
+    | (?<=[\dZ]\ )[A-Za-z][\w.]*-[\w.-]*\d[\w.-]*(?=\ ) | ==\d+== | [IWEF]\d{{4,6}}(?=\ \d) | \[PANIC\]
     | \#\d+\ \d+\.\d+ | \d+>(?!\ ) | npm\ (?:ERR!|error|WARN|warn) | gyp\ ERR!(?:\ stack)? | remote: | [EWF]/\w+(?:\(\ *\d+\))?:
     | [│┃╰╭×✖✘⨯❯●─>|]+(?=\ [^\s^~-]) | E(?=\ {{3}})
     )\ ?""",
@@ -52,10 +53,11 @@ _FRAME = re.compile(
 )
 _NOISE = re.compile(
     r"""Traceback\ \( | During\ handling | The\ above\ exception | goroutine\ \d | \.\.\.\ \d+\ | \d+\ +\| | [\s|^~_=-]*$
-    | (?i:(?:=\ )?(?:hint|help):|note:\ (?:run|this\ error)|for\ (?:more|further)|see\ |please\ |try\ |stack\ ?(?:back)?trace
+    | (?i:(?:=\ )?(?:hint|help):(?!.*not\ implemented)|if\ (?:you|this)\ |note:\ (?:run|this\ error)|for\ (?:more|further)|see\ |please\ |try\ |stack\ ?(?:back)?trace
       |a\ complete\ log|require\ stack|re-run|in\ file\ included|node\.js\ v|make\ sure) | raise\ | throw\ """,
     re.VERBOSE,
 )
+_EDITORS_CODE = re.compile(r"^(.*)(?<![a-z])ts\((\d{4,5})\)")  # as VS Code shows TypeScript's
 _CARETS = re.compile(r"[\s|]*[~^]+[\s~^]*$")
 _LABEL = re.compile(r"\|[\s|_]*[-^~]+ (?=\w)")  # rustc's remark under the source
 _CLASS = r"(?:[\w$]+(?:\.|::|\\))*(?:[A-Z][\w$]*(?:Error|Exception)|Exception|(?<=\.)\w*[Ee]rror)"
@@ -116,11 +118,16 @@ def _read(raw: str) -> Line:
         start = prefix.end()
     text = raw[start:].lstrip()
     indent = len(raw) - start - len(text)
+    text = _EDITORS_CODE.sub(r"TS\2: \1", text)
     if _FRAME.match(text):
         return Line(raw, text, indent, Rank.NOISE, is_frame=True)
     if label := _LABEL.match(text):
         return Line(raw, text[label.end() :], indent, Rank.FAILURE if "expected" in text else Rank.TEXT)
-    location = None if _EXCEPTION.match(text) or _SEVERITY.match(text) else _LOCATION.match(text)
+    location = (
+        None
+        if _EXCEPTION.match(text) or _SEVERITY.match(text) or "panicked" in text
+        else _LOCATION.match(text)
+    )
     if location and location[0].count(" ") <= 4 and not says_failure(re.sub(r"\S*[\\/]\S*", "", location[0])):
         text = text[location.end() :]
     else:
@@ -141,6 +148,6 @@ def _rank(text: str, is_logged: bool, *, is_quiet: bool) -> Rank:
         return Rank.NAMED
     if _SEVERITY.search(text):
         return Rank.ERROR
-    if says_failure(text):
+    if says_failure(text) or re.match(r"code: '\w+'", text):
         return Rank.LOGGED if is_logged else Rank.FAILURE
     return Rank.FAILURE if is_logged else Rank.TEXT

@@ -11,7 +11,7 @@ from lsp_search.query.spans import Kind, Span
 _END = r"""\s"'`<>|，。；：、（）“”‘’\x00"""
 _SEGMENT = rf"(?:\\ |\(x86\)|[^{_END}\\/:,;()])+"
 # A folder's name may hold spaces, but a sentence that goes on after a path is not part of it.
-_MORE = rf"(?: (?!(?:and|or|to|in|is|not|from|for|with|at|on|but|vs|when|as)\b){_SEGMENT})"
+_MORE = rf"(?: (?!(?:and|or|to|in|is|not|from|for|with|at|on|but|vs|when|as)\b|[.~-]){_SEGMENT})"
 _ROOT = r"""(?:(?<![A-Za-z0-9])/?[A-Za-z]:(?!//[a-z]+\.)|(?<![\w\\])\\(?=\\[\w?.$-]+\\)|%\w+%|\$\{?[A-Z_]+\}?
     |(?<![\w.~])(?:~[\w.-]*|\.\.?|@(?=/))|(?<![\w<*/.)\]+\#-])(?=/[\w.@~$\[])|(?<![\x00-\x7f])(?=/[A-Za-z]+/)
     |(?<=-[IL])(?=/))"""
@@ -49,7 +49,7 @@ _NUMERIC = re.compile(
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 _HOST = re.compile(
-    r"(?<![\w-])(?<![\w-]\.)((?:[\w-]+\.)*([\w-]+))(:\d{2,5}(?![\w.:-]))?((?:/[\w.@~%+-]*)*)", re.ASCII
+    r"(?<![\w-])(?<![\w-]\.)((?:[\w-]+\.)*([\w-]+))(:\d{2,5}(?![\w-]|[.:]\w))?((?:/[\w.@~%+-]*)*)", re.ASCII
 )
 _INNER_DOMAINS = {"corp", "lan", "intranet", "intra", "localdomain", "svc", "consul", "internal", "local"}
 _RESERVED_DOMAINS = {"example", "test", "invalid", "home", "private", "prod", "lab"}
@@ -91,7 +91,7 @@ def _is_host(match: re.Match[str]) -> bool:
     # `threading.local`, `scipy.io` and `java.net` are code.
     is_code = len(rest) == 1 and (technology(first) or lexicon.owner_of(first) == lexicon.STANDARD)
     if last.lower() in _INNER_DOMAINS or last in _RESERVED_DOMAINS or last in _PUBLIC_DOMAINS:
-        return bool(port) or not (is_code or technology(name))
+        return bool(port) or not (is_code or technology(name) or first in ("org", "com", "java", "javax"))
     return bool(port) and last.isalpha()
 
 
@@ -100,6 +100,8 @@ def _is_path(candidate: str) -> bool:
     segments = re.split(r"[\\/]+", candidate.strip("\\/"))
     if _SOURCE_FOLDER.match(candidate) or _ACCOUNT.fullmatch(candidate):
         return True
+    if re.fullmatch(r"(?:[A-Z]\w*\\)+[A-Z]\w*", candidate):
+        return False
     is_public = candidate.startswith("@") or technology(segments[0].partition("@")[0])
     if _FILE.search(candidate):
         is_header = candidate.endswith((".h", ".hpp")) and (

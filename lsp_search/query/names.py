@@ -13,13 +13,14 @@ from lsp_search.query.origin import Library, Origins
 ERROR_CODE = re.compile(
     r"""(?:TS|CS|CA|BC|FS|IDE|SYSLIB|MSB|NU|NETSDK|LNK|NG|SC|SA|RZ|XA|AADSTS|IDX|DEP|CVE-\d{4}-|ORA-|PLS-|TNS-|HHH|DL)
       \d{3,7} | [EW]\d{3,4} | E11000 | [CDRU]\d{4} | [FB]\d{3} | P[1-6]\d{3} | PL[CERW]\d{4}
-    | 0x[8Cc][0-9A-Fa-f]{7} | 0x[0-9a-f]{2} | [0-5][\dA-Z]P\d\d | HY[\dT]\d\d | 42S\d\d | IM0\d\d""",
+    | 0x[8Cc][0-9A-Fa-f]{7} | [0-5][\dA-Z]P\d\d | HY[\dT]\d\d | 42S\d\d | IM0\d\d""",
     re.VERBOSE,
 )
 EXCEPTION = re.compile(r"(?:[A-Z]\w*)?(?:Error|Exception|Warning|Fault|Failure)|[a-z_]*error")
 _SEPARATOR = re.compile(r"(::|->|[./\\#:])")
 _SHARED_OBJECT = re.compile(r"(?:lib|-l)([\w+-]+?)(?:\.so[.\d]*|\.dylib|\.a)?")
 _MAX_LIBRARIES_READ = 4
+_LONGEST_QUALIFIED = 40
 
 
 class PublicNames:
@@ -29,6 +30,7 @@ class PublicNames:
         self._origins = origins
         self._libraries = list(libraries)  # those in play, likeliest first
         self._suspects = set(lexicon.group("domain"))
+        self.vouched: set[str] = set()  # public on the evidence of this error
         self.named: list[Library] = []  # the libraries that the names kept so far belong to
 
     def suspect(self, text: str) -> None:
@@ -40,11 +42,13 @@ class PublicNames:
 
     def public_part(self, name: str) -> str | None:
         """The name if it is public, the public end of a qualified one, or None."""
+        if name in self.vouched:
+            return name
         if ERROR_CODE.fullmatch(name):
             return None if name.lower() in self._suspects else name
         if name in self._private and not self._is_builtin(name):
             return None
-        if not _SEPARATOR.search(name):
+        if not _SEPARATOR.search(name) or _SHARED_OBJECT.fullmatch(name):
             return name if self._is_public(name) else None
         if library := self._origins.library(name):
             return self._under(library, name)
@@ -53,15 +57,16 @@ class PublicNames:
         pieces = _SEPARATOR.split(name)
         if "/" in name or (len(pieces) > 3 and pieces[0] not in ("self", "this")):
             return None
-        if pieces[0][:1].isupper() and all(map(self._is_public, pieces[::2])):
-            return name  # Object.keys, Result::unwrap
+        if pieces[0][:1].isupper():  # Object.keys and Result::unwrap, but no member of a private class
+            return name if all(map(self._is_public, pieces[::2])) else None
+        if pieces[-1] in lexicon.group("failure") and self.is_plain(name):  # routines::unsupported
+            return " ".join(pieces[::2])
         is_file = re.fullmatch(r"[a-z]{1,2}|json|xml|txt|html|css|log|csv|java|sql|env|yaml|conf", pieces[-1])
         return pieces[-1] if not is_file and self._is_public(pieces[-1]) else None
 
-    def asked_of(self, module: str, name: str) -> bool:
-        """A name that was looked for in a public module is that module's, if only in another version."""
-        is_public = self._origins.library(module) and self.public_part(module) == module
-        return bool(is_public) and (lexicon.owner_of(name) is not None or self._is_plain(name))
+    def is_public_module(self, module: str) -> bool:
+        is_whole = not _SEPARATOR.search(module) or self.public_part(module) == module
+        return self._origins.library(module) is not None and is_whole
 
     def _under(self, library: Library, name: str) -> str | None:
         """A public namespace covers its own names, but not a company's that borrows its first part."""
@@ -73,7 +78,12 @@ class PublicNames:
         if kept < len(pieces):
             return pieces[-1] if self._is_public(pieces[-1]) else library.name or None
         is_class = pieces[-1][:1].isupper() and not pieces[-1].isupper()
-        if is_class and (EXCEPTION.fullmatch(pieces[-1]) or len(pieces) > 3):
+        if is_class and (
+            name.endswith(("Error", "Exception"))
+            or ".exc" in name
+            or ".errors." in name
+            or len(name) > _LONGEST_QUALIFIED
+        ):
             return pieces[-1]
         return name
 
@@ -83,7 +93,7 @@ class PublicNames:
             return True  # still within the library's own name, as in `org.springframework`
         if part in self._private and not EXCEPTION.fullmatch(part) and lexicon.owner_of(part) is None:
             return False
-        return len(part) < 4 or bool(technology(part)) or self._is_public(part) or self._is_plain(part)
+        return len(part) < 4 or bool(technology(part)) or self._is_public(part) or self.is_plain(part)
 
     def _is_public(self, name: str) -> bool:
         if name in self._private and not self._is_builtin(name):
@@ -95,8 +105,11 @@ class PublicNames:
             return True
         if not is_compound and bare.lower() in self._suspects and not self._is_builtin(bare):
             return False
-        if owner == lexicon.STANDARD or self._origins.library(bare):
+        if owner == lexicon.STANDARD:
             return True
+        if library := self._origins.library(bare):
+            # `parcel` or `carbon` is that package only where the error is about a package.
+            return bool(library.package) or is_compound or not (known or lexicon.is_word(bare))
         if owner is not None and (is_compound or any(owner == found.name for found in self._libraries)):
             if owner and EXCEPTION.fullmatch(bare) and len(lexicon.parts_of(bare)) > 2:
                 self.named.append(self._origins.library(owner) or Library(owner))
@@ -110,25 +123,27 @@ class PublicNames:
         if shared := _SHARED_OBJECT.fullmatch(name):
             return lexicon.owner_of(f"lib{shared[1]}") is not None or bool(technology(shared[1]))
         if name.startswith("-"):  # a tool's option
-            return len(name) <= 5 or self._is_plain(name.removeprefix("-W").removeprefix("-f"), common=True)
+            return len(name) <= 5 or self.is_plain(name.removeprefix("-W").removeprefix("-f"), common=True)
         if len(parts) < 2:
             return False
-        if re.fullmatch(r"(?:non|un|re|pre|self|multi|cross|read|no)-[a-z-]+|report[A-Z]\w+", name):
-            return self._is_plain(name.partition("-")[2] or name)
+        if re.fullmatch(r"(?:non|un|re|pre|self|multi|cross|read|no)-[a-z-]+", name):
+            return self.is_plain(name.partition("-")[2])
         if name.isupper() or name.islower():  # ERR_REQUIRE_ESM, invalid_grant
             says_failure = not lexicon.group("failure").isdisjoint(parts) or parts[0] in ("err", "er")
             return says_failure and all(
-                len(p) < 4 or technology(p) or self._is_plain(p, common=True) for p in parts
+                len(p) < 4 or technology(p) or self.is_plain(p, common=True) for p in parts
             )
         # PrismaClientKnownRequestError
         maker = technology(parts[0])
         is_makers = maker and parts[0] not in maker.ordinary and EXCEPTION.fullmatch(name)
-        return bool(is_makers) and self._is_plain("_".join(parts[1:]))
+        return bool(is_makers) and self.is_plain("_".join(parts[1:]))
 
-    def _is_plain(self, name: str, *, common: bool = False) -> bool:
+    def is_plain(self, name: str, *, common: bool = False) -> bool:
         """Made of ordinary words, none of which is doubted."""
         parts = lexicon.parts_of(name)
         if not lexicon.is_made_of_words(name):
+            return False
+        if not lexicon.group("domain").isdisjoint(parts):
             return False
         return all(lexicon.is_common(part) or not (common or self.is_suspect(part)) for part in parts)
 

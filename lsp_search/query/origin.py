@@ -10,8 +10,13 @@ from lsp_search.query import lexicon
 
 _SEPARATOR = re.compile(r"::|[./\\]")
 _MAX_DEPTH = 8
+# Namespaces that are public, but name no library worth adding to a query.
 _STANDARD_ROOTS = re.compile(
-    r"(?:javax?|jdk|sun|com\.sun|kotlin|scala|System|Microsoft|Swift|Foundation)\.|(?:std|core|alloc|Errno|Net)::|node:"
+    r"""(?:javax?|jdk|sun|kotlin|scala|System|Microsoft|Swift|Foundation|oracle\.jdbc|redis\.clients|software\.amazon
+      |com\.(?:sun|mysql|mongodb|android|amazonaws|microsoft\.sqlserver|alibaba\.(?:druid|fastjson2?|nacos))
+      |org\.(?:apache|eclipse|gradle|postgresql|sqlite|h2|xml|w3c|json|yaml|codehaus|jetbrains)|io\.grpc)\.
+    | (?:std|core|alloc|Errno|Net|PG|Mysql2|Gem|JSON|OpenSSL):: | node:""",
+    re.VERBOSE,
 )
 _GITHUB = re.compile(
     r"(?:^|[/@+ ])(?:www\.)?(?:github\.com[/:]|github:)(?!sponsors/)([\w-]+/[\w.-]+?)(?:\.git)?(?:[/#?]|$)"
@@ -36,11 +41,16 @@ def library_of_package(package: Package) -> Library:
     if package.standard:
         return STANDARD_LIBRARY._replace(package=package)
     known = for_package(package.ecosystem, package.name)
-    name = known.name if known else re.sub(r"/v\d+$", "", package.name)
+    name = _search_word(known) if known else re.sub(r"/v\d+$", "", package.name)
     if not known and package.ecosystem in ("go", "maven"):
         name = re.split("[/:]", name)[-1]
     tracker = github_repository(package.repository_url) or github_repository(package.name)
     return Library(name, tracker, package)
+
+
+def _search_word(known: Technology) -> str:
+    """Nobody searches for `redis-py` or `selenium-python`."""
+    return re.sub("-py(?:thon)?$", "", known.name)
 
 
 class Origins:
@@ -68,11 +78,13 @@ class Origins:
         if known := self._technology(name, prefixes):
             tracker = repository or (github_repository(name) if known.ecosystem == "go" else None)
             return (
-                STANDARD_LIBRARY if known.kind in ("standard", "language") else Library(known.name, tracker)
+                STANDARD_LIBRARY
+                if known.kind in ("standard", "language")
+                else Library(_search_word(known), tracker)
             )
         if _STANDARD_ROOTS.match(name) or prefixes[-1] in sys.stdlib_module_names:
             return STANDARD_LIBRARY
-        if repository is None:
+        if repository is None and prefixes[-1] not in lexicon.group("packages"):
             return None
         return Library(prefixes[-2] if name.startswith("@") and ends else prefixes[-1], repository or None)
 

@@ -64,7 +64,9 @@ def _strict(question: Question, stack: Stack, settings: Settings, removals: Remo
     if question.kind == "query" and "\n" not in text:
         text = _LOST_LINE_END.sub("\n", text)
     found = extract(text, stack, settings, removals, is_error=question.kind != "selection")
-    words = scrub_typed(" ".join(found.words), settings, removals)
+    # What would be an operator in a typed query is only text here.
+    words = " ".join(word.lower() if word in ("AND", "OR", "NOT") else word for word in found.words)
+    words = scrub_typed(words if found.is_error else re.sub(r"(?<!\S)-+", "", words), settings, removals)
     libraries = found.libraries[:_LIBRARIES_OF_AN_ERROR]
     is_tools = any(tech.kind == "tool" for tech in mentioned(words))
     language = found.language or (None if is_tools else stack.language)

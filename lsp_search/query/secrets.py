@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 from urllib.parse import quote
 
 from lsp_search.common.settings import Settings
+from lsp_search.query import lexicon
 from lsp_search.query.spans import Span, replace
 
 MASK = "•••"
 
 _LABEL = r"""(?:pass(?:word|wd|phrase|code)|(?<![a-z])(?:pass|pwd?|pin|sig|auth|dsn)|secret|token|credentials?
-    |(?:api|access|secret|private|account|license|signing|encryption|app|master|subscription)[ _-]?key(?:_id|_base)?
+    |(?:api|access|secret|private|account|license|signing|encryption|app|master)[ _-]?key(?:_id|_base)?
     |[_?&-]key|signature|session_?id|密码|口令|密钥|令牌)"""
+_NO_VALUE = r"(?!(?:none|null|nil|true|false|undefined)(?![^\s,;)])|os\.(?:environ|getenv)|process\.env)"
 _QUOTED = r"""(?:\\?"[^"\n]+"?|'[^'\n]+'?|`[^`\n]+`|“[^”\n]+”|\{[^}\n]+\})"""
 # The secret is the last group that matched, or else the whole match.
 _SHAPES = re.compile(
@@ -34,7 +35,7 @@ _SHAPES = re.compile(
     re.VERBOSE | re.ASCII,
 )
 _ASSIGNED = re.compile(
-    rf"""{_LABEL}\\?["'\]]{{0,2}}[ ]?(?:=>|:=|=(?!=))[ ]?({_QUOTED}|[^\s&]+)
+    rf"""{_LABEL}\\?["'\]]{{0,2}}[ ]?(?:=>|:=|=(?!=))[ ]?{_NO_VALUE}({_QUOTED}|[^;=\n]{{1,80}};|\S+)
     | {_LABEL}\\?["']?[ ]?[:：][ ]*({_QUOTED})
     | (?:password|passwd|passphrase|secret|api[ _-]?key)[ ](?:is[ ])?({_QUOTED})
     | (?:\w_{_LABEL}|(?<![\w ])password|密码)["']?[:：][ ]*([^\s:]+)
@@ -47,7 +48,8 @@ _ASSIGNED = re.compile(
 )
 # After a label with no sign of assignment, only what does not read as a word is taken for its value.
 _MENTIONED = re.compile(
-    rf"(?:{_LABEL}|\bbearer|\bbasic|\bkey|authorization)(?:[ ]?[:：是为][ ]*|[ ](?:is[ ]|was[ ])?)(?=([!-~]{{6,}}))",
+    rf"""(?:{_LABEL}|\bbearer|\bbasic|\bkey|authorization)
+    (?:[ ]?[:：是为][ ]*|[ ](?:is[ ]|was[ ])?)(?=([!-~]{{6,}}))""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 _TERM = re.compile(
@@ -56,10 +58,9 @@ _TERM = re.compile(
     re.VERBOSE,
 )
 _SYMBOL_INSIDE = re.compile(r"\w[!@#$%^&*]+\w")
-_LONG_RUN = re.compile(r"[A-Za-z0-9+/_-]{20,}={0,2}")
-_PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
-_CONSONANTS = re.compile(r"[b-df-hj-np-tv-xz]{7}", re.IGNORECASE)
+_LONG_RUN = re.compile(r"[A-Za-z0-9+/_-]{16,}={0,2}")
 _UNBROKEN = re.compile(r"[A-Z0-9]{24,}|[a-z0-9]{32,}")
+_LONGEST_NAME = 200
 
 
 def find_secrets(text: str, settings: Settings) -> Iterator[Span]:
@@ -85,11 +86,10 @@ def mask_secrets(text: str, settings: Settings) -> str:
 
 
 def _looks_random(run: str) -> bool:
-    """A long name falls into words at its capitals and separators. A key falls into crumbs, or not at all."""
-    if _UNBROKEN.search(run):
+    """A long name falls into words at its capitals and digits. A key falls into crumbs, or not at all."""
+    if len(run) > _LONGEST_NAME or _UNBROKEN.search(run):
         return True
-    pieces = _PIECE.findall(run)
-    unspeakable = any(_CONSONANTS.search(piece) for piece in pieces if len(piece) > 11)
-    parts = [_PIECE.findall(part) for part in re.split("[/_+-]", run)]
-    crumbs = sum(min(len(a), len(b)) < 3 and len(a + b) < 7 for part in parts for a, b in pairwise(part))
-    return unspeakable or (crumbs >= 4 and crumbs * 2 >= len(pieces) - len(parts) and crumbs * 8 >= len(run))
+    pieces = lexicon.parts_of(run)
+    breaks = len(pieces) - len(re.findall("[A-Za-z0-9]+", run))
+    in_words = sum(len(piece) for piece in pieces if len(piece) > 3 and lexicon.is_word(piece))
+    return breaks >= 4 and breaks * 7 >= len(run) and in_words * 3 < len(run)

@@ -10,8 +10,13 @@ from lsp_search.common.settings import Settings
 from lsp_search.context.stack import Stack
 from lsp_search.query import lexicon
 from lsp_search.query.excerpt import excerpt
-from lsp_search.query.frames import failing_libraries, language_of_error
-from lsp_search.query.headline import chosen_words, stated, telling_lines
+from lsp_search.query.frames import (
+    failing_libraries,
+    language_of_error,
+    library_source_names,
+    reporting_tools,
+)
+from lsp_search.query.headline import chosen_words, sentences, telling_lines
 from lsp_search.query.lines import Line, Rank, read_lines, says_failure
 from lsp_search.query.locations import find_locations, is_public_site
 from lsp_search.query.names import PublicNames
@@ -20,6 +25,7 @@ from lsp_search.query.private_words import find_private_words
 from lsp_search.query.removals import Removals
 from lsp_search.query.secrets import find_secrets, mask_secrets
 from lsp_search.query.spans import HOLE, Span, replace
+from lsp_search.query.vouching import vouched_names
 from lsp_search.query.wording import Wording
 
 MAX_SHOWN = 200
@@ -63,7 +69,11 @@ def extract(text: str, stack: Stack, settings: Settings, removals: Removals, *, 
     if is_error:
         for line in holed.split("\n"):
             wording.learn(line)
-        statements = [wording.clauses(stated(scrubber.holed(lines[at].text))) for at in telling]
+        stated = [scrubber.holed(lines[at].text) for at in telling]
+        names.vouched.update(library_source_names(lines, telling[0], origins))
+        names.vouched.update(name for line in stated for name in vouched_names(line, names))
+        statements = [wording.clauses(sentence) for line in stated for sentence in sentences(line)]
+        failing += reporting_tools(lines[telling[0]], origins)
         words, shown = chosen_words(statements), lines[telling[0]].text
     else:
         words, shown = _selected_words(holed, wording), context

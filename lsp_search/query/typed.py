@@ -20,7 +20,7 @@ _ORDINARY_SETTING = re.compile(
 )
 # A hole takes with it the operator, quotes or brackets that held nothing else.
 _EMPTIED = re.compile(
-    rf"""(?:(?<!\S)(?:-|-?[a-z]+:))?(?:(["'`]) ?{HOLE} ?\1|[(<\[]{HOLE}[)>\]]|{HOLE})[:,;]?"""
+    rf"""(?:(?<!\S)(?:-|-?[a-z]+:)|=)?(?:(["'`]) ?{HOLE} ?\1|[(<\[]{HOLE}[)>\]]|{HOLE})[:,;]?"""
 )
 
 
@@ -31,12 +31,17 @@ def plain(text: str) -> str:
 
 def scrub_typed(text: str, settings: Settings, removals: Removals) -> str:
     text = one_line(text)
-    # Closing a gap can join two harmless halves, so look again until nothing is found.
-    while spans := list(_private_spans(bare := plain(text), settings)):
-        removals.add_spans(bare, spans)
-        holed = re.sub(f"{HOLE}(?: ?{HOLE})+", HOLE, replace(bare, spans, lambda _: HOLE))
+    spans = list(_private_spans(plain(text), settings))
+    while spans:
+        text = plain(text)
+        removals.add_spans(text, spans)
+        holed = re.sub(f"{HOLE}(?: ?{HOLE})+", HOLE, replace(text, spans, lambda _: HOLE))
         text = one_line(_EMPTIED.sub(" ", holed))
-    return text if any(character.isalnum() for character in text) or not removals else ""
+        # Closing a gap can join the halves of a private phrase.
+        spans = list(find_private_words(plain(text), settings.private_words))
+        if not any(character.isalnum() for character in text):
+            return ""
+    return text
 
 
 def _private_spans(text: str, settings: Settings) -> Iterator[Span]:

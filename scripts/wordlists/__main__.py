@@ -10,7 +10,7 @@ from email import message_from_bytes
 from pathlib import Path
 
 from lsp_search.known.technologies import for_import
-from lsp_search.query.lexicon import COMMON, LISTS, SHARED, STANDARD, group, parts_of
+from lsp_search.query.lexicon import COMMON, LISTS, NO_NOUN, SHARED, STANDARD, group, parts_of
 from lsp_search.query.origin import github_repository
 from scripts.wordlists.packages import DEBIAN_LIBRARIES, Source, download, sources
 from scripts.wordlists.reading import Reading, read
@@ -37,20 +37,35 @@ def derive(work: Path, readings: Readings) -> None:
     write("pairs", pairs(readings, vocabulary))
     write("names", names(work, readings))
     write("chinese", chinese(work, readings))
+    write("european", european(work, readings, vocabulary))
     write("packages", packages(work, readings))
 
 
 def words(work: Path, readings: Readings) -> dict[str, str]:
-    """Each word of messages with the number of packages that use it, and the dictionary's verb forms."""
-    listed = _dictionary(work)
+    """Each word of messages with the number of packages that use it, and the words that are never nouns."""
+    listed = set(_dictionary(work))
     dictionary = {word for word in listed if re.fullmatch("[a-z]+('t)?", word)}
     proper = {word.lower() for word in listed} - dictionary
+    # The dictionary lists a possessive for each noun.
+    nouns = {word.removesuffix("'s").lower() for word in listed if word.endswith("'s")}
+    nouns |= {plural for noun in nouns for plural in (f"{noun}s", f"{noun}es", f"{noun[:-1]}ies")}
     used = _counted({word.lower() for word in reading.words} for reading in readings.values())
-    vocabulary = {word: "0" for word in dictionary if re.fullmatch(".{4,}(ed|ly|[ai]ble)", word)}
+    vocabulary = {word: "0" for word in dictionary - nouns if used[word] or re.search("(ed|ble)$", word)}
     for word, count in used.items():
-        if (word in dictionary and count >= 2) or count >= (COMMON * 2 if word in proper else 3):
+        if (word in dictionary and count >= 2) or count >= (COMMON * 2 if word in proper else 4):
             vocabulary[word] = str(min(count, COMMON))
-    return vocabulary
+    return {
+        word: count + (NO_NOUN if word in dictionary and word not in nouns else "")
+        for word, count in vocabulary.items()
+    }
+
+
+def european(work: Path, readings: Readings, english: Mapping[str, str]) -> dict[str, str]:
+    """The words that many packages' German, French, Spanish, Italian, Portuguese and Russian messages share."""
+    proper = {word.lower() for word in _dictionary(work) if len(word) > 3 and word.istitle()}
+    used = _counted(reading.european for reading in readings.values())
+    shared = (word for word, count in used.items() if count >= 4 or (count >= 2 and 8 < len(word) < 14))
+    return {word: "" for word in shared if word not in english and word not in proper}
 
 
 def pairs(readings: Readings, vocabulary: Mapping[str, str]) -> dict[str, str]:
@@ -58,7 +73,9 @@ def pairs(readings: Readings, vocabulary: Mapping[str, str]) -> dict[str, str]:
     followers, slots = defaultdict(list), group("data") | group("code")
     for (first, second), count in _counted(reading.pairs for reading in readings.values()).items():
         # What follows `table` or `user` is doubted most, so there fewer packages are enough.
-        is_term = first in slots and second not in group("domain") and vocabulary.get(second) == str(COMMON)
+        is_term = (
+            first in slots and second not in group("domain") and str(COMMON) in vocabulary.get(second, "")
+        )
         if count >= (2 if is_term else 4) and first in vocabulary and second in vocabulary:
             followers[first].append(second)
     return {word: " ".join(sorted(following)) for word, following in followers.items()}
@@ -71,23 +88,27 @@ def names(work: Path, readings: Readings) -> dict[str, str]:
     for source, reading in readings.items():
         library = for_import("python" if source.registry == "pypi" else "javascript", _import_name(source))
         is_library = (library and library.kind != "tool") or source.name in DEBIAN_LIBRARIES
+        if is_library:
+            settings = (name for name in reading.compounds if re.fullmatch("[A-Z]+(_[A-Z]+){1,3}", name))
+            owners |= {name: {SHARED} for name in settings}
         for name in reading.defined:
             is_short = len(parts_of(name)) <= 2 and source.name not in _MOSTLY_INTERNAL
             is_api = (
                 is_library and not name.isupper() and (is_short or name in mentioned or _HOOK.match(name))
             )
-            if is_api or _FAILURE.fullmatch(name) or (name.startswith("lib") and source.registry == "debian"):
+            if is_api or _FAILURE.fullmatch(name):
                 owners[name].add(library.name if library and source.registry != "debian" else SHARED)
     found = {name: owner.pop() if len(owner) == 1 else SHARED for name, owner in owners.items()}
     found = {
         name: SHARED for name, count in mentioned.items() if count >= 3 or _FAILURE.fullmatch(name)
     } | found
     standard = {name for reading in readings.values() for name in reading.standard} | _builtins(work)
-    telling = (name for name in standard if len(parts_of(name)) <= 3 or name in mentioned or name in found)
+    telling = (
+        name for name in standard if len(parts_of(name)) <= 4 or name in mentioned or _FAILURE.fullmatch(name)
+    )
     found |= dict.fromkeys(telling, STANDARD)
     # `Mark` and `Page` are types somewhere, but more often people.
-    written = _counted(reading.words for reading in readings.values())
-    people = {word for word in _dictionary(work) if word.istitle() and written[word] < COMMON * 4}
+    people = {word for word in _dictionary(work) if word.istitle()}
     return {name: owner for name, owner in found.items() if name not in people and 1 < len(name) <= 50}
 
 

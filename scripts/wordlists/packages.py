@@ -19,7 +19,7 @@ NPM = """
 # Of these only the messages are read.
 DEBIAN_PROGRAMS = """
     bash binutils-x86-64-linux-gnu cargo chromium cmake composer coreutils docker.io gcc-12-locales git kotlin
-    kubernetes-client libc-l10n libclang-cpp14 libcurl4 libgradle-core-java libmaven3-core-java libnode108
+    kubernetes-client libasan8 libc-l10n libclang-cpp14 libcurl4 libgradle-core-java libmaven3-core-java libnode108
     libpq5 libpython3.11 libsqlite3-0 libssl3 libstd-rust-1.63 liblua5.4-0 make mariadb-server-core nginx
     openssh-client php8.2-cli postgresql-15 redis-tools ruby-bundler wamerican
 """.split()

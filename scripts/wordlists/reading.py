@@ -11,9 +11,10 @@ from scripts.wordlists.packages import Source
 
 _SKIPPED = re.compile(
     r"(^|/)(tests?|testing|testdata|__tests__|examples?|benches|docs?|man|datasets|_?vendor|node_modules"
-    r"|compiled|devtools|lexers|templates|tools|models/\w+)/|_test\.go$|/locales?/(?!zh_(CN|Hans))"
-    r"|/(cs|de|es|fr|it|ja|ko|pl|pt-[bB][rR]|ru|tr|zh-Hant|zh-tw)/"
+    r"|compiled|driver|devtools|lexers|templates|tools|models/\w+)/|_test\.go$"
+    r"|/locales?/(?!zh_(CN|Hans)|(de|es|fr|it|pt_BR|ru)/)|/(cs|ja|ko|pl|tr|zh-Hant|zh-tw)/"
 )
+_EUROPEAN_FILE = re.compile(r"(^|/)(de|es|fr|it|pt[-_][bB][rR]|ru)/.*\.(mo|json|dll)$")
 _CODE = {"py", "js", "mjs", "cjs", "go", "rs", "rb", "php", "java"}
 _CATALOGUES = {"mo", "ftl", "properties", "class", "resources"}
 _CHINESE_FILE = re.compile(r"zh[-_](CN|cn|Hans)")
@@ -22,6 +23,7 @@ _LITERAL = re.compile(
 )
 _PRINTABLE = re.compile(rb"[ -~]{12,}")
 _SENTENCE = re.compile(r"[a-z]{2} [a-z]{2,} [a-zA-Z%]|[A-Z][a-z]+ [A-Za-z][a-z]{2,}\W?$")
+_PACKED = re.compile("[A-Za-z][a-z]{19}")  # words run together, as in a compression dictionary
 _RUN = re.compile(r"(?<![\w%$\\{./-])[A-Za-z]+(?:'t)?(?: [A-Za-z]+(?:'t)?)*(?![\w/=-]|\.\w)")
 _COMPOUND = re.compile(r"(?<![\w%$\\{./-])(?=\w*(?:[-_.]\w|[a-z][A-Z]))[A-Za-z]\w*+(?:[-.]\w++)*+(?![/%{-])")
 
@@ -58,6 +60,7 @@ class Reading:
     pairs: set[tuple[str, str]] = field(default_factory=set)
     compounds: set[str] = field(default_factory=set)  # identifiers and file names that messages mention
     chinese: set[str] = field(default_factory=set)
+    european: set[str] = field(default_factory=set)  # the words of translated messages
     standard: set[str] = field(default_factory=set)
     defined: Counter[str] = field(default_factory=Counter)
 
@@ -69,19 +72,23 @@ def read(source: Source) -> Reading:
         stem, _, suffix = path.rpartition("/")[2].rpartition(".")
         if _CHINESE_FILE.search(path):
             reading.chinese.update(re.findall("[\u4e00-\u9fff]+", _unescaped(data, suffix)))
-        if suffix in _CODE:
+        if _EUROPEAN_FILE.search(path):
+            reading.european.update(
+                re.findall(r"(?<![\w%-])[^\W\d_]{2,}\b", _unescaped(data, suffix).lower())
+            )
+        elif suffix in _CODE:
             messages.update(_LITERAL.findall(data))
         elif suffix in _CATALOGUES or data.startswith((b"\x7fELF", b"MZ")):
             messages.update(_PRINTABLE.findall(data))
         names = _defined(data, suffix)
-        if suffix in ("class", "so") and "$" not in stem:
+        if suffix == "class" and "$" not in stem:
             names.add(stem.partition(".")[0])
         if _STANDARD.search(f"{source.name}/{path}"):
             reading.standard |= names | ({f"{stem}.h"} if source.name == "libc6-dev" else set())
         elif suffix != "txt" and "typeshed" not in path:
             reading.defined.update(names)
     for text in (message.decode(errors="replace") for message in messages if b" " in message):
-        if len(text) < 1000 and _SENTENCE.search(text):
+        if len(text) < 1000 and _SENTENCE.search(text) and not _PACKED.search(text):
             reading.compounds.update(_COMPOUND.findall(text))
             for run in _RUN.findall(text):
                 reading.words.update(run.split())
@@ -95,7 +102,7 @@ def _defined(data: bytes, suffix: str) -> set[str]:
 
 
 def _unescaped(data: bytes, suffix: str) -> str:
-    text = data.decode(errors="replace")
+    text = re.sub("(Last-Translator|Language-Team):.*", "", data.decode(errors="replace"))
     if suffix == "java":
         return re.sub(r"\\u([4-9][0-9A-Fa-f]{3})", lambda match: chr(int(match[1], 16)), text)
     return text
