@@ -20,10 +20,11 @@ from lsp_search.common.worker import Worker
 from lsp_search.context.stack import Package, Stack
 from lsp_search.installed.building import Builder
 from lsp_search.installed.lookup import Lookup
-from lsp_search.installed.names import parse_url
+from lsp_search.installed.names import parse_url, release_of
 from lsp_search.installed.search import vectors
+from lsp_search.installed.search.asked import without_language
 from lsp_search.installed.search.ranking import find
-from lsp_search.installed.store.selection import MAX_PACKAGES, select
+from lsp_search.installed.store.selection import MAX_PACKAGES
 from lsp_search.installed.store.shard import Shard
 from lsp_search.installed.store.shelf import Shelf
 from lsp_search.query.question import Rewrite
@@ -51,16 +52,19 @@ class InstalledDocs:
         self, stack: Stack, settings: Settings, *, everything: bool, progress: Progress
     ) -> IndexReport:
         """Without `everything`: only the standard library and the imported and direct packages."""
-        first, rest, left_out = select(stack)
-        rest = rest if everything else []
-        problems = await self._builder.index(first, rest, progress)
+        first: list[Package] | None = None
+        selection = await asyncio.to_thread(self._shelf.selection, stack)
+        while selection.first != first:
+            first, rest = selection.first, selection.rest if everything else []
+            problems = await self._builder.index(first, rest, progress)
+            selection = await asyncio.to_thread(self._shelf.selection, stack)
         if everything and (model := await _model(settings)):
             problems += await self._builder.embed(first + rest, *model, progress)
-        if everything and left_out:
+        if everything and selection.left_out:
             problems.append(
                 message(
                     "{count} packages are left out: a project may have {limit}, imported ones first.",
-                    count=left_out,
+                    count=selection.left_out,
                     limit=MAX_PACKAGES,
                 )
             )
@@ -72,7 +76,7 @@ class InstalledDocs:
     async def search(self, rewrite: Rewrite, stack: Stack, settings: Settings, limit: int) -> Outcome:
         """Over what is indexed now."""
         started = time.monotonic()
-        selection = select(stack)
+        selection = await asyncio.to_thread(self._shelf.selection, stack)
         if not selection.packages:
             detail = message("No installed packages were found for this file.")
             return Outcome(source="installed", status="empty", detail=detail, ms=0)
@@ -98,22 +102,22 @@ class InstalledDocs:
             raise Failure(
                 message("This is not the address of an installed package's docs. Take one from a search.")
             )
-        release = address.ecosystem, address.package, address.version
-        own = [p for p in stack.packages if p.location and (p.ecosystem, p.name, p.version or "") == release][
-            :1
-        ]
-        show = partial(page_at, url, address)
-        page = await asyncio.to_thread(self._shelf.use, own, show)
-        if page is None and own:
-            await self._builder.index(own, [], silent)
-            page = await asyncio.to_thread(self._shelf.use, own, show)
+        release, show = address.release, partial(page_at, url, address)
+        page: Page | None = None
+        if own := [
+            package for package in stack.packages if package.location and release_of(package) == release
+        ]:
+            around = await asyncio.to_thread(self._shelf.selection, stack)
+            for _ in range(2):  # the first try may find the shard damaged
+                await self._builder.index(own[:1], [], silent)
+                page = page or await asyncio.to_thread(self._shelf.use, own[:1] + around.packages, show)
         page = page or await asyncio.to_thread(self._shelf.use_release, release, show)
         if page is None:
             raise Failure(
                 message(
                     "{name} is not in the indexed docs of {package}. Search in a project that has it.",
                     name=address.name[:200],
-                    package=f"{address.package} {address.version}"[:200].strip(),
+                    package=f"{release.name} {release.version}"[:200].strip(),
                 )
             )
         return page
@@ -126,7 +130,8 @@ class InstalledDocs:
 
             return check(code, language, stack, Lookup(shards))
 
-        return await asyncio.to_thread(self._shelf.use, select(stack).packages, check_against)
+        selection = await asyncio.to_thread(self._shelf.selection, stack)
+        return await asyncio.to_thread(self._shelf.use, selection.packages, check_against)
 
     async def close(self) -> None:
         await self._builder.close()
@@ -141,7 +146,9 @@ class InstalledDocs:
         paths = await asyncio.to_thread(self._shelf.use, packages, partial(vectors.embedded, model[1]))
         try:
             return (
-                await self._worker.run(vectors.compare, text, *model, paths, timeout=MODEL_SECONDS)
+                await self._worker.run(
+                    vectors.compare, without_language(text), *model, paths, timeout=MODEL_SECONDS
+                )
                 if paths
                 else {}
             )

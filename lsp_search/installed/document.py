@@ -9,12 +9,12 @@ from pathlib import Path
 from lsp_search.common.escape import code_block, code_span, escape, link_target, one_line
 from lsp_search.common.messages import Message, message
 from lsp_search.common.page import Page
-from lsp_search.context.stack import Package
+from lsp_search.installed.checks.deprecation import is_deprecated
 from lsp_search.installed.entry import Entry
 from lsp_search.installed.lookup import Found, Lookup
 from lsp_search.installed.markup.convert import to_markdown
 from lsp_search.installed.markup.summary import summary
-from lsp_search.installed.names import Address, title_of, url_of
+from lsp_search.installed.names import Address, release_of, title_of, url_of
 from lsp_search.installed.online import online_url
 from lsp_search.installed.store.shard import Shard
 
@@ -25,20 +25,22 @@ _LANGUAGES = {"python": "python", "npm": "typescript", "cargo": "rust", "go": "g
 
 
 def page_at(url: str, address: Address, shards: Sequence[Shard]) -> Page | None:
-    """None if the shard, of which there is one at most, has no such entry."""
-    if not shards:
+    """The other shards supply what the addressed package inherits from them."""
+    shard = next((shard for shard in shards if release_of(shard.package) == address.release), None)
+    if shard is None:
         return None
-    shard, lookup = shards[0], Lookup(shards)
+    lookup = Lookup([shard, *(other for other in shards if other is not shard)])
     if address.line is None:
         found = lookup.find(address.name)
-        entry = found.entry if found else None
     else:
         entries = [e for e in map(shard.entry, shard.named(address.name)) if e.kind in ("section", "error")]
-        entry = min(entries, key=lambda e: abs(e.line - (address.line or 0)), default=None)
-    if entry is None:
-        return None
+        entries.sort(key=lambda entry: abs(entry.line - (address.line or 0)))
+        found = Found(entries[0], shard.package) if entries else None
+    return _page(url, lookup.origin(found), lookup) if found else None
 
-    package = shard.package
+
+def _page(url: str, found: Found, lookup: Lookup) -> Page:
+    entry, package = found.entry, found.package
     source = os.path.normpath(Path(package.location or "", entry.path))
     has_source = bool(entry.path) and os.path.isfile(source)  # noqa: PTH113 (never raises)
     language = _LANGUAGES[package.ecosystem]
@@ -47,12 +49,12 @@ def page_at(url: str, address: Address, shards: Sequence[Shard]) -> Page | None:
         parts = [f"> {escape(entry.doc)}", _excerpt(source, entry.line, language) if has_source else ""]
         parts += _description(raiser.entry, language) if raiser and raiser.entry.kind != "module" else []
     else:
-        parts = [*_description(entry, language), _members(lookup, Found(entry, package))]
+        parts = [*_description(entry, language), _members(lookup, found)]
     return Page(
         url=url,
         title=one_line(title_of(entry)),
         content="\n\n".join(filter(None, parts)) or code_span(entry.name),
-        notes=_notes(package, entry),
+        notes=_notes(found),
         version=package.version,
         online_url=online_url(package, entry),
         source_path=source if has_source else None,
@@ -67,8 +69,9 @@ def _description(entry: Entry, language: str) -> list[str]:
     ]
 
 
-def _notes(package: Package, entry: Entry) -> tuple[Message, ...]:
-    if not entry.deprecated:
+def _notes(found: Found) -> tuple[Message, ...]:
+    entry, package = found.entry, found.package
+    if not is_deprecated(found):
         return ()
     release = f"{package.name} {package.version or ''}".strip()
     return (message("{name} is deprecated in {package}.", name=title_of(entry), package=release),)
@@ -80,8 +83,8 @@ def _members(lookup: Lookup, container: Found) -> str:
     contents = sorted(lookup.contents(container).items(), key=lambda pair: pair[0].lower())
     lines = []
     for short, member in [pair for pair in contents if not pair[0].startswith("_")][:MAX_MEMBERS]:
-        about = escape(one_line(summary(member.doc, member.markup), _MEMBER_SUMMARY_CHARACTERS))
-        link = f"[{code_span(short)}]({link_target(url_of(container.package, member))})"
+        about = escape(one_line(summary(member.entry.doc, member.entry.markup), _MEMBER_SUMMARY_CHARACTERS))
+        link = f"[{code_span(short)}]({link_target(url_of(member.package, member.entry))})"
         lines.append(f"- {link}: {about}" if about else f"- {link}")
     return "---\n\n" + "\n".join(lines) if lines else ""
 

@@ -25,3 +25,5 @@ class Entry(Struct, kw_only=True):
     other_members: tuple[str, ...] = ()  # short names that a module or class has, but that are no entry
     internal: bool = False  # it can be reached, but the package does not present it to its users
     uses: int = 0  # how many of the package's own files use it, if the reader counts that
+    # What the package's sources use of other packages: dotted names, and `.name` for a method of any class.
+    borrows: tuple[str, ...] = ()

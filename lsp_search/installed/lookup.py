@@ -42,13 +42,19 @@ class Lookup:
             names.update(owner.entry.other_members, (short for short, _, _ in self._children(owner)))
         return frozenset(names)
 
-    def contents(self, container: Found) -> dict[str, Entry]:
+    def origin(self, found: Found) -> Found:
+        """What another package defines, if this entry only passes it on."""
+        if found.entry.kind != "attribute" or found.entry.doc or len(found.entry.bases) != 1:
+            return found
+        return next((base for base in self._lineage(found) if base and base.entry.doc), found)
+
+    def contents(self, container: Found) -> dict[str, Found]:
         """The entries of a module or class by short name, the inherited ones too."""
-        entries: dict[str, Entry] = {}
+        entries: dict[str, Found] = {}
         for owner in filter(None, self._lineage(container)):
             for short, shard, number in self._children(owner):
                 if short not in entries and (entry := shard.entry(number)).kind not in _NOT_APIS:
-                    entries[short] = entry
+                    entries[short] = Found(entry, shard.package)
         return entries
 
     def _exact(self, name: str) -> Found | None:

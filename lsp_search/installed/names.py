@@ -11,10 +11,14 @@ BUILTINS = "builtins"
 _URL = re.compile(r"installed:(\w+)/([^/@]+)@([^/]*)/([^?#]+)(?:\?(?:line=(\d{1,9})))?(?:#.*)?")
 
 
-class Address(NamedTuple):
+class Release(NamedTuple):
     ecosystem: str
-    package: str
+    name: str
     version: str
+
+
+class Address(NamedTuple):
+    release: Release
     name: str
     line: int | None  # tells apart the sections and errors that share a name
 
@@ -23,16 +27,30 @@ def short_name(name: str) -> str:
     return name.rpartition(".")[2]
 
 
+def is_built_in(module: str) -> bool:
+    """Whether its names need no import."""
+    return module in (BUILTINS, "builtin", "globalThis")
+
+
 def module_of(entry: Entry, package: Package) -> str:
-    """What a file imports to use the entry: its top-level module, or for a section the package."""
-    if entry.kind == "section":
+    """What a file imports to use the entry: its top-level module, or for a guide the package."""
+    if entry.kind == "section" and "." not in entry.name.partition(" ")[0]:
         return package.modules[0] if package.modules else package.name
-    slash = entry.name.partition(" ")[0].rfind("/") + 1  # an import path may begin with a host's name
-    return entry.name[:slash] + entry.name[slash:].partition(".")[0]
+    return top_module(entry.name)
+
+
+def top_module(name: str) -> str:
+    path = name.partition(" ")[0]
+    slash = path.rfind("/") + 1  # an import path may begin with a host's name
+    return path[:slash] + path[slash:].partition(".")[0]
 
 
 def title_of(entry: Entry) -> str:
     return entry.name.removeprefix(f"{BUILTINS}.")
+
+
+def release_of(package: Package) -> Release:
+    return Release(package.ecosystem, package.name, package.version or "")
 
 
 def url_of(package: Package, entry: Entry) -> str:
@@ -46,4 +64,4 @@ def parse_url(url: str) -> Address | None:
     if not match:
         return None
     ecosystem, package, version, name = map(unquote, match.groups()[:4])
-    return Address(ecosystem, package, version, name, int(match[5]) if match[5] else None)
+    return Address(Release(ecosystem, package, version), name, int(match[5]) if match[5] else None)

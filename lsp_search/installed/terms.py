@@ -50,3 +50,13 @@ def word_terms(word: str) -> tuple[str, ...]:
 
 def terms(text: str) -> list[str]:
     return [term for word in WORD.findall(text) for term in word_terms(word)]
+
+
+def shared_length(first: str, second: str) -> int:
+    """Of the beginning that two words have in common."""
+    length = 0
+    for one, other in zip(first, second, strict=False):
+        if one != other:
+            break
+        length += 1
+    return length

@@ -6,17 +6,22 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from lsp_search.context.stack import Stack
-from lsp_search.installed.names import BUILTINS
+from lsp_search.installed.names import top_module
 from lsp_search.installed.search.thesaurus import synonyms
-from lsp_search.installed.store.selection import described_by
+from lsp_search.installed.store.selection import described_by, is_standard
 from lsp_search.installed.store.shard import Shard
 from lsp_search.installed.terms import WORD, terms, whole, word_terms
+from lsp_search.known.technologies import mentioned
+from lsp_search.query.question import Rewrite
 
+MAX_CHARACTERS = 4000
 MAX_WORDS = 60
 MAX_CONCEPTS = 16
-SYNONYM_SHARE = 0.6
+SYNONYM_SHARE = 0.7
 _LIBRARY_SHARE = 0.25
-_SETTING_SHARE = 0.7
+_SETTING_SHARE = 0.8
+_DIRECT = 0.25
+_FOUNDATION_SHARE = 0.8
 _FILLER = frozenset(
     WORD.findall(
         """python python3 pythonic javascript typescript js ts rust golang way ways best better simple
@@ -26,8 +31,10 @@ _FILLER = frozenset(
 )
 # What follows these tells the setting more often than the task: "sort keys in a dictionary".
 _PREPOSITIONS = {"in", "with", "using", "from", "of", "on", "for", "when", "without", "inside", "within"}
+_LANGUAGE = re.compile(
+    r"\b(?:(?:in|with|using) )?(?:python3?|javascript|typescript|rust|golang)\b[:,]?", re.I
+)
 _DOTTED = re.compile(r"[\w@/$-]++(?:(?:\.|::)[\w/$-]++)*+")
-_ALWAYS_AT_HAND = {BUILTINS, "builtin", "globalThis"}
 
 
 @dataclass(slots=True)
@@ -46,21 +53,35 @@ class Asked:
     concepts: list[Concept]
     names: list[str]  # spelled as code, or the whole of a one-word question
     libraries: set[str]  # the modules that it names
-    imports: tuple[str, ...]
+    submodules: tuple[str, ...]  # how the names of imported submodules begin
     nearness: dict[str, float]  # of modules and packages: 1 for those that the file uses
-    subject: str | None
+    outside: set[str]
+    subject: str | None  # the name under the cursor
+    is_name: bool  # the whole question is one name
+
+    @property
+    def wanted(self) -> set[str]:
+        """The terms that are worth showing in a snippet."""
+        return {
+            term
+            for c in self.concepts
+            if c.weight > _LIBRARY_SHARE and not c.is_joined
+            for term in c.terms
+            if len(self.concepts) == 1 or c.terms[term] == 1
+        }
 
     def nearness_of(self, shard: Shard, module: str) -> float:
-        if module in _ALWAYS_AT_HAND:
-            return 1
         own = self.nearness.get(module, 0)
-        return own if shard.package.standard else max(own, self.nearness.get(described_by(shard.package), 0))
+        return (
+            own if is_standard(shard.package) else max(own, self.nearness.get(described_by(shard.package), 0))
+        )
 
     def names_library(self, shard: Shard, module: str) -> bool:
         return not shard.package.standard and not self.libraries.isdisjoint((module.lower(), _spoken(shard)))
 
 
-def read_question(text: str, stack: Stack, shards: Sequence[Shard]) -> Asked:
+def read_question(rewrite: Rewrite, stack: Stack, shards: Sequence[Shard]) -> Asked:
+    text, subject = rewrite.local[:MAX_CHARACTERS], None if rewrite.own_subject else stack.subject
     words = WORD.findall(text)[:MAX_WORDS]
     known = {
         name.lower()
@@ -76,11 +97,11 @@ def read_question(text: str, stack: Stack, shards: Sequence[Shard]) -> Asked:
         concepts=_concepts(words, libraries),
         names=[name for name in spelled if len(spelled) == 1 or _looks_like_code(name)],
         libraries=libraries,
-        imports=tuple(f"{name}." for name in stack.imports),
-        nearness=_nearness(stack),
-        subject=stack.subject.name.replace("::", ".")
-        if stack.subject and not stack.subject.is_import
-        else None,
+        submodules=tuple(f"{name}." for name in stack.imports if "." in name),
+        nearness=_nearness(stack, shards),
+        outside=_outside(text, stack, known),
+        subject=subject.name.replace("::", ".") if subject and not subject.is_import else None,
+        is_name=len(spelled) == 1,
     )
 
 
@@ -104,15 +125,40 @@ def _concepts(words: list[str], libraries: set[str]) -> list[Concept]:
     return kept + [Concept({term: 1}, 1, is_joined=True) for term in sorted(joined - concepts.keys())]
 
 
-def _nearness(stack: Stack) -> dict[str, float]:
-    nearness = {described_by(package): 0.25 for package in stack.packages if package.direct}
+def without_language(text: str) -> str:
+    """Every entry is in the file's language, so naming it only distracts a model."""
+    return _LANGUAGE.sub("", text[:MAX_CHARACTERS]).strip() or text[:MAX_CHARACTERS]
+
+
+def _nearness(stack: Stack, shards: Sequence[Shard]) -> dict[str, float]:
+    nearness = {described_by(p): 0.1 if p.development else _DIRECT for p in stack.packages if p.direct}
     for item in stack.items:
         if item.kind == "library":
-            for name in {item.name, item.package.name if item.package else item.name}:
+            for name in {item.name, described_by(item.package) if item.package else item.name}:
                 nearness[name] = max(nearness.get(name, 0), min(1, item.weight / 0.8))
     for module in stack.imports:
-        nearness[module] = nearness[re.split(r"\.|::", module)[0]] = 1
+        module = module.removeprefix("node:").replace("::", ".")
+        nearness[module] = nearness[top_module(module)] = 1
+    standard = {module for shard in shards if is_standard(shard.package) for module in shard.header.modules}
+    for shard in shards:  # the most urgent come first, so nearness is handed down several levels
+        passed = _FOUNDATION_SHARE * nearness.get(described_by(shard.package), 0)
+        for module in shard.header.foundations if passed and not is_standard(shard.package) else ():
+            if module not in standard:
+                nearness[module] = max(nearness.get(module, 0), passed)
     return nearness
+
+
+def _outside(text: str, stack: Stack, known: set[str]) -> set[str]:
+    """The terms that name a tool, a language or a library of which no docs are installed."""
+    return {
+        term
+        for technology in mentioned(text)
+        if technology.kind != "standard"
+        and not (technology.kind == "language" and stack.language in (None, *technology.languages))
+        and known.isdisjoint((technology.name, *technology.packages, *technology.imports))
+        for name in (technology.name, *technology.aliases)
+        for term in terms(name)
+    }.intersection(terms(text))
 
 
 def _spoken(shard: Shard) -> str:

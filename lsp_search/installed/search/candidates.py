@@ -3,16 +3,25 @@
 import heapq
 import math
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
+from lsp_search.installed.names import is_built_in, short_name
 from lsp_search.installed.search import weights
 from lsp_search.installed.search.asked import Asked, Concept
-from lsp_search.installed.store.layout import Card
+from lsp_search.installed.search.vectors import Similar
+from lsp_search.installed.store.layout import IN_NAME, LEVELS, Card
+from lsp_search.installed.store.selection import is_standard
 from lsp_search.installed.store.shard import Damaged, Postings, Shard
+from lsp_search.installed.terms import whole
 
-CANDIDATES = 120
+CANDIDATES = 200
+_NAMESAKES = 30
+_RARE = 1000  # a commoner word finds an entry only by its name or summary, though it counts anywhere later
+_BODY_ALONE = bytes(range(LEVELS + 1))
+_IS_PROMINENT = bytes(code > LEVELS for code in range(256))
 
 
 @dataclass(slots=True)
@@ -32,7 +41,10 @@ class Matches:
 
     def __init__(self, asked: Asked, shards: Sequence[Shard]) -> None:
         self._asked = asked
-        wanted = {term for concept in asked.concepts for term in concept.terms}
+        self._namesakes = {whole(short_name(name)) for name in (*asked.names, asked.subject) if name}
+        wanted = (
+            self._namesakes | asked.outside | {term for concept in asked.concepts for term in concept.terms}
+        )
         self._postings = {shard: shard.postings(wanted) for shard in shards}
         self._size = sum(len(shard.header.priors) for shard in shards)
         self._counts = dict.fromkeys(wanted, 0)
@@ -47,8 +59,8 @@ class Matches:
         most = self.rarity[next(iter(concept.terms))]
         return {t: concept.weight * share * min(self.rarity[t], most) for t, share in concept.terms.items()}
 
-    def best(self, also: Mapping[Path, Iterable[int]]) -> list[Candidate]:
-        """The most promising entries, and `also` these of each shard."""
+    def best(self, similar: Mapping[Path, Similar]) -> list[Candidate]:
+        """The most promising entries by words and by meaning, and those with a name that was asked for."""
         worth: dict[str, float] = {}
         for concept in self.concepts:
             for term, share in self.shares(concept).items():
@@ -59,28 +71,58 @@ class Matches:
             for place, shard in enumerate(shards)
             for score, number in self._best_of(shard, worth)
         ]
-        chosen = [set(also.get(shard.path, ())) for shard in shards]
-        for _, place, number in heapq.nlargest(CANDIDATES, scored):
+        chosen = [set(self._called_as_asked(shard)) for shard in shards]
+        close = [
+            (score, place, number)
+            for place, shard in enumerate(shards)
+            if shard.path in similar
+            for score, number in self._closest_of(shard, similar[shard.path])
+        ]
+        for _, place, number in heapq.nlargest(CANDIDATES, scored) + heapq.nlargest(CANDIDATES // 2, close):
             chosen[place].add(number)
         return [c for shard, ids in zip(shards, chosen, strict=True) if ids for c in self._load(shard, ids)]
 
     def _best_of(self, shard: Shard, worth: dict[str, float]) -> list[tuple[float, int]]:
-        header, impact = shard.header, weights.IMPACT
+        impact = weights.IMPACT
         scores: dict[int, float] = {}
         known = scores.get
         for term, (ids, codes) in self._postings[shard].items():
-            share = worth[term]
-            for number, code in zip(ids, codes, strict=True):
+            share = worth.get(term, 0)
+            pairs = zip(ids, codes, strict=True)
+            if self._counts[term] > _RARE:
+                prominent = compress(ids, codes.translate(_IS_PROMINENT))
+                pairs = zip(prominent, codes.translate(None, _BODY_ALONE), strict=True)
+            for number, code in pairs:
                 scores[number] = known(number, 0) + share * impact[code]
-        if scores and max(scores) >= len(header.priors):
+        return self._with_context(shard, scores)
+
+    def _closest_of(self, shard: Shard, similar: Similar) -> list[tuple[float, int]]:
+        return self._with_context(
+            shard, {n: weights.SIMILARITY_POINTS * similar.to(n) for n in similar.nearest}
+        )
+
+    def _with_context(self, shard: Shard, scores: dict[int, float]) -> list[tuple[float, int]]:
+        if not scores:
+            return []
+        asked, priors, module_of = self._asked, shard.header.priors, shard.header.module_of
+        if max(scores) >= len(priors):
             raise Damaged(shard.path)
-        asked, priors, module_of = self._asked, header.priors, header.module_of
         bonus = [
-            weights.context_bonus(asked.nearness_of(shard, m), asked.names_library(shard, m))
-            for m in header.modules
+            weights.NEAR_POINTS * asked.nearness_of(shard, module)
+            + weights.NAMED_POINTS * asked.names_library(shard, module)
+            + weights.STANDARD_POINTS * is_standard(shard.package)
+            + weights.BUILT_IN_POINTS * is_built_in(module)
+            for module in shard.header.modules
         ]
         totals = [(score + priors[n] + bonus[module_of[n]], n) for n, score in scores.items()]
         return heapq.nlargest(CANDIDATES, totals)
+
+    def _called_as_asked(self, shard: Shard) -> Iterator[int]:
+        priors = shard.header.priors
+        for term in self._namesakes.intersection(self._postings[shard]):
+            ids, codes = self._postings[shard][term]
+            named = [n for n, code in zip(ids, codes, strict=True) if code & IN_NAME and n < len(priors)]
+            yield from heapq.nlargest(_NAMESAKES, named, key=priors.__getitem__)
 
     def _load(self, shard: Shard, ids: set[int]) -> list[Candidate]:
         found = self._postings[shard]
@@ -89,7 +131,7 @@ class Matches:
 
     def _rarity(self, count: int) -> float:
         # The floor keeps scores comparable between a small project and a large one.
-        return math.log(1 + max(self._size, 5000) / (count + 10))
+        return float(math.log(1 + max(self._size, 5000) / (count + 10)) ** 1.5) / 2
 
 
 def _codes(found: dict[str, Postings], number: int) -> dict[str, int]:

@@ -1,77 +1,136 @@
 """The second stage of a search: what speaks for and against each candidate."""
 
 import math
-from itertools import pairwise
+from collections import Counter
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
 
-from lsp_search.installed.names import short_name
+from lsp_search.installed.names import is_built_in, short_name
 from lsp_search.installed.search.asked import Asked
 from lsp_search.installed.search.candidates import Candidate, Matches
-from lsp_search.installed.store.layout import IN_NAME, IN_OWNER, LEVELS, SUMMARY_SHIFT
-from lsp_search.installed.terms import terms, whole, word_terms
+from lsp_search.installed.search.popularity import users
+from lsp_search.installed.search.vectors import Similar
+from lsp_search.installed.store.layout import IN_NAME, IN_OWNER, LEVELS, SUMMARY_SHIFT, Card
+from lsp_search.installed.store.selection import is_standard
+from lsp_search.installed.terms import shared_length, terms, whole, word_terms
+
+_SUMMARY = [(code >> SUMMARY_SHIFT & LEVELS) / LEVELS for code in range(256)]
+_BODY = [0 if code & IN_OWNER else (code & LEVELS) / LEVELS for code in range(256)]
+_BEST = [1 if code & (IN_NAME | IN_OWNER) else max(_SUMMARY[code], _BODY[code]) for code in range(256)]
 
 
 class Signals:
-    def __init__(self, asked: Asked, matches: Matches) -> None:
+    def __init__(
+        self, asked: Asked, matches: Matches, votes: Counter[str], similar: Mapping[Path, Similar]
+    ) -> None:
+        self._similar = similar
         self._asked = asked
-        self._shares = [(matches.shares(concept), concept.is_joined) for concept in matches.concepts]
-        self._mass = sum(max(shares.values()) for shares, is_joined in self._shares if not is_joined) or 1
-        self._said = {
-            t: share for concept in reversed(matches.concepts) for t, share in concept.terms.items()
-        }
-        self._said |= dict.fromkeys(asked.terms, 1)
-        self._pairs = set(pairwise(asked.terms))
+        self._votes = votes
+        self._places: dict[str, list[tuple[int, float]]] = {}  # each term's concepts, with its worth there
+        self._joined: dict[str, float] = {}
+        self._said: dict[str, float] = dict.fromkeys(asked.terms, 1)
+        self._mass = 0.0
+        for place, concept in enumerate(matches.concepts):
+            worth = matches.shares(concept)
+            if concept.is_joined:
+                self._joined |= worth
+            else:
+                self._mass += max(worth.values())
+                for term, share in worth.items():
+                    self._places.setdefault(term, []).append((place, share))
+            self._said |= {t: max(share, self._said.get(t, 0)) for t, share in concept.terms.items()}
+        self._mass = self._mass or 1
+        self._concepts = sum(not concept.is_joined for concept in matches.concepts)
+        self._openings = [(term[:3], term) for term in self._said if len(term) > 2]
 
     def of(self, candidate: Candidate) -> dict[str, float]:
-        card, asked, module = candidate.card, self._asked, candidate.module
+        card, asked, module, shard = candidate.card, self._asked, candidate.module, candidate.shard
         summary = terms(card.summary)
-        return self._fields(candidate.codes) | {
-            "spelled": self._spelled(candidate),
-            "phrase": min(2, len(self._pairs.intersection(pairwise(summary)))),
+        is_section = card.kind == "section"
+        owner, _, short = card.name.rpartition(" › " if is_section else ".")
+        signals = self._fields(candidate.codes) | {
+            "one": 1,
+            "spelled": self._spelled(short)
+            if is_section
+            else max(self._spelled(short), self._letters(short)),
+            "unsaid": min(3, sum(term not in self._said for term in word_terms(short)[:-1])),
+            "owner": self._spelled(short_name(owner)),
             "focus": sum(self._said.get(term, 0) for term in summary) / (len(summary) + 2),
+            "users": math.log1p(users(card, self._votes)),
+            "owner_users": math.log1p(self._votes.get(owner, 0)),
             "uses": math.log1p(card.uses),
+            "share": math.log(card.share),
             "mentions": math.log1p(card.mentions),
-            "owner_uses": math.log1p(card.owner_uses),
             "length": math.log1p(card.length / 50),
             "internal": card.internal,
             "deprecated": card.deprecated,
-            "depth": 0
-            if card.kind == "section"
-            else card.name.count(".") - (card.kind in ("method", "attribute")),
-            "container": card.kind in ("module", "class", "type"),
+            "module": card.kind == "module",
+            "class": card.kind in ("class", "type"),
             "attribute": card.kind == "attribute",
-            "section": card.kind == "section",
-            "near": asked.nearness_of(candidate.shard, module),
-            "named": asked.names_library(candidate.shard, module),
-            "standard": candidate.shard.package.standard,
+            "section": is_section,
+            "near": asked.nearness_of(shard, module),
+            "submodule": card.name.startswith(asked.submodules),
+            "named": asked.names_library(shard, module),
+            "standard": is_standard(shard.package),
+            "built_in": is_built_in(module),
         }
+        spelling = max(map(partial(_spells, card), asked.names)) if asked.names and not is_section else 0
+        signals["is_asked"], signals["is_spelled"] = (spelling, 0) if asked.is_name else (0, spelling)
+        is_subject = asked.subject and short == short_name(asked.subject) and signals["near"] > 0.5
+        signals["subject"] = (
+            signals["mentioned"] * _spells(card, asked.subject) if asked.subject and is_subject else 0
+        )
+        if self._similar:
+            known = self._similar.get(shard.path)
+            # Until a package is embedded, its words stand in for its meaning.
+            signals["similarity"] = known.to(candidate.id) if known else 0.15 + 0.4 * signals["coverage"]
+        return signals
 
     def _fields(self, codes: dict[str, int]) -> dict[str, float]:
-        name = owner = summary = body = covered = 0.0
-        for shares, is_joined in self._shares:
-            found = [(share, codes[term]) for term, share in shares.items() if term in codes]
-            if not found:
-                continue
-            name += max(share if code & IN_NAME else 0 for share, code in found)
-            if not is_joined:
-                owner += max(share if code & IN_OWNER else 0 for share, code in found)
-                summary += max(share * (code >> SUMMARY_SHIFT & LEVELS) for share, code in found) / LEVELS
-                body += max(share * (code & LEVELS) for share, code in found) / LEVELS
-                covered += max(share if code > LEVELS else 0 for share, code in found)
-        scale = math.sqrt(self._mass)
+        """Each concept counts once in a field, by the best of its terms."""
+        found: dict[int, tuple[float, float, float]] = {}
+        joined = 0.0
+        for term, code in codes.items():
+            joined += self._joined.get(term, 0) if code & IN_NAME else 0
+            for place, share in self._places.get(term, ()):
+                new = share * _BEST[code], share * _SUMMARY[code], share * _BODY[code]
+                old = found.get(place)
+                found[place] = (max(old[0], new[0]), max(old[1], new[1]), max(old[2], new[2])) if old else new
+        best, summary, body = map(sum, zip((0, 0, 0), *found.values(), strict=True))
+        scale = math.sqrt(self._mass)  # a long question has more to match, but matches less of it
         return {
-            "name": name / scale,
-            "owner": owner / scale,
+            "best": best / scale,
             "summary": summary / scale,
             "body": body / scale,
-            "covered": covered / scale,
+            "joined": joined / scale,
+            "coverage": best / self._mass,
+            "mentioned": min(1, len(found) / 2 + (len(found) == self._concepts) / 2),
         }
 
-    def _spelled(self, candidate: Candidate) -> float:
-        """How much of its name the question says."""
-        short = short_name(candidate.card.name)
-        if candidate.card.kind == "section":
-            pieces = terms(candidate.card.name.rpartition("›")[2])
-        else:
-            pieces = [term for term in word_terms(short) if term != whole(short)]
-        by_pieces = sum(self._said.get(piece, 0) for piece in pieces) / len(pieces) if pieces else 0
-        return max(by_pieces, self._said.get(whole(short), 0))
+    def _spelled(self, name: str) -> float:
+        """The share of a name's words that the question says."""
+        entire = whole(name)
+        pieces = [self._said.get(term, 0) for term in terms(name) if term != entire]
+        return max(sum(pieces) / (len(pieces) or 1), self._said.get(entire, 0))
+
+    def _letters(self, name: str) -> float:
+        """The share of its letters that begin words of the question, as in `randint` for a random integer."""
+        letters = name.replace("_", "").lower()
+        covered: set[int] = set()
+        for opening, term in self._openings:
+            if opening in letters:
+                start = letters.index(opening)
+                covered.update(range(start, start + shared_length(letters[start:], term)))
+        return len(covered) / (len(letters) or 1)
+
+
+def _spells(card: Card, written: str) -> float:
+    """1 if this is the end of one of the entry's names, and less if only the last parts agree."""
+    best = 0.0
+    for name in (card.name, *card.aliases):
+        if f".{name}".replace("/", ".").endswith(f".{written}".replace("/", ".")):
+            return 1
+        if short_name(name).lower() == short_name(written).lower():
+            best = 0.7
+    return best

@@ -10,14 +10,12 @@ from lsp_search.common.folders import write_atomically
 from lsp_search.installed.names import BUILTINS
 from lsp_search.installed.store.layout import Card
 from lsp_search.installed.store.shard import Shard
-from lsp_search.installed.terms import parts
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-NEAREST = 40
-SIMILARITY_SCALE = 255
+NEAREST = 300
 _MAX_TOKENS = 40
 _CHUNK = 2000
 _QUANTUM = 1 / 400  # no component of a unit vector of hundreds of dimensions comes near 127 of these
@@ -26,8 +24,11 @@ _QUANTUM = 1 / 400  # no component of a unit vector of hundreds of dimensions co
 class Similar(NamedTuple):
     """How close the question is to the entries of one shard."""
 
-    scores: bytes  # the cosine of each entry, times SIMILARITY_SCALE
+    scores: bytes  # the cosine of each entry, from 0 to 255
     nearest: list[int]
+
+    def to(self, number: int) -> float:
+        return self.scores[number] / 255 if number < len(self.scores) else 0
 
 
 def vectors_path(shard: Path, fingerprint: str) -> Path:
@@ -40,10 +41,10 @@ def embedded(fingerprint: str, shards: list[Shard]) -> list[Path]:
 
 def describe(card: Card) -> str:
     """What is embedded for an entry. Its time is proportional to its length."""
-    owner, _, short = card.name.removeprefix(f"{BUILTINS}.").rpartition(".")
     if card.kind == "section":
         return f"{card.name}: {card.summary}"
-    return f"{owner.rpartition('.')[2]} {' '.join(parts(short))}: {card.summary}".strip()
+    package, *path = card.name.removeprefix(f"{BUILTINS}.").rpartition("/")[2].split(".")
+    return f"{' '.join([package, *path[-2:]]).replace('_', ' ')}: {card.summary}"
 
 
 def embed_shard(path: Path, model: str, fingerprint: str) -> None:
@@ -74,7 +75,7 @@ def compare(question: str, model: str, fingerprint: str, shards: list[Path]) -> 
 
     from lsp_search.semantic.embedding import embed
 
-    asked = embed(model, [question])[0] * np.float32(_QUANTUM * SIMILARITY_SCALE)
+    asked = embed(model, [question])[0] * np.float32(_QUANTUM * 255)
     found = {}
     for shard in shards:
         path = vectors_path(shard, fingerprint)
@@ -87,7 +88,9 @@ def compare(question: str, model: str, fingerprint: str, shards: list[Path]) -> 
         scores = np.zeros(int(ids.max(initial=0)) + 1, dtype=np.uint8)
         for start in range(0, len(ids), _CHUNK):  # in pieces, since the product makes a copy in floats
             scores[ids[start : start + _CHUNK]] = (vectors[start : start + _CHUNK] @ asked).clip(0, 255)
-        found[shard] = Similar(scores.tobytes(), np.argsort(scores)[::-1][:NEAREST].tolist())
+        found[shard] = Similar(
+            scores.tobytes(), np.argsort(scores, kind="stable")[::-1][: min(NEAREST, len(ids))].tolist()
+        )
     return found
 
 

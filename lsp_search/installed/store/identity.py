@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from lsp_search.context.stack import Package
+from lsp_search.installed.names import Release, release_of
 from lsp_search.installed.readers.python.distribution import is_from_index, source_roots
 from lsp_search.installed.store.layout import VERSION
 
@@ -17,15 +18,15 @@ _REGISTRY_FOLDERS = {"node_modules", "registry", "mod", ".yarn"}
 _NOT_SOURCES = {"node_modules", "target", "__pycache__"}
 
 
-def release_prefix(ecosystem: str, name: str, version: str) -> str:
+def release_prefix(release: Release) -> str:
     """How the file names of all shards of this version begin."""
-    readable = re.sub(r"[^\w.]+", "_", f"{name}_{version}", flags=re.ASCII)[-60:]
-    return f"{readable}-{_digest((VERSION, ecosystem, name, version))}-"
+    readable = re.sub(r"[^\w.]+", "_", f"{release.name}_{release.version}", flags=re.ASCII)[-60:]
+    return f"{readable}-{_digest((VERSION, *release))}-"
 
 
 def shard_name(package: Package) -> str:
     """A release is known by its version. A working copy is known by its place and the state of its files."""
-    prefix = release_prefix(package.ecosystem, package.name, package.version or "")
+    prefix = release_prefix(release_of(package))
     roots = _changeable_roots(package)
     if roots is None:
         return f"{prefix}release.db"
@@ -44,10 +45,10 @@ def _changeable_roots(package: Package) -> list[Path] | None:
     location = Path(package.location or "")
     if package.standard:
         return None if package.version else []
-    if package.ecosystem == "python":
-        return None if is_from_index(location) else [location, *source_roots(package).values()]
-    published = package.version and _REGISTRY_FOLDERS.intersection(location.resolve().parts)
-    return None if published else [location]
+    if package.ecosystem == "python" and not is_from_index(location):
+        return [location, *source_roots(package).values()]
+    in_place = package.ecosystem == "python" or _REGISTRY_FOLDERS.intersection(location.resolve().parts)
+    return None if in_place and package.version and package.origin in ("registry", "unknown") else [location]
 
 
 def _stamps(root: Path) -> Iterator[tuple[str, int, int]]:

@@ -5,9 +5,10 @@ from msgspec import Struct
 from lsp_search.context.stack import Package
 from lsp_search.installed.entry import Kind
 
-VERSION = 1
+VERSION = 3
 SCHEMA = """
 CREATE TABLE header (value BLOB);
+CREATE TABLE borrowed (value BLOB);
 CREATE TABLE entries (id INTEGER PRIMARY KEY, value BLOB);
 CREATE TABLE cards (id INTEGER PRIMARY KEY, value BLOB);
 CREATE TABLE names (parent TEXT, name TEXT, id INTEGER, PRIMARY KEY (parent, name, id)) WITHOUT ROWID;
@@ -29,6 +30,7 @@ class Header(Struct, kw_only=True):
     size: int  # entries; their ids count from 0, and error messages come last
     modules: list[str]  # the names that it is imported by
     module_of: list[int]  # for each entry but the errors, a place in `modules`
+    foundations: list[str]  # the modules of other packages that its entries inherit from or pass on
     priors: bytes  # for the same entries: how likely each is to be wanted, whatever the question
 
 
@@ -38,10 +40,11 @@ class Card(Struct, array_like=True, gc=False):
     name: str
     kind: Kind
     aliases: tuple[str, ...]
-    summary: str  # its terms, in order
+    summary: str
     length: int  # of the docs
     uses: int
     mentions: int  # in the docs of other entries
     owner_uses: int
+    share: float  # of the uses of all members with its short name, by how much each class is used
     internal: bool
     deprecated: bool

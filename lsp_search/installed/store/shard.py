@@ -53,6 +53,10 @@ class Shard:
         rows = self._rows_among("SELECT id, value FROM cards WHERE id", ids)
         return {number: self._decode(Card, value) for number, value in rows}
 
+    def borrowed(self) -> list[str]:
+        """What this package uses of others."""
+        return self._one(list[str], "SELECT value FROM borrowed")
+
     def entry(self, number: int) -> Entry:
         return self._one(Entry, "SELECT value FROM entries WHERE id = ?", number)
 

@@ -9,8 +9,10 @@ from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from lsp_search.context.stack import Package
+from lsp_search.context.stack import Package, Stack
+from lsp_search.installed.names import Release, release_of
 from lsp_search.installed.store.identity import release_prefix, shard_name
+from lsp_search.installed.store.selection import Selection, select
 from lsp_search.installed.store.shard import Damaged, Shard
 
 T = TypeVar("T")
@@ -21,6 +23,7 @@ MAX_OPEN_FILES = 96  # macOS allows a process 256
 MAX_REMEMBERED = 2000
 RECHECK_SECONDS = 10  # how long a working copy is taken to be unchanged
 _DRAFT_SECONDS = 3600
+_FOUNDATION_LEVELS = 3
 
 
 class Shelf:
@@ -40,6 +43,17 @@ class Shelf:
             name = shard_name(package)
             self._names[package] = name, time.monotonic()
         return name
+
+    def selection(self, stack: Stack) -> Selection:
+        """It grows as packages are indexed and show what they are built on."""
+        selection, foundations = select(stack), set[str]()
+        for _ in range(_FOUNDATION_LEVELS):
+            found = self.use(selection.first, _foundations)
+            if found <= foundations:
+                break
+            foundations |= found
+            selection = select(stack, foundations)
+        return selection
 
     def missing(self, packages: Sequence[Package]) -> list[Package]:
         return self.use(packages, lambda shards: _absent(packages, shards))
@@ -62,10 +76,10 @@ class Shelf:
                 finally:
                     self._release(shards)
 
-    def use_release(self, release: tuple[str, str, str], job: Callable[[list[Shard]], T]) -> T | None:
-        """Run a job on a shard of this ecosystem, name and version, whichever project it was built for."""
+    def use_release(self, release: Release, job: Callable[[list[Shard]], T]) -> T | None:
+        """Run a job on a shard of this release, whichever project it was built for."""
         for folder in self.folders:
-            for path in folder.glob(release_prefix(*release) + "*.db"):
+            for path in folder.glob(release_prefix(release) + "*.db"):
                 try:
                     with contextlib.closing(Shard(path)) as shard:
                         return job([shard])
@@ -108,9 +122,14 @@ class Shelf:
         remove(path)
 
 
+def _foundations(shards: list[Shard]) -> set[str]:
+    own = {module for shard in shards for module in shard.header.modules}
+    return {module for shard in shards for module in shard.header.foundations} - own
+
+
 def _absent(packages: Sequence[Package], shards: list[Shard]) -> list[Package]:
-    present = {(shard.package.name, shard.package.version) for shard in shards}
-    return [package for package in packages if (package.name, package.version) not in present]
+    present = {release_of(shard.package) for shard in shards}
+    return [package for package in packages if release_of(package) not in present]
 
 
 def remove(path: Path) -> None:

@@ -13,11 +13,11 @@ import msgspec
 from lsp_search.context.stack import Package
 from lsp_search.installed.entry import Entry
 from lsp_search.installed.markup.summary import summary
-from lsp_search.installed.names import module_of, short_name
+from lsp_search.installed.names import module_of, short_name, top_module
 from lsp_search.installed.search.weights import prior
 from lsp_search.installed.store import layout
 from lsp_search.installed.store.layout import Card, Header
-from lsp_search.installed.terms import STOP_WORDS, WORD, parts, stem, terms, whole, word_terms
+from lsp_search.installed.terms import STOP_WORDS, WORD, parts, shared_length, stem, terms, whole, word_terms
 
 MAX_ENTRIES = 100_000
 MAX_DOC_CHARACTERS = 100_000
@@ -34,6 +34,7 @@ def build(package: Package, found: Iterable[Entry]) -> bytes:
     entries = sorted(islice(found, MAX_ENTRIES), key=lambda e: (e.kind == "error", e.kind == "section"))
     for entry in entries:
         entry.doc = entry.doc[:MAX_DOC_CHARACTERS]
+    borrowed = sorted({name for entry in entries for name in entry.borrows})
     documented = [entry for entry in entries if entry.kind != "error"]
     cards = _cards(documented)
     postings: defaultdict[str, list[int]] = defaultdict(list)  # id and code in one number
@@ -49,12 +50,16 @@ def build(package: Package, found: Iterable[Entry]) -> bytes:
         size=len(entries),
         modules=list(places),
         module_of=[places[module] for module in owners],
+        foundations=sorted(
+            {top_module(base) for entry in documented for base in entry.bases} - places.keys()
+        ),
         priors=bytes(map(prior, cards)),
     )
     encode = msgspec.msgpack.Encoder().encode
     with closing(sqlite3.connect(":memory:")) as db:
         db.executescript(layout.SCHEMA)
         db.execute("INSERT INTO header VALUES (?)", (encode(header),))
+        db.execute("INSERT INTO borrowed VALUES (?)", (encode(borrowed),))
         db.executemany("INSERT INTO cards VALUES (?, ?)", enumerate(map(encode, cards)))
         db.executemany("INSERT INTO entries VALUES (?, ?)", enumerate(map(encode, entries)))
         db.executemany("INSERT INTO names VALUES (?, ?, ?)", sorted(_name_rows(entries)))
@@ -82,6 +87,13 @@ def _cards(entries: list[Entry]) -> list[Card]:
     for entry in entries:
         mentions.update(set(_MENTION.findall(entry.doc)) - {short_name(entry.name)})
     uses = {entry.name: entry.uses for entry in entries}
+    classes = {entry.name for entry in entries if entry.kind in ("class", "type")}
+    claims = [
+        0.5 + uses[owner] if (owner := entry.name.rpartition(".")[0]) in classes else 0 for entry in entries
+    ]
+    rivals: defaultdict[str, float] = defaultdict(float)
+    for entry, claim in zip(entries, claims, strict=True):
+        rivals[short_name(entry.name)] += claim
     return [
         Card(
             name=entry.name,
@@ -92,10 +104,11 @@ def _cards(entries: list[Entry]) -> list[Card]:
             uses=entry.uses,
             mentions=0 if entry.kind == "section" else mentions[short_name(entry.name)],
             owner_uses=uses.get(entry.name.rpartition(".")[0], 0),
+            share=claim / rivals[short_name(entry.name)] if claim else 1,
             internal=entry.internal,
             deprecated=entry.deprecated,
         )
-        for entry in entries
+        for entry, claim in zip(entries, claims, strict=True)
     ]
 
 
@@ -131,9 +144,7 @@ def _abbreviated(name: str, description: str) -> Iterable[str]:
             start = part.find(word[:3])
             if start < 0:
                 continue
-            end = start + 3
-            while end < len(part) and word.startswith(part[start : end + 1]):
-                end += 1
+            end = start + shared_length(part[start:], word)
             if end in (start + len(word), len(part)) or (start == 0 and part[end:] in words):
                 yield stem(word)
 

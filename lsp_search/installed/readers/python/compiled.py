@@ -17,13 +17,15 @@ _EXAMPLE_CALL = re.compile(r"np\.(\w++)\(")
 def attach_compiled_docs(module: Module, binary: Path) -> None:
     undocumented = _undocumented(module)
     docs: dict[str, list[str]] = {}
-    for text in _paragraphed_strings(binary) if undocumented else ():
+    for text in _paragraphed_strings(binary):
         if opening := _SIGNED.match(text):
             docs.setdefault(opening[1], []).append(clean("\n" + text[opening.end() :]))
     for name, found in docs.items():
         # When several classes have a method of one name, nothing says which doc is whose.
-        if len(found) == 1 and name in undocumented:
-            undocumented[name].doc = found[0]
+        if len(found) == 1:
+            module.texts[name] = found[0]  # for a stub elsewhere, whose source imports the name from here
+            if name in undocumented:
+                undocumented[name].doc = found[0]
 
 
 def attach_ufunc_docs(package: Module, binary: Path) -> None:
@@ -49,8 +51,9 @@ def _undocumented(module: Module) -> dict[str, Definition]:
     found: dict[str, Definition] = {}
     owners = [module.itself]
     for owner in owners:
-        for name, (first, *_) in owner.scope.bindings.items() if owner.scope else ():
-            if first.in_stub and first.kind != "import":
+        for name, bindings in owner.scope.bindings.items() if owner.scope else ():
+            first = next((binding for binding in bindings if binding.kind != "import"), None)
+            if first and first.in_stub:
                 owners.append(first)
                 if not first.doc:
                     found.setdefault(name, first)

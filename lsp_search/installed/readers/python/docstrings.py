@@ -21,11 +21,15 @@ def attach_docs(resolver: Resolver) -> None:
 
 
 def doc_of(resolver: Resolver, definition: Definition, steps: int = _BORROWING_STEPS) -> str:
-    """Its own docs, else those that a decorator copies, else those of the method that it overrides."""
+    """Its own docs, else what a decorator copies, what was compiled, or what the overridden method has."""
     if definition.doc or not steps:
         return definition.doc
     if definition.doc_from and (doc := _borrowed(resolver, definition.doc_from, definition.module, steps)):
         return doc
+    for binding in definition.module.scope.bindings.get(definition.name, ()) if not definition.owner else ():
+        origin, _, name = binding.same_as.rpartition(".")
+        if binding.kind == "import" and origin in resolver.modules and name in resolver.modules[origin].texts:
+            return resolver.modules[origin].texts[name]
     for base in resolver.lineage(definition.owner)[1:] if definition.owner else ():
         if overridden := resolver.own_member(base, definition.name):
             return doc_of(resolver, overridden, steps - 1)

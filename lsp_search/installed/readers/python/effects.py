@@ -4,21 +4,12 @@ import re
 
 from tree_sitter import Node
 
-from lsp_search.installed.readers.python import syntax
+from lsp_search.installed.readers.python import dynamic, syntax
 from lsp_search.installed.readers.python.model import Definition, Module
 
 _QUOTED_NAME = re.compile(r"""["'](\w+)["']""")
 _GLOBAL = re.compile(r"global ([\w, ]+)\n")
 _SETATTR = re.compile(r"setattr\(\s*([A-Z_][\w.]*),")
-_WRITES_NAMESPACE = (
-    "globals()",
-    "sys.modules[",
-    "exec(",
-    "global_enum",
-    "._convert_(",
-    "vars()",
-    "locals()[",
-)
 
 
 def note_exports(module: Module, value: Node | None) -> None:
@@ -57,12 +48,11 @@ def note_patch(module: Module, owner: Definition | None, target: str, value: Nod
 
 
 def note_dynamic_names(module: Module, source: str) -> None:
-    module.scope.is_open |= any(trick in source for trick in _WRITES_NAMESPACE)
+    module.scope.is_dynamic |= dynamic.writes_globals(source)
     module.patches += [(target, None) for target in _SETATTR.findall(source)]
     for names in _GLOBAL.findall(source):
         module.scope.unlisted.update(names.replace(",", " ").split())
     if module.is_package and "__getattr__" in source:
-        module.scope.is_open = True
         if "lazy" in source and not module.lists_all:
             module.lazy_names.update(_QUOTED_NAME.findall(source))
         module.lazy_names.update(module.exported)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from lsp_search.installed.entry import Entry, Kind
 from lsp_search.installed.readers.python.docstrings import attach_docs, doc_of
-from lsp_search.installed.readers.python.model import Definition, Module
+from lsp_search.installed.readers.python.model import Definition, Module, Scope
 from lsp_search.installed.readers.python.naming import Naming
 from lsp_search.installed.readers.python.resolver import Resolver
 from lsp_search.installed.readers.python.usage import Usage
@@ -24,9 +24,12 @@ def entries(modules: dict[str, Module], usage: Usage, other_docs: OtherDocs | No
     naming = Naming(resolver, usage)
     attach_docs(resolver)
     _apply_patches(resolver)
+    borrowed = usage.borrowed(modules)
     for definition, names in naming.names.items():
         doc = definition.doc or (other_docs(names[0]) if other_docs and definition.in_stub else "")
         entry = _entry(resolver, naming, definition, doc or doc_of(resolver, definition))
+        if definition.kind == "module":
+            entry.borrows, borrowed = borrowed, ()  # said once for the package
         is_notable = not definition.owner and not entry.internal and entry.uses > 1
         if definition.kind != "value" or entry.doc or entry.deprecated or is_notable:
             yield entry
@@ -47,7 +50,7 @@ def _entry(resolver: Resolver, naming: Naming, definition: Definition, doc: str)
         line=definition.line,
         aliases=tuple(alias for alias in dict.fromkeys(aliases) if alias != name),
         deprecated=definition.deprecation is not None or _says_deprecated(doc),
-        internal=definition in naming.internal,
+        internal=definition in naming.internal or name.endswith("__"),
         uses=naming.uses(definition),
     )
     if definition.kind == "value" and "ufunc" in definition.instance_of.lower():
@@ -58,7 +61,8 @@ def _entry(resolver: Resolver, naming: Naming, definition: Definition, doc: str)
         _describe_class(entry, resolver, naming, definition)
     elif definition.kind == "module":
         module = definition.module
-        entry.other_members = tuple(sorted(resolver.names(module) | module.scope.unlisted | module.exported))
+        names = resolver.names(module) - _imported_by_stub_alone(resolver, module)
+        entry.other_members = tuple(sorted(names | module.scope.unlisted | module.exported))
         entry.is_open = _is_open(resolver, module, set())
     return entry
 
@@ -105,7 +109,7 @@ def _describe_class(entry: Entry, resolver: Resolver, naming: Naming, cls: Defin
     for holder in holders:
         if holder.scope:
             members |= holder.scope.bindings.keys() | holder.scope.unlisted
-            entry.is_open |= holder.scope.is_open
+            entry.is_open |= holder.scope.is_open or bool(_catch_alls(holder.scope))
         entry.is_open |= holder.in_stub and holder.module.scope.is_open
         for name, base in resolver.bases(holder):
             if name.rpartition(".")[2] in _MEMBERLESS_BASES:
@@ -116,7 +120,7 @@ def _describe_class(entry: Entry, resolver: Resolver, naming: Naming, cls: Defin
                 bases.append(naming.names[base][0])
             elif base not in holders:
                 holders.append(base)
-    entry.is_open |= "__getattr__" in members or ("__getattribute__" in members and not cls.in_stub)
+    entry.is_open |= "__getattribute__" in members and not cls.in_stub
     entry.is_open |= entry.name in bases
     entry.bases = tuple(base for base in dict.fromkeys(bases) if base != entry.name)
     entry.other_members = tuple(sorted(members))
@@ -125,11 +129,26 @@ def _describe_class(entry: Entry, resolver: Resolver, naming: Naming, cls: Defin
 def _is_open(resolver: Resolver, module: Module, seen: set[Module]) -> bool:
     seen.add(module)
     origins = resolver.star_origins(module)
-    if module.scope.is_open or "__getattr__" in module.scope.bindings or len(origins) < len(module.stars):
+    catch_alls = _catch_alls(module.scope)
+    if module.scope.is_open or len(origins) < len(module.stars) or any(c.in_stub for c in catch_alls):
+        return True
+    if (module.scope.is_dynamic or catch_alls) and not module.has_stub:
         return True
     return any(
         _is_open(resolver, origin, seen) for origin in origins if origin not in seen and not origin.lists_all
     )
+
+
+def _imported_by_stub_alone(resolver: Resolver, module: Module) -> set[str]:
+    """What a stub imports for its annotations is not in the module."""
+    if resolver.star_origins(module):  # one of them may bring the same name
+        return set()
+    bindings = module.scope.bindings.items()
+    return {name for name, found in bindings if all(b.in_stub and b.kind == "import" for b in found)}
+
+
+def _catch_alls(scope: Scope) -> list[Definition]:
+    return [found for found in scope.bindings.get("__getattr__", ()) if not found.serves_listed_names]
 
 
 def _apply_patches(resolver: Resolver) -> None:

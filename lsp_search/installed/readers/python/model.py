@@ -15,6 +15,7 @@ class Scope:
     bindings: dict[str, list[Definition]] = field(default_factory=dict)
     unlisted: set[str] = field(default_factory=set)  # bound in a way that tells nothing but the name
     is_open: bool = False
+    is_dynamic: bool = False  # open, unless a stub says what the code makes
 
     def bind(self, definition: Definition) -> None:
         self.bindings.setdefault(definition.name, []).append(definition)
@@ -30,6 +31,7 @@ class Definition:
     line: int = 0
     in_stub: bool = False
     is_async: bool = False
+    serves_listed_names: bool = False  # a `__getattr__` that serves no others
     doc: str = ""
     signature: str = ""  # without the name
     deprecation: str | None = None  # its message, which may be empty
@@ -63,6 +65,7 @@ class Module:
     name: str
     is_package: bool = False
     has_source: bool = False
+    has_stub: bool = False
     scope: Scope = field(default_factory=Scope)
     stars: list[str] = field(default_factory=list)  # modules of `from … import *`
     exported: set[str] = field(default_factory=set)  # by `__all__`, or by `import x as x`

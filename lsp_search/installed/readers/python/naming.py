@@ -36,7 +36,7 @@ class Naming:
         self._usage = usage
         self.names: dict[Definition, list[str]] = {}  # the best first
         self.internal: set[Definition] = set()
-        self._declared: set[Definition] = set()  # in `__all__`, or re-exported
+        self._prominent: set[Definition] = set()  # declared, and not by a module of the implementation
         self._name_globals()
         self._name_accessors()
         classes = [definition for definition in self.names if definition.kind == "class"]
@@ -53,6 +53,7 @@ class Naming:
 
     def _name_globals(self) -> None:
         claims: defaultdict[Definition, list[_Claim]] = defaultdict(list)
+        declared: set[Definition] = set()  # in `__all__`, or re-exported
         for module in self._resolver.modules.values():
             if is_private(module.name):
                 continue
@@ -62,10 +63,11 @@ class Naming:
                 if not found or found.defined_as == f"{module.name}.{name}" == found.module.name:
                     continue
                 is_presented = _presents(module, name, found)
+                claim = _claim(f"{module.name}.{name}", found, module, is_presented)
                 if is_presented or found.module is module:
-                    claims[found].append(_claim(f"{module.name}.{name}", found, module, is_presented))
-                if is_presented and (name in module.exported or found.module is not module):
-                    self._declared.add(found)
+                    claims[found].append(claim)
+                if is_presented and not claim.is_foreign and (name in module.exported or claim.is_borrowed):
+                    declared.add(found)
 
         # A module whose contents are exported from above it is part of the implementation.
         implementation: set[str] = set()
@@ -79,8 +81,10 @@ class Naming:
         for found, claimed in claims.items():
             path = claimed[0].name.split(".")
             is_inside = any(".".join(path[:n]) in implementation for n in range(2, len(path) + 1))
-            if claimed[0].is_hidden or (is_inside and found not in self._declared):
+            if claimed[0].is_hidden or (is_inside and found not in declared):
                 self.internal.add(found)
+            elif found in declared and not is_inside:
+                self._prominent.add(found)
 
     def _name_accessors(self) -> None:
         """`Series.str` stands for the class whose methods it offers."""
@@ -92,7 +96,7 @@ class Naming:
                 if target and target.kind == "class":
                     self.names.setdefault(target, []).insert(0, f"{self.names[cls][0]}.{attribute.name}")
                     self.internal.discard(target)
-                    self._declared.add(target)
+                    self._prominent.add(target)
 
     def _name_members(self, classes: list[Definition]) -> list[Definition]:
         """Name the members of these classes, and return the classes among them."""
@@ -134,7 +138,7 @@ class Naming:
             or base in self.internal
             or (base.name.endswith(("Base", "Mixin")) and self.uses(heir) > self.uses(base))
         )
-        return is_better_known and base not in self._declared and heir not in self.internal
+        return is_better_known and base not in self._prominent and heir not in self.internal
 
     def _depth(self, definition: Definition) -> int:
         return self.names[definition][0].count(".")

@@ -6,7 +6,7 @@ from functools import cache
 import tree_sitter_python
 from tree_sitter import Language, Node, Parser
 
-from lsp_search.installed.readers.python import effects, syntax
+from lsp_search.installed.readers.python import dynamic, effects, syntax
 from lsp_search.installed.readers.python.decorators import apply_decorators, warns_of_deprecation
 from lsp_search.installed.readers.python.messages import raised_messages
 from lsp_search.installed.readers.python.model import Definition, Kind, Module, Scope
@@ -45,6 +45,7 @@ class _Outliner:
         module.itself.path = module.itself.path or self._path
         module.itself.doc = module.itself.doc or syntax.docstring(next(statements(root), None))
         module.has_source |= not self._in_stub
+        module.has_stub |= self._in_stub
         self._block(root, module.scope, None)
         module.scope.is_open |= root.has_error
         if not self._in_stub:
@@ -107,6 +108,10 @@ class _Outliner:
             definition.is_async = node.children[0].type == "async"
             definition.deprecation = warns_of_deprecation(next(opening, None) if definition.doc else first)
             self._functions.append((definition.line, node.end_point[0], definition))
+        if name == "__getattr__" and body and not is_class:
+            names, serves_others = dynamic.served_names(body)
+            scope.unlisted.update(names)
+            definition.serves_listed_names = not (serves_others or self._in_stub)
         if outer is not node:
             apply_decorators(definition, outer.named_children[:-1])
         scope.bind(definition)
@@ -126,9 +131,8 @@ class _Outliner:
         if not self._in_stub:
             source = text(body)
             scope.unlisted.update(filter(None, map("".join, _INSTANCE_ATTRIBUTE.findall(source))))
-            scope.is_open |= any(
-                trick in source for trick in ("setattr(", "__setattr__(", "__dict__", "locals()")
-            )
+            scope.unlisted.update(dynamic.names_set(source))
+            scope.is_open |= dynamic.writes_itself(source)
 
     def _expression(
         self, statement: Node, scope: Scope, owner: Definition | None, above: list[Definition]

@@ -1,6 +1,7 @@
 """Counts the files that use each name, which tells an everyday function from an obscure one."""
 
 from collections import Counter
+from collections.abc import Container
 
 from lsp_search.installed.readers.python.model import Module
 
@@ -30,3 +31,7 @@ class Usage:
                 qualified.add(f"{module.name if first in bindings else 'builtins'}.{first}")
         self.qualified.update(qualified)
         self.methods.update(methods)
+
+    def borrowed(self, own_modules: Container[str]) -> tuple[str, ...]:
+        foreign = [name for name in self.qualified if name.partition(".")[0] not in own_modules]
+        return (*foreign, *(f".{name}" for name in self.methods if not name.startswith("_")))

@@ -1,0 +1,25 @@
+"""How many of a project's packages use each name. Nothing but their own sources says what is popular."""
+
+from collections import Counter
+from functools import lru_cache
+
+from lsp_search.installed.names import short_name
+from lsp_search.installed.store.layout import Card
+from lsp_search.installed.store.shard import Shard
+
+MAX_VOTERS = 60
+
+
+@lru_cache(maxsize=2)
+def tally(shards: frozenset[Shard]) -> Counter[str]:
+    votes: Counter[str] = Counter()
+    for shard in sorted(shards, key=lambda shard: (-shard.header.size, shard.path))[:MAX_VOTERS]:
+        votes.update(shard.borrowed())
+    return votes
+
+
+def users(card: Card, votes: Counter[str]) -> float:
+    by_import = max(votes.get(name, 0) for name in (card.name, *card.aliases))
+    if card.kind == "method":
+        return by_import + card.share * votes.get(f".{short_name(card.name)}", 0)
+    return by_import + bool(card.uses)
