@@ -40,7 +40,7 @@ class Journey:
         if not self._sent and seconds >= _TIME_TO_CONNECT:
             return self._not_connected()
         reason = message(
-            "{host} did not answer within {seconds} s.", host=self._host, seconds=f"{round(seconds, 2):g}"
+            "{host} did not answer within {seconds} s.", host=self._host, seconds=f"{round(seconds, 1):g}"
         )
         return NetError("timeout", reason)
 

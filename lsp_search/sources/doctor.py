@@ -79,8 +79,7 @@ async def _knock(ask: Ask, caller: Caller) -> tuple[bool | None, Message]:
         try:
             search.parse(response)
         except Refusal as refusal:
-            expected = response.status in _MISSING_QUERY or response.status == 200
-            if not expected or isinstance(refusal, KeyRejected):
+            if response.status not in _MISSING_QUERY or isinstance(refusal, KeyRejected):
                 raise
 
     deadline = time.monotonic() + ask.settings.timeout_ms / 1000

@@ -24,7 +24,7 @@ def is_web_operator(token: str) -> bool:
 
 def as_text(token: str) -> str:
     """Quote what a search syntax would take for an operator, such as `--force` or `std::vector`."""
-    return '"' + token.replace('"', " ").strip() + '"' if _LOOKS_LIKE_OPERATOR.match(token) else token
+    return '"' + token.strip('"').replace('"', "'") + '"' if _LOOKS_LIKE_OPERATOR.match(token) else token
 
 
 def for_web(query: SafeQuery, max_characters: int, max_words: int | None = None) -> str:
@@ -50,5 +50,5 @@ def fit(parts: Iterable[str], max_characters: int, max_words: int | None = None)
         head = text[: max_characters + 1].rpartition(" ")[0]
         text = head if len(head) > max_characters // 2 else text[:max_characters]
     if text != whole and text.count('"') % 2:
-        text = "".join(text.rsplit('"', 1))
+        text = "'".join(text.rsplit('"', 1))
     return text

@@ -17,6 +17,7 @@ from lsp_search.sources.refusals import unrecognised
 T = TypeVar("T")
 
 MAX_HITS = 50
+MAX_RECORDS = 200  # looked at, to find those hits
 MAX_TITLE = 300
 MAX_SNIPPET = 500
 MAX_URL = 4096
@@ -48,7 +49,7 @@ def records(items: object, shape: type[T]) -> list[T]:
     if not isinstance(items, list):
         raise unrecognised()
     found = []
-    for item in items[: 4 * MAX_HITS]:
+    for item in items[:MAX_RECORDS]:
         with suppress(msgspec.ValidationError, UnicodeError):
             found.append(msgspec.convert(item, shape, strict=False))
     if items and not found:

@@ -1,7 +1,8 @@
 """A search through the real server beside ddgs, on the same loopback engines that each take 300 ms.
 
 Both ask the same DuckDuckGo stand-in, which is the one that is blocked or hangs. Both have two more healthy
-engines, each in a format that it reads.
+engines, each in a format that it reads. ddgs is timed twice: in its default order, which asks two
+encyclopedias first (they have nothing here), and when told to ask the three engines alone.
 """
 
 import importlib.util
@@ -9,6 +10,7 @@ import itertools
 import statistics
 import time
 from html import escape
+from urllib.parse import urlsplit
 
 from scripts.bench.harness import ENGINE_S, median_ms, ms, scratch
 from scripts.bench.report import figure
@@ -23,6 +25,7 @@ DUCKDUCKGO = {
     "one blocked": engines.duckduckgo_blocked(delay=ENGINE_S),
     "one hung": Reply(delay=600),
 }
+DDGS_ENGINES = "duckduckgo,mojeek,brave"
 NUMBERS = itertools.count()
 
 
@@ -36,6 +39,8 @@ def serve_others(web):
         "/exa": engines.exa(second, delay=ENGINE_S),
         "/searxng": engines.searxng(third, delay=ENGINE_S),
         "/bing": engines.bing(third, delay=ENGINE_S),
+        "/ddgs/wikipedia": Reply([TOPIC, [], [], []], delay=ENGINE_S),
+        "/ddgs/grokipedia": Reply({"results": []}, delay=ENGINE_S),
     }
     mojeek = "".join(
         f'<li><h2><a href="{u}">{escape(t)}</a></h2><p class="s">{s}</p></li>' for t, u, s in second
@@ -66,21 +71,35 @@ def search(client, query):
     assert len(client.command("search", query=query, maxResults=10)["results"]) == 10
 
 
-def theirs(web, runs):
-    from ddgs import DDGS
-    from ddgs.engines import ENGINES
+def point_ddgs_at(web):
+    """Every request that ddgs makes goes to the loopback server."""
+    from ddgs.engines import ENGINES, brave, mojeek
+    from ddgs.http_client import HttpClient
 
-    urls = {"duckduckgo": "/duckduckgo", "mojeek": "/ddgs/mojeek", "brave": "/ddgs/brave"}
-    # Only these three are left, because ddgs turns to all of its engines when it dislikes a name.
-    ENGINES["text"] = {name: ENGINES["text"][name] for name in urls}
-    for name, path in urls.items():
-        ENGINES["text"][name].search_url = web.url + path
+    ENGINES["text"] |= {"mojeek": mojeek.Mojeek, "brave": brave.Brave}
+    send = HttpClient.request
+
+    def send_to_loopback(client, method, url, **options):
+        name = urlsplit(url).hostname.split(".")[-2]
+        return send(
+            client,
+            method,
+            f"{web.url}/{name}" if name == "duckduckgo" else f"{web.url}/ddgs/{name}",
+            **options,
+        )
+
+    HttpClient.request = send_to_loopback
+
+
+def theirs(backend):
+    from ddgs import DDGS
+
     peer = DDGS()
 
     def once():
-        assert len(peer.text(TOPIC, max_results=10, backend=",".join(urls))) == 10
+        assert len(peer.text(TOPIC, max_results=10, backend=backend)) == 10
 
-    return median_ms(once, runs)
+    return median_ms(once, 3)
 
 
 def main():
@@ -88,6 +107,8 @@ def main():
     three = ["duckduckgo", "exa", "searxng"]
     with LoopbackServer() as web, scratch() as home:
         serve_others(web)
+        if has_peer:
+            point_ddgs_at(web)
         web.routes["/duckduckgo"] = DUCKDUCKGO["healthy"]
         with Client(home, {"endpoints": web.endpoints, "sources": three}, capabilities=PLUGIN) as client:
             search(client, TOPIC)
@@ -99,10 +120,13 @@ def main():
                 limit = {"healthy": 1.1 * ENGINE_S * 1000, "one hung": 1000}.get(case)
                 figure(case, took, "ms", at_most=limit)
                 if has_peer:
-                    peer = theirs(web, 3)
-                    figure(f"{case}, ddgs", peer, "ms")
+                    figure(f"{case}, ddgs with the three engines alone", theirs(DDGS_ENGINES), "ms")
+                    peer = theirs(f"wikipedia,grokipedia,{DDGS_ENGINES}")
+                    figure(f"{case}, ddgs in its default order", peer, "ms")
                     figure(
-                        f"{case}, ratio", took / peer, at_most={"one blocked": 0.5, "one hung": 0.2}.get(case)
+                        f"{case}, ratio to that",
+                        took / peer,
+                        at_most={"one blocked": 0.5, "one hung": 0.2}.get(case),
                     )
             figure(
                 "the only engine hangs, and Bing answers",

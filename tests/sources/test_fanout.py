@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from lsp_search.sources import patience
 from lsp_search.sources.engines import mdn
 from tests.sources.asking import ROWS, TOPIC, query, statuses, until
 from tests.support import engines
@@ -15,7 +16,13 @@ FALLBACKS = ("bing", "searxng")
 ELSEWHERE = engines.rows_about("pasta recipes")
 
 
-async def test_outcomes_come_in_priority_order_and_unneeded_fallbacks_are_skipped(searcher, web):
+@pytest.fixture
+def nobody_is_slow(monkeypatch):
+    for name in ("SLOW_SECONDS", "MAX_SLOW_SECONDS"):
+        monkeypatch.setattr(patience, name, 600)
+
+
+async def test_outcomes_come_in_priority_order_and_fallbacks_may_be_skipped(searcher, web, nobody_is_slow):
     engines.serve(web, ROWS)
     web.routes["/exa"] = engines.exa(ROWS, delay=0.05)
     outcomes = await searcher.all("exa", "installed", "duckduckgo", "exa", fallbacks=FALLBACKS)
@@ -36,7 +43,7 @@ async def test_outcomes_come_in_priority_order_and_unneeded_fallbacks_are_skippe
         (engines.duckduckgo(ELSEWHERE), "off-topic"),
     ],
 )
-async def test_fallbacks_are_tried_in_order(searcher, web, reply, status):
+async def test_fallbacks_are_tried_in_order(searcher, web, nobody_is_slow, reply, status):
     web.routes = {"/duckduckgo": reply, "/bing": engines.bing(ELSEWHERE), "/searxng": engines.searxng(ROWS)}
     outcomes = await searcher.all("duckduckgo", fallbacks=FALLBACKS)
     assert statuses(outcomes) == {"duckduckgo": status, "bing": "off-topic", "searxng": "ok"}
@@ -87,6 +94,14 @@ async def test_a_hung_engine_does_not_hold_up_the_reply(searcher, web, count):
     started = searcher.start("duckduckgo", "exa")
     await started.settled()
     assert statuses(started.outcomes) == {"duckduckgo": "pending", "exa": "ok"}
+
+
+async def test_engines_that_answer_at_about_the_same_time_all_make_the_reply(searcher, web, monkeypatch):
+    monkeypatch.setattr(patience, "GRACE_SECONDS", 600)  # its length is tested apart, without a clock
+    web.routes = {"/duckduckgo": engines.duckduckgo(ROWS), "/exa": engines.exa(ROWS, delay=0.1)}
+    started = searcher.start("duckduckgo", "exa")
+    await started.settled()
+    assert statuses(started.outcomes) == {"duckduckgo": "ok", "exa": "ok"}
 
 
 async def test_only_free_sources_time_out(searcher, web):

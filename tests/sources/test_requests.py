@@ -1,7 +1,7 @@
 """What each source sends. Only the pure functions are called."""
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from lsp_search.sources.browser import browser_url
@@ -145,6 +145,7 @@ def test_length_limits(name, most, text):
 
 
 @given(st.text('!?\\:<-"a1 中\t', max_size=30), st.booleans())
+@example('1:"!1', False)
 def test_no_word_that_is_sent_starts_a_bang(text, is_error):
     for word in for_web(query(text, is_error=is_error), 499).split():
         assert not (word.startswith("!") and word.lstrip("!")[:1].isalnum())

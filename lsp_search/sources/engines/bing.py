@@ -14,7 +14,7 @@ from lsp_search.sources.contract import Ask, Batch, Refusal
 from lsp_search.sources.markup import attribute, own_link, page_of, refusal_of, text_of
 from lsp_search.sources.phrasing import for_web
 from lsp_search.sources.refusals import unrecognised
-from lsp_search.sources.replies import hit, web_hits
+from lsp_search.sources.replies import MAX_RECORDS, hit, web_hits
 
 _FEED = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<rss")  # so no DOCTYPE, and no entities
 _DATED = re.compile(r"\s*(\d[^·]{2,20}|\w{3,9} \d\d?, \d{4})\s·\s")
@@ -42,7 +42,7 @@ def parse(response: Response, ask: Ask) -> Batch:
 def _page_results(page: LexborHTMLParser) -> Iterator[Hit]:
     for icon in page.css("span.algoSlug_icon"):
         icon.remove()
-    for result in page.css("#b_results > li.b_algo:not(.b_ad)"):
+    for result in page.css("#b_results > li.b_algo:not(.b_ad)")[:MAX_RECORDS]:
         link = result.css_first("h2 a")
         url = _target(attribute(link, "href"))
         if link and own_link(url, "bing.com")[0] != "/aclick":
@@ -60,7 +60,7 @@ def _feed_results(body: bytes) -> Iterator[Hit]:
         channel = None
     if channel is None:
         raise unrecognised()
-    for item in channel.iterfind("item"):  # its pubDate is the day of the search
+    for item in channel.findall("item")[:MAX_RECORDS]:  # its pubDate is the day of the search
         yield hit(item.findtext("title"), item.findtext("link", ""), item.findtext("description"))
 
 

@@ -10,7 +10,7 @@ from lsp_search.sources.contract import Ask, Batch
 from lsp_search.sources.markup import attribute, has_class, own_link, page_of, refusal_of, text_of
 from lsp_search.sources.phrasing import for_web
 from lsp_search.sources.refusals import challenged
-from lsp_search.sources.replies import hit, web_hits
+from lsp_search.sources.replies import MAX_RECORDS, hit, web_hits
 
 
 def request(ask: Ask) -> Request:
@@ -37,7 +37,7 @@ def parse(response: Response, ask: Ask) -> Batch:
 
 
 def _html_results(page: LexborHTMLParser) -> Iterator[Hit]:
-    for result in page.css("div.web-result:not(.result--ad)"):
+    for result in page.css("div.web-result:not(.result--ad)")[:MAX_RECORDS]:
         if link := result.css_first("a.result__a"):
             date = text_of(result, ".result__extras__url > span:not([class])")
             yield hit(
@@ -50,7 +50,7 @@ def _lite_results(page: LexborHTMLParser) -> Iterator[Hit]:
     results: list[dict[str, str]] = []
     for node in page.css(
         "tr:not(.result-sponsored) > td :is(a.result-link, .timestamp), tr > td.result-snippet"
-    ):
+    )[: 3 * MAX_RECORDS]:
         if has_class(node, "result-link"):
             results.append({"title": text_of(node), "url": _target(attribute(node, "href"))})
         elif results and node.parent and not has_class(node.parent, "result-sponsored"):

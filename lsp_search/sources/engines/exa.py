@@ -15,7 +15,7 @@ from lsp_search.sources.access import Access
 from lsp_search.sources.contract import Ask, Batch, Fetched, Refusal, Step
 from lsp_search.sources.phrasing import fit
 from lsp_search.sources.refusals import failed, key_rejected, rate_limited, require_success, unrecognised
-from lsp_search.sources.replies import MAX_HITS, at, error_text, hit, json_of, prose, records, web_hits
+from lsp_search.sources.replies import MAX_RECORDS, at, error_text, hit, json_of, prose, records, web_hits
 
 _SETTING = "exaApiKey"
 _FREE_LIMIT_SECONDS = 900
@@ -139,7 +139,7 @@ def _tool_text(reply: dict[str, Any]) -> str:
 
 def _records(text: str) -> Iterator[Hit]:
     text = text.replace("\r\n", "\n")
-    for record, following in pairwise([*islice(_RECORD.finditer(text), MAX_HITS + 1), None]):
+    for record, following in pairwise([*islice(_RECORD.finditer(text), MAX_RECORDS), None]):
         assert record
         body = text[record.end() : following.start() if following else None]
         published = _PUBLISHED.search(record[3])

@@ -14,7 +14,7 @@ from lsp_search.sources.contract import Ask, Batch, Refusal, Step
 from lsp_search.sources.markup import attribute, page_of, refusal_of, text_of
 from lsp_search.sources.phrasing import for_web
 from lsp_search.sources.refusals import RATE_LIMIT_SECONDS, blocked, require_success
-from lsp_search.sources.replies import error_text, hit, json_of, records, web_hits
+from lsp_search.sources.replies import MAX_RECORDS, error_text, hit, json_of, records, web_hits
 
 # Its limiter turns away a client that does not accept HTML or names no language.
 _HEADERS = {"Accept": "application/json, text/html;q=0.9", "Accept-Language": "en-US,en;q=0.9"}
@@ -69,7 +69,7 @@ def _parse_page(response: Response) -> Batch:
 
 
 def _page_results(page: LexborHTMLParser) -> Iterator[Hit]:
-    for result in page.css("article.result"):
+    for result in page.css("article.result")[:MAX_RECORDS]:
         if link := result.css_first("h3 a"):
             date = attribute(result.css_first("time.published_date"), "datetime")
             snippet = text_of(result, "p.content:not(.empty_element)")
