@@ -14,6 +14,7 @@ MARGIN = rf"(?:[ \t]*+(?:>|{LIST_MARKER}(?=[ \t])))*+[ \t]*+"
 _MARGIN = re.compile(MARGIN)
 _FENCE = re.compile(r"(`{3,}+(?=[^`]*$)|~{3,}+)[ \t{.]*([\w+#-]*)")
 _RAW_HTML = re.compile(r"<(?:!--|(pre|script|style)(?=[\s>]|$))", re.IGNORECASE)
+_ENTITY = re.compile(r"&#?\w{1,32};")
 _LANGUAGE_CLASS = re.compile(r"""(?:lang(?:uage)?-|lang=["'])([\w+#-]+)""")
 # Admonitions, tabs and MDX components indent their prose, which would otherwise read as code.
 _WRAPPERS = ("<", "!!!", "???", '=== "', ":::")
@@ -34,7 +35,7 @@ class Code(NamedTuple):
 
 
 def split_blocks(markdown: str) -> Iterator[str | Code]:
-    """Code blocks of every kind, and the lines between them. HTML comments, scripts and styles are dropped."""
+    """Code blocks of every kind, and the lines between them, without HTML comments, scripts and styles."""
     lines = markdown.split("\n")
     prose: list[str] = []
     indents = [0]  # where the content of each open list item starts
@@ -76,6 +77,11 @@ def split_blocks(markdown: str) -> Iterator[str | Code]:
             yield code
     if prose:
         yield "\n".join(prose)
+
+
+def unescape(text: str) -> str:
+    """Only whole entities: in an address `&copy=1` is a parameter, and a huge number would raise."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 
 def _margin_of(line: str) -> str:
@@ -132,4 +138,4 @@ def _raw_html(lines: list[str], start: int, tag: str | None) -> tuple[Code | Non
         return None, end
     markup = "\n".join(source)
     language = _LANGUAGE_CLASS.search(markup, 0, 200)
-    return Code(html.unescape(re.sub(r"<[^<>]*>", "", markup)), language[1] if language else None), end
+    return Code(unescape(re.sub(r"<[^<>]*>", "", markup)), language[1] if language else None), end

@@ -8,11 +8,12 @@ from lsp_search.common.escape import link_target
 _WEB = ("http://", "https://")
 _NEEDS_QUOTING = re.compile(r"[^\w%/:?#@!$&'+,;=*~.-]", re.ASCII)
 _PLAIN_PATH = re.compile(r"(?!//)(?!.*\./)[\w/#-][\w/#.%=&?-]*", re.ASCII)
+_CREDENTIALS = re.compile(r"^[^/?#]*@")
 _SCHEME = re.compile(r"https?://(?=[^/])|installed:", re.IGNORECASE)
 
 
 class Links:
-    """Resolves the links of one document. Only a document that is not from the web may link to `installed:`."""
+    """Resolves the links of one document. One from the web may not link to `installed:`."""
 
     def __init__(self, base_url: str | None) -> None:
         self._base = (base_url or "").partition("#")[0]
@@ -28,7 +29,10 @@ class Links:
         scheme = _SCHEME.match(url)
         if not scheme or (self._from_web and not scheme[0].endswith("/")):
             return None
-        url = scheme[0].lower() + url[scheme.end() :]
+        rest = url[scheme.end() :]
+        if "@" in rest and scheme[0].endswith("/"):
+            rest = _CREDENTIALS.sub("", rest)
+        url = scheme[0].lower() + rest
         return link_target(url) if _NEEDS_QUOTING.search(url) else url
 
     def _absolute(self, href: str) -> str:

@@ -1,20 +1,19 @@
 """Makes Markdown from outside safe to show, and changes nothing else in it.
 
-There are two steps. The first rewrites images, HTML and links into what reads best, and need not be watertight.
-The second, `defuse`, escapes whatever could still be one, without relying on how a renderer nests the blocks.
+There are two steps. The first rewrites images, HTML and links into what reads best, and need not be
+watertight. The second, `defuse`, escapes whatever could still be one, however a renderer nests the blocks.
 """
 
-import html
 import re
 
-from lsp_search.common.blocks import MARGIN, Code, split_blocks
+from lsp_search.common.blocks import MARGIN, Code, split_blocks, unescape
 from lsp_search.common.escape import code_span, printable
 from lsp_search.common.links import Links
 
 _HTML_TAGS = frozenset(
     """a abbr audio b base big blockquote body br button center cite code dd del details div dl dt em embed
-    figcaption figure font form h1 h2 h3 h4 h5 h6 hr html i iframe img input ins kbd li link mark meta object ol
-    p path picture pre s samp script section small source span strike strong style sub summary sup svg table
+    figcaption figure font form h1 h2 h3 h4 h5 h6 hr html i iframe img input ins kbd li link mark meta object
+    ol p picture pre s samp script section small source span strike strong style sub summary sup svg table
     tbody td tfoot th thead tr tt u ul var video""".split()  # noqa: SIM905
 )
 _SPACING_TAGS = frozenset({"br", "td", "th", "li", "p", "div", "summary"})
@@ -119,7 +118,7 @@ class _Rewriter:
             url = self._links.resolve(found["autolink"])
             return f"<{url}>" if url and url.startswith("http") else found["autolink"]
         if found["typed"]:
-            return code_span(html.unescape(found["typed"]))
+            return code_span(unescape(found["typed"]))
         if found["href"] is not None:
             return self._link(found["anchor"], found["href"])
         if tag := found["tag"]:
@@ -142,7 +141,7 @@ class _Rewriter:
 
     def _link(self, text: str, target: str) -> str:
         text = _LINE_BREAK.sub(" ", text)
-        url = self._links.resolve(re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), target))
+        url = self._links.resolve(unescape(target))
         return f"[{text}]({url})" if url and text.strip() else text
 
 

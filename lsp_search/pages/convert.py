@@ -12,19 +12,21 @@ from lsp_search.common.markdown import sanitize
 from lsp_search.common.messages import message
 from lsp_search.common.page import Page
 from lsp_search.pages.anchors import heading_anchors
+from lsp_search.pages.digest.sentences import plain
 from lsp_search.pages.refusals import no_text
 
 MAX_TITLE = 300
+MAX_LINES = 100_000  # of Markdown; the page is cut there
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _UNTYPED = ("", "application/octet-stream", "binary/octet-stream")
 _TEXT_TYPE = re.compile(r"^text/|json|xml$|javascript|yaml|toml|x-sh$")
 _STARTS_AS_HTML = re.compile(r"\s*<(?:!doctype html|html|head|body|!--|div|p|h1|meta|title)\b", re.IGNORECASE)
 _FRONT_MATTER = re.compile(r"---\r?\n(?=[\w-]+:)(.{0,8000}?)\n---\r?\n", re.DOTALL)
 _LANGUAGES = {
-    "py": "python", "rs": "rust", "js": "javascript", "ts": "typescript", "rb": "ruby", "yml": "yaml", "h": "c",
-    "cs": "csharp", "kt": "kotlin",
-    **{name: name for name in ("c", "cpp", "css", "diff", "go", "java", "json", "jsx", "lua", "php", "sh", "sql",
-                               "swift", "toml", "tsx", "xml", "yaml")},
+    "py": "python", "rs": "rust", "js": "javascript", "ts": "typescript", "rb": "ruby", "yml": "yaml",
+    "h": "c", "cs": "csharp", "kt": "kotlin", "c": "c", "cpp": "cpp", "css": "css", "diff": "diff",
+    "go": "go", "java": "java", "json": "json", "jsx": "jsx", "lua": "lua", "php": "php", "sh": "sh",
+    "sql": "sql", "swift": "swift", "toml": "toml", "tsx": "tsx", "xml": "xml", "yaml": "yaml",
 }  # fmt: skip
 
 
@@ -65,16 +67,16 @@ def from_markdown(markdown: str, title: str | None, url: str) -> Page:
         named = re.search(r"^title:(.*)", front[1], re.MULTILINE)
         title = title or (named and named[1].strip().strip("\"'"))
         markdown = markdown[front.end() :]
-    content = sanitize(markdown, url)
+    lines = markdown.split("\n", MAX_LINES)
+    content = sanitize("\n".join(lines[:MAX_LINES]), url)
     if not content:
         raise no_text()
     anchors = heading_anchors(content)
     if not title and anchors:
-        from lsp_search.pages.digest.sentences import plain
-
         line = min(anchors.values())
         title = plain(content.split("\n", line + 1)[line].lstrip("#")[:1000]).replace("`", "")
-    return Page(url=url, title=one_line(title or "", MAX_TITLE), content=content, anchors=anchors)
+    title = one_line(title or "", MAX_TITLE)
+    return Page(url=url, title=title, content=content, anchors=anchors, truncated=len(lines) > MAX_LINES)
 
 
 def _refuse_unreadable_type(kind: str, body: bytes) -> None:

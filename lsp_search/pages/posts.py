@@ -18,7 +18,7 @@ def thread_page(url: str, title: str, parts: Iterable[Part], separator: str = "\
     anchors: dict[str, int] = {}
     line = 0
     for part in parts:
-        text = "\n\n".join(filter(None, (part.header, part.post and part.post.content)))
+        text = "\n\n".join(filter(None, (part.header, part.post.content if part.post else "")))
         for name in part.anchors:
             anchors.setdefault(name, line)
         texts.append(text)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from lsp_search.common.cache import Cache, Cached
 from lsp_search.common.failures import Failure
-from lsp_search.common.messages import Message, message
+from lsp_search.common.messages import Message, duration, message
 from lsp_search.common.page import Page
 from lsp_search.common.settings import Settings
 from lsp_search.common.worker import Worker
@@ -55,7 +55,7 @@ class Reader:
         return Services(self._http, self._cache)
 
     async def read(self, url: str, settings: Settings, *, fresh: bool = False) -> Page:
-        """The page, or a Failure that names the cause. Its `url` keeps the fragment and loses any credentials."""
+        """Raises a Failure that names the cause. The page's `url` keeps the fragment but no credentials."""
         address = parse_address(url)
         if settings.fetch_provider == "off":
             raise Failure(message("Fetching pages is off. To turn it on, set fetchProvider to direct."))
@@ -130,7 +130,7 @@ class Reader:
                 convert.from_reply, reply.body, reply.headers.get("content-type", ""), url
             )
             if isinstance(page, Page):
-                return replace(page, truncated=reply.truncated)
+                return replace(page, truncated=page.truncated or reply.truncated)
             address = parse_address(page)
         raise Failure(message("The page only forwards to other pages. Open it in a browser."))
 
@@ -138,13 +138,14 @@ class Reader:
         if any(word and word.casefold() in url.casefold() for word in settings.private_words):
             raise Failure(
                 message(
-                    "The address holds one of your privateWords, so no provider may see it. Set fetchProvider to direct."
+                    "The address holds one of your privateWords, so no provider may see it. "
+                    "Set fetchProvider to direct."
                 )
             )
         fetch = self._services.kimi_fetch if settings.fetch_provider == "kimi" else self._services.exa_fetch
         fetched = await fetch(url, settings, max_bytes=MAX_BYTES)
         page = await self._convert(convert.from_markdown, fetched.markdown, fetched.title, url)
-        return replace(page, truncated=fetched.truncated)
+        return replace(page, truncated=page.truncated or fetched.truncated)
 
     async def _convert(self, function: Callable[[*Args], T], *args: *Args) -> T:
         try:
@@ -168,7 +169,5 @@ def _at_fragment(page: Page, address: Address) -> Page:
 
 
 def _from_cache(stored: Cached[_Stored], address: Address, *causes: Message) -> Page:
-    note = message(
-        "This is the copy that was cached {age} ago.", age=message("{count} min", count=int(stored.age / 60))
-    )
+    note = message("This is the copy that was cached {age} ago.", age=duration(stored.age))
     return replace(_at_fragment(stored.value.page, address), notes=(*causes, note))

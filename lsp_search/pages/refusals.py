@@ -6,7 +6,8 @@ from lsp_search.common.failures import Failure
 from lsp_search.common.messages import message
 
 _WALL = re.compile(
-    r"just a moment|checking your browser|attention required|verify(?:ing)? (?:that )?you(?: are|'re) (?:a )?human"
+    r"just a moment|checking your browser|attention required"
+    r"|verify(?:ing)? (?:that )?you(?: are|'re) (?:a )?human"
     r"|not a (?:ro)?bot|are you a robot|captcha|challenge-(?:form|platform)|cf-chl|unusual traffic|ddos.guard"
     r"|安全验证|人机验证|环境异常",
     re.IGNORECASE,
@@ -29,7 +30,8 @@ def bot_wall() -> Failure:
 def needs_javascript() -> Failure:
     return Failure(
         message(
-            "The page needs JavaScript to show its text. Open it in a browser, or set fetchProvider to kimi or exa."
+            "The page needs JavaScript to show its text. "
+            "Open it in a browser, or set fetchProvider to kimi or exa."
         )
     )
 

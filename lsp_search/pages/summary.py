@@ -16,6 +16,7 @@ class Point(Struct, frozen=True):
     text: str  # plain, but for `code spans`
     url: str  # the page's
     link: str | None = None  # the post or section in it
+    context: str | None = None  # of key data: its heading, or the columns of its table
 
 
 class Example(Struct, frozen=True):
@@ -32,7 +33,7 @@ class Summary(Struct, frozen=True):
 
 
 async def summarize(worker: Worker, pages: Sequence[Page], query: str | None) -> Summary:
-    """Pages come best first. The query, or the fragment of a page's URL, focuses it on the part that answers."""
+    """Pages come best first. The query, or the fragment of a page's URL, focuses the summary."""
     if not pages:
         return Summary()
     try:

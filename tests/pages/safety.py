@@ -1,5 +1,6 @@
 """Reads Markdown as an editor would, and finds what must never be in a document."""
 
+import html
 import re
 
 from hypothesis import strategies as st
@@ -56,3 +57,38 @@ MARKDOWN_PIECES = [
     *("`<img src=x>`", "\u2028", "\xa0", "installed:x"),
 ]
 hostile_markdown = st.lists(st.sampled_from(MARKDOWN_PIECES), max_size=25).map("".join)
+
+HTML_PIECES = [
+    *map(html.escape, MARKDOWN_PIECES),
+    *(
+        f"<{end}{tag}>"
+        for end in ("", "/")
+        for tag in (
+            "p",
+            "b",
+            "i",
+            "code",
+            "pre",
+            "ul",
+            "ol",
+            "li",
+            "blockquote",
+            "table",
+            "tr",
+            "td",
+            "h2",
+            "a",
+        )
+    ),
+    *("<br>", "<hr>", "<a href='/a'>", "<a href='command:x'>", "<a href='/a)![b](c'>", "<img src=x alt=y>"),
+    *(
+        "&#27;",
+        "&#0;",
+        "<pre class='language-a`b'>",
+        "<pre data-lang='a&#10;<b>'>",
+        "<td rowspan=2>",
+        "<math>",
+    ),
+    "<table><tr><th>a<th>b<tr><td>",
+]
+hostile_html = st.lists(st.sampled_from(HTML_PIECES), max_size=30).map("".join)

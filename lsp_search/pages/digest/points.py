@@ -1,95 +1,73 @@
-"""The key points: sentences that are central, early, well voted and able to stand alone."""
+"""The key points: sentences that are central, on the subject, early, well voted and able to stand alone."""
 
-import math
 import re
 
 import numpy as np
 
-from lsp_search.pages.digest.study import Sentence, Study
+from lsp_search.pages.digest.sentences import ENDED, is_label, nearly_same
+from lsp_search.pages.digest.study import Sentence, Study, Vector
 from lsp_search.pages.summary import Point
 
+MIN_POINTS = 5
 MAX_POINTS = 7
-_DUPLICATE = 0.75
-_REDUNDANCY_COST = 0.4
+_DUPLICATE = 0.8  # cosine
+_REDUNDANCY_COST = 0.3
 
-_LEADS_ON = re.compile(r"[:?：？]\W*$")
-_PERSONAL = re.compile(r"\b(?:I|[Mm]y|me)\b|我(?!们)")
-_DEPENDENT = re.compile(
-    r"(?:This|That|These|Those|It|They|But|And|Also|However|Here|Then|Or|For example|Otherwise)\b"
-)
-_POINTER = re.compile(
-    r"https?://|\b(?:see|here|link|thanks?|hope|edit|update[d]?:)\b|谢谢|感谢|参见|详见|如下", re.IGNORECASE
-)
-
-W = dict(
-    central=1,
-    relevant=0.3,
-    early=0.3,
-    length=0.3,
-    leads=-0.3,
-    personal=-0.15,
-    votes=0.3,
-    focus=1,
-    dependent=0,
-    pointer=0,
-    order=0,
-    quote=0,
-    item=0,
-    opens=0,
-    long=0,
-    ended=0,
-    rank=-0.03,
-)
+_FULL_LENGTH = 120  # bytes: some twenty words, or forty Chinese characters
+# What keeps a sentence from standing alone, and how much that costs.
+_FLAWS = [
+    (0.1, re.compile(r"[:?：？]\W{0,3}$")),
+    (0.13, re.compile(r"\b(?:I|[Mm]y|me)\b|我(?!们)")),
+    (0.08, re.compile(r"^(?:(?:Th(?:is|at|ese|ose|ey|en)|It|But|And|Also|However|Here|Or)\b|[这但它])")),
+    (0.12, re.compile(r"https?://|\b(?:[Ss]ee|here|link|[Tt]hanks?|[Hh]ope|EDIT)\b|[谢感]谢|[参详]见|如下")),
+    (0.3, re.compile(r"^(?:Added|New|Changed) in version")),  # that is key data
+]
 
 
-def features(study: Study) -> dict:
-    most = {}
-    for section in study.sections:
-        if section.post and not section.post.opens_thread:
-            most[section.rank] = max(most.get(section.rank, 1), section.post.votes or 0)
-    S = study.sentences
-    return {
-        k: np.array(v, dtype=float)
-        for k, v in dict(
-            central=study.centrality,
-            relevant=study.relevance,
-            early=[1 / (1 + s.place) for s in S],
-            length=[min(len(s.text.split()), 20) / 20 for s in S],
-            long=[max(len(s.text.split()) - 35, 0) / 35 for s in S],
-            leads=[bool(_LEADS_ON.search(s.text)) for s in S],
-            personal=[bool(_PERSONAL.search(s.text)) for s in S],
-            dependent=[bool(_DEPENDENT.match(s.text)) for s in S],
-            pointer=[bool(_POINTER.search(s.text)) for s in S],
-            votes=[
-                math.log1p(max(s.section.post.votes or 0, 0)) / math.log1p(most.get(s.section.rank, 1))
-                if s.section.post and not s.section.post.opens_thread
-                else 0
-                for s in S
-            ],
-            order=[1 / (1 + s.section.place) for s in S],
-            focus=[study.focus[s.section] for s in S],
-            quote=[s.passage.kind == "quote" for s in S],
-            item=[s.passage.kind == "item" for s in S],
-            opens=[s.opens_passage for s in S],
-            ended=[s.text[-1] in ".。" for s in S],
-            rank=[s.section.rank for s in S],
-        ).items()
-    }
+def key_points(study: Study) -> tuple[Point, ...]:
+    chosen = _choose(study, _scores(study))
+    return tuple(
+        Point(sentence.text, sentence.section.page.url, sentence.section.link) for sentence in chosen
+    )
 
 
-def pick(study, scores, cost=_REDUNDANCY_COST, count=MAX_POINTS):
-    chosen = []
+def _scores(study: Study) -> Vector:
+    own = [
+        study.focus[sentence.section] + study.standing[sentence.section] + _form(sentence)
+        for sentence in study.sentences
+    ]
+    return np.asarray(np.array(own) + study.centrality + 0.5 * study.relevance)
+
+
+def _form(sentence: Sentence) -> float:
+    text = sentence.text
+    length = len(text.encode(errors="ignore")) / _FULL_LENGTH
+    return (
+        0.35 / (1 + sentence.place)
+        + 0.2 * min(length, 1)
+        - 0.06 * max(length - 2, 0)
+        + 0.12 * bool(ENDED.search(text))
+        - 0.5 * is_label(text)
+        - sum(cost for cost, flaw in _FLAWS if flaw.search(text))
+    )
+
+
+def _choose(study: Study, scores: Vector) -> list[Sentence]:
+    """Maximal marginal relevance: each point is the best of those unlike the ones before it."""
+    chosen: list[Sentence] = []
     likeness = np.zeros(len(scores))
-    while len(chosen) < count and (likeness < _DUPLICATE).any():
-        best = int(np.argmax(np.where(likeness < _DUPLICATE, scores - cost * likeness, -np.inf)))
-        chosen.append(study.sentences[best])
+    floor = scores.max(initial=0) - 0.8
+    while len(chosen) < MAX_POINTS and (likeness < _DUPLICATE).any():
+        best = int(np.argmax(np.where(likeness < _DUPLICATE, scores - _REDUNDANCY_COST * likeness, -np.inf)))
+        if len(chosen) >= MIN_POINTS and scores[best] < floor:
+            break
+        sentence = study.sentences[best]
+        if not any(_repeats(sentence, earlier) for earlier in chosen):
+            chosen.append(sentence)
         likeness = np.maximum(likeness, study.likeness(best))
         likeness[best] = 1
     return chosen
 
 
-def key_points(study: Study) -> tuple[Point, ...]:
-    if not study.sentences:
-        return ()
-    scores = sum(W[k] * v for k, v in features(study).items())
-    return tuple(Point(s.text, s.section.page.url, s.section.link) for s in pick(study, scores))
+def _repeats(one: Sentence, other: Sentence) -> bool:
+    return nearly_same(one.terms, other.terms) if one.terms else one.text == other.text

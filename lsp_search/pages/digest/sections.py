@@ -2,19 +2,22 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 from urllib.parse import quote
 
 from lsp_search.common.blocks import MARGIN, Code, split_blocks
 from lsp_search.common.page import Page, Post
 from lsp_search.pages.anchors import line_of
+from lsp_search.pages.digest.sentences import plain
+from lsp_search.pages.digest.templates import is_boilerplate
 
 _MARGIN = re.compile(MARGIN)
 _HEADING = re.compile(r"(#{1,6}) +(.*)")
 _RULE = re.compile(r"[-=*_|: ]+")
 _CHECKBOX = re.compile(r"\[[ xX]\] ")
 _TERM_LEVEL = 7
+_PART_SIZE = 2500
 
 
 class Passage(NamedTuple):
@@ -35,11 +38,34 @@ class Section:
     place: int = 0  # among the page's sections, or among the replies
     targeted: bool = False  # by the URL's fragment
     passages: list[Passage] = field(default_factory=list)
+    continues: bool = False  # the one before it
+
+    @property
+    def subject(self) -> str | None:
+        """Its heading as plain text. Of a signature, only the name."""
+        if self.post or not self.headings:
+            return None
+        heading = plain(self.headings[-1][:1000])
+        return (
+            re.sub(r"\(.*", "`", heading) if heading.startswith("`") and heading.count("`") == 2 else heading
+        )
 
 
 def sections_of(page: Page, rank: int) -> list[Section]:
     found = _posts(page, rank) if page.posts else _under_headings(page, rank)
-    return [section for section in found if section.passages]
+    return [part for section in found for part in _parts(section)]
+
+
+def _parts(section: Section) -> Iterator[Section]:
+    """A long section is cut up, so that a query can focus on a part of it. Code stays with its lead-in."""
+    start = size = 0
+    for at, passage in enumerate(section.passages):
+        if size > _PART_SIZE and passage.kind != "code" and not section.post:
+            yield replace(section, passages=section.passages[start:at], continues=start > 0)
+            start, size = at, 0
+        size += len(passage.text)
+    if section.passages:
+        yield replace(section, passages=section.passages[start:], continues=True) if start else section
 
 
 def _posts(page: Page, rank: int) -> list[Section]:
@@ -48,8 +74,13 @@ def _posts(page: Page, rank: int) -> list[Section]:
     for place, post in enumerate(page.posts, -page.posts[0].opens_thread):
         link = post.url or page.url
         targeted = bool(fragment) and link.endswith((f"#{fragment}", f"/{fragment}")) and post.url is not None
-        passages = [item for _, item in _read(post.content, set()) if isinstance(item, Passage)]
-        found.append(Section(page, rank, link, (), post, max(place, 0), targeted, passages))
+        passages, heading = [], ""
+        for _, item in _read(post.content, set()):
+            if not isinstance(item, Passage):
+                heading = item[1]
+            elif not (post.opens_thread and is_boilerplate(heading, item.text)):
+                passages.append(item)
+        found.append(Section(page, rank, link, (page.title,), post, max(place, 0), targeted, passages))
     return found
 
 
@@ -124,7 +155,9 @@ def _read_prose(
             continue
         else:
             if number in terms:
-                yield number, (_TERM_LEVEL, text[:200])
+                yield number, (_TERM_LEVEL, text)
+                if text[0] == text[-1] == "`":
+                    continue
             if text[0] != "|":
                 if not gathered:
                     kind = "quote" if line.lstrip().startswith(">") else "item" if marker else "paragraph"

@@ -1,7 +1,9 @@
 """From a paragraph of Markdown to its sentences as plain text."""
 
-import html
 import re
+
+from lsp_search.common.blocks import unescape
+from lsp_search.common.escape import one_line
 
 _INLINE = re.compile(
     r"(?=[\\`*_\[\]<~&])(?:\\(?P<escaped>[!-/:-@\[-`{-~])"
@@ -14,9 +16,12 @@ _INLINE = re.compile(
 )
 _BOUNDARY = re.compile(r"""`[^`]*+`|[.!?]++["'”’)]*+ (?=\S)|[。！？]++[”’」』）]*+""")
 _ABBREVIATION = re.compile(
-    r"(?:\b(?:e\.?g|i\.?e|vs|cf|viz|approx|fig|incl|resp|mrs?|dr|st|ex)|\b[A-Z]|^\d+)\.$", re.IGNORECASE
+    r"(?:\b(?:e\.?g|i\.?e|vs|cf|viz|approx|fig|incl|resp|mrs?|dr)|^\d+)\.$", re.IGNORECASE
 )
 _ENDS_A_WORD = re.compile(r"(?<!etc)(?<=[a-z)`]{3})[.?!] ")
+_CODE_SPAN = re.compile(r"`[^`]*`")
+_LONGEST_ASIDE = 300  # a bracket that stays open for longer was never meant to close
+ENDED = re.compile(r"[.。][\"'”’)）]?$")
 
 
 def plain(markdown: str) -> str:
@@ -29,25 +34,35 @@ def _unmarked(found: re.Match[str]) -> str:
         return code.strip() if "`" in code else f"`{code.strip()}`"
     if inner := found["text"] or found["stressed"]:
         return plain(inner)
-    return found["escaped"] or found["address"] or html.unescape(found["entity"])
+    return found["escaped"] or found["address"] or one_line(unescape(found["entity"])) or " "
 
 
 def sentences(text: str) -> list[str]:
     found, start = [], 0
     for boundary in _BOUNDARY.finditer(text):
-        end = boundary.end()
-        if boundary[0][0] == "`":
-            continue
-        if boundary[0][-1] == " ":
-            tail = text[max(start, end - 12) : end - 1].lstrip()
-            if (
-                _ABBREVIATION.search(tail)
-                or text.count("(", start, end) > text.count(")", start, end) > -1
-                and end - start < 300
-            ):
-                continue
-            if text[end].islower() and not _ENDS_A_WORD.match(text, boundary.start()):
-                continue
-        found.append(text[start:end].strip())
-        start = end
+        if boundary[0][0] != "`" and (boundary[0][-1] != " " or _ends_sentence(text, start, boundary)):
+            found.append(text[start : boundary.end()].strip())
+            start = boundary.end()
     return [sentence for sentence in (*found, text[start:].strip()) if sentence]
+
+
+def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
+    end = stop.end()
+    if _ABBREVIATION.search(text[max(start, end - 12) : end - 1]):
+        return False
+    if end - start < _LONGEST_ASIDE and text.count("(", start, end) > text.count(")", start, end):
+        return False
+    return not text[end].islower() or _ENDS_A_WORD.match(text, stop.start()) is not None
+
+
+def is_label(text: str) -> bool:
+    """A caption, a signature or a bare address rather than a statement."""
+    words = _CODE_SPAN.sub("", text).strip()
+    if ENDED.search(text):
+        return len(words) < 3
+    return words.count(" ") < 2 if words.isascii() else len(words) < 8
+
+
+def nearly_same(one: list[str], other: list[str]) -> bool:
+    """Whether two sentences have nearly all of their terms in common."""
+    return len(set(one) & set(other)) >= 0.7 * len({*one, *other})

@@ -5,14 +5,14 @@ from collections import Counter
 from selectolax.lexbor import LexborNode
 
 from lsp_search.common.links import Links
-from lsp_search.pages.html.clutter import Clutter
+from lsp_search.pages.html.clutter import Clutter, unlinked_size
 from lsp_search.pages.html.layout import Layout
 from lsp_search.pages.html.platforms import ARTICLES
-from lsp_search.pages.html.selection import main_box, without_link_lists
+from lsp_search.pages.html.selection import main_blocks
 from lsp_search.pages.html.writer import write
 
-_ENOUGH = 200  # bytes; with less, a wider part of the page is tried
-HOW = [""]
+_PLENTY = 1500  # bytes
+_LEAST_SHARE = 0.2
 
 
 def article(
@@ -22,19 +22,16 @@ def article(
     for name, selector in ARTICLES.items():
         if name in classes and len(found := body.css(selector)) == 1:
             layout = Layout(found[0], links, Clutter(found[0], is_content=True))
-            if _size(layout) > _ENOUGH:
-                HOW.append(name)
+            if _is_enough(layout, body):
                 return write(layout.blocks)
     for scope in filter(None, (body.css_first("main, [role=main]"), body)):
         layout = Layout(scope, links, Clutter(scope, is_content=False, keep_comments=keep_comments))
-        if _size(layout) > _ENOUGH:
+        if scope is body or _is_enough(layout, body):
             break
-    HOW.append(scope.tag)
-    if not layout.blocks:
-        return "", {}
-    box = main_box(layout.blocks, layout.boxes)
-    return write(without_link_lists(layout.blocks, layout.boxes, box), box.depth)
+    return write(*main_blocks(layout.blocks, layout.boxes)) if layout.blocks else ("", {})
 
 
-def _size(layout: Layout) -> int:
-    return sum(block.size for block in layout.blocks)
+def _is_enough(layout: Layout, body: LexborNode) -> bool:
+    """Sites also put the markup of main content on a teaser or a banner."""
+    size = sum(block.size for block in layout.blocks)
+    return size > _PLENTY or size > _LEAST_SHARE * max(unlinked_size(body), 1)

@@ -4,50 +4,51 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from lsp_search.pages.html.code import holds_code
+from lsp_search.pages.html.model import Attributes, word_set
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-NEVER_SHOWN = _words(
-    """-comment script style template svg canvas iframe object embed video audio map select input textarea
-    datalist dialog head title meta link nav menu rt rp source noembed noframes clipboard-copy"""
-)
-# Classes that hide an element of any kind, or mark a permalink, a gutter or an icon.
-UNSEEN_CLASSES = _words(
-    """sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only headerlink hash-link
-    header-anchor anchorjs-link mw-editsection viewcode-link noprint material-icons material-symbols
-    material-symbols-outlined katex-html mathjax_preview jammer doc-anchor src srclink rightside tooltip
-    hideme copybutton pstatus"""
-)
-_ROLES = _words(
+NEVER_SHOWN = word_set("""
+    -comment script style template svg canvas iframe object embed video audio map select input textarea
+    datalist dialog head title meta link nav menu rt rp source noembed noframes clipboard-copy
+""")
+SUSPECT_TAGS = word_set("footer noscript aside form")
+# Classes of an element of any kind that is hidden, or is a permalink, an icon or a control.
+_UNSEEN_CLASSES = word_set("""
+    sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only invisible headerlink
+    hash-link header-anchor anchorjs-link mw-editsection viewcode-link noprint material-icons
+    material-symbols material-symbols-outlined katex-html jammer doc-anchor srclink rightside hideme
+    copybutton pstatus bbCodeBlock-expandLink quoteExpand bbCodeBlock-title ipsType_light attach_nopermission
+    aimg_tip lightbox-wrapper
+""")
+_ROLES = word_set(
     "navigation banner contentinfo complementary search dialog alertdialog menu menubar toolbar tooltip"
 )
 # These name furniture even inside the text of an article.
-_ANYWHERE = _words(
-    """breadcrumb breadcrumbs crumb crumbs toc share sharing sharedaddy social pagination pager paginav related
+_ANYWHERE = word_set("""
+    breadcrumb breadcrumbs crumb crumbs toc share sharing sharedaddy social pagination pager paginav related
     newsletter subscribe subscription advert advertisement ads adsbygoogle sponsor promo feedback signature
-    navbox navheader navfooter catlinks printfooter toolbar cta popup modal rating"""
-)
+    navbox navheader navfooter catlinks printfooter toolbar tooltip cta popup modal rating player
+""")
 # These name it only around the article.
-_AROUND = _words(
-    """nav navbar navigation menu menus submenu sidebar sidenav side aside footer foot masthead topbar banner
-    cookie cookies consent gdpr widget ad recommend recommended recommendations popular trending hot login signup
-    register copyright author byline bio meta metadata tags taglist dropdown skip search actions disclaimer qrcode
-    ewm prev next prevnext breadnav xgyd tuijian fenxiang"""
-)
-_COMMENTS = _words("comments comment commentlist disqus respond pinglun")
+_AROUND = word_set("""
+    nav navbar navigation menu menus submenu sidebar sidenav side aside footer foot masthead topbar banner
+    cookie cookies consent gdpr widget ad recommend recommended recommendations popular trending hot login
+    signup register copyright author byline bio meta metadata tags taglist dropdown skip search actions
+    disclaimer qrcode ewm prev next prevnext breadnav tuijian fenxiang dialog
+""")
+_LINK_LISTS = word_set("toc nav navigation menu tags")
+_COMMENTS = word_set("comments comment commentlist disqus respond pinglun")
 _WORD = re.compile(r"[a-z]+|[A-Z][a-z]+|[A-Z]+")
-_UTILITY_CLASS = re.compile(r"(?<!\S)(?:(?:has|with|no|tag|category|is)-|[^\s:\[(]*+[:\[(])\S*")
+# States, Tailwind's variants and generated hashes, whose words say nothing of the element.
+_MEANINGLESS = re.compile(
+    r"(?<!\S)(?:(?:has|with|no|tag|category|is|sc|css)-|[^\s:\[(]*+[:\[(])\S*|_(?=\S{0,4}[A-Z\d])\S{5}(?!\S)"
+)
 _HIDING_STYLE = re.compile(r"display:\s*none|visibility:\s*hidden", re.IGNORECASE)
 _FOLDED = re.compile(r"tab|panel|collaps|accordion|spoiler|code", re.IGNORECASE)
-_MAX_SHARE = 0.4
+_NOTE = re.compile(r"note|admonition|callout|tip|warning|alert")
 
 
 class Clutter:
-    """Judges the containers inside `scope`. Less is suspect when the scope is known to be the content itself."""
+    """Judges the containers inside `scope`. Less is suspect when the scope is known to be the content."""
 
     def __init__(self, scope: LexborNode, *, is_content: bool, keep_comments: bool = False) -> None:
         self._scope = scope
@@ -58,16 +59,17 @@ class Clutter:
         self._scope_size = 0
         self._found: dict[str, frozenset[str]] = {}
 
-    def is_clutter(self, node: LexborNode, tag: str, attributes: dict[str, str | None]) -> bool:
+    def is_clutter(self, node: LexborNode, tag: str, attributes: Attributes) -> bool:
         classes = attributes.get("class") or ""
         role = attributes.get("role")
-        if is_hidden(attributes) or ("hidden" in classes and _hidden_by_class(classes)):
+        if _is_hidden(attributes) or ("hidden" in classes and _hidden_by_class(classes)):
             return not _FOLDED.search(f"{classes} {role}") and not self._is_too_much_to_lose(node)
-        if role in _ROLES or tag == "footer" or (tag in ("aside", "form") and not self._is_content):
-            return not _is_note(classes) and not self._is_too_much_to_lose(node)
+        if role in _ROLES or (tag in SUSPECT_TAGS and not (self._is_content and tag in ("aside", "form"))):
+            return not _NOTE.search(classes) and not self._is_too_much_to_lose(node)
         names = classes
         # The id of a section is made from its heading, which may well be "Cookies" or "Navigation".
-        if (name := attributes.get("id")) and not self._is_content and "section" not in tag + classes:
+        name = attributes.get("id")
+        if name and not self._is_content and tag[0] != "h" and "sect" not in tag + classes:
             names = f"{classes} {name}"
         if not names:
             return False
@@ -78,40 +80,46 @@ class Clutter:
             return False
         if not found.isdisjoint(_COMMENTS):
             return node.css_first("h1, main") is None
-        return not self._is_too_much_to_lose(node)
+        return not self._is_too_much_to_lose(node, lists_links=found <= _LINK_LISTS)
 
     def _suspect_words(self, names: str) -> frozenset[str]:
-        if not UNSEEN_CLASSES.isdisjoint(names.split()):
-            return UNSEEN_CLASSES
+        if not _UNSEEN_CLASSES.isdisjoint(names.split()):
+            return _UNSEEN_CLASSES
         if self._suspect.isdisjoint(map(str.lower, _WORD.findall(names))):
             return frozenset()
-        return self._suspect.intersection(map(str.lower, _WORD.findall(_UTILITY_CLASS.sub("", names))))
+        return self._suspect.intersection(map(str.lower, _WORD.findall(_MEANINGLESS.sub("", names))))
 
-    def _is_too_much_to_lose(self, node: LexborNode) -> bool:
+    def _is_too_much_to_lose(self, node: LexborNode, *, lists_links: bool = False) -> bool:
         """Wrappers of the whole page have names such as `sidebar-layout` too."""
+        if node.css_first("pre"):
+            return True
         size = len(node.text(strip=True))
-        if size < 200:
-            return holds_code(node)
+        if lists_links and size > 200 and unlinked_size(node) > 0.9 * size:
+            return True
         self._scope_size = self._scope_size or len(self._scope.text(strip=True))
-        if size < self._scope_size * _MAX_SHARE / 4:
-            return holds_code(node)
-        unlinked = size - sum(len(link.text(strip=True)) for link in node.css("a"))
-        is_prose = unlinked > size / 2
-        return holds_code(node) or (is_prose and (size > self._scope_size * _MAX_SHARE or _has_title(node)))
+        share = size / (self._scope_size or 1)
+        if share > 0.8:
+            return True
+        if share < 0.1 or size < 200:
+            return False
+        has_title = node.css_first("h1") is not None
+        return (share > 0.4 or has_title) and unlinked_size(node) > size * (0.15 if has_title else 0.5)
 
 
-def is_hidden(attributes: dict[str, str | None]) -> bool:
+def unlinked_size(node: LexborNode) -> int:
+    return len(node.text(strip=True)) - sum(len(link.text(strip=True)) for link in node.css("a"))
+
+
+def is_unseen(attributes: Attributes) -> bool:
+    """For inline elements, which are too many and too small to judge as containers are."""
+    classes = attributes.get("class")
+    return bool(classes and not _UNSEEN_CLASSES.isdisjoint(classes.split())) or _is_hidden(attributes)
+
+
+def _is_hidden(attributes: Attributes) -> bool:
     style = attributes.get("style")
     return "hidden" in attributes or bool(style and _HIDING_STYLE.search(style))
 
 
 def _hidden_by_class(classes: str) -> bool:
     return "hidden" in classes.split() and ":" not in classes  # `hidden md:block` shows on a desktop
-
-
-def _is_note(classes: str) -> bool:
-    return any(word in classes for word in ("note", "admonition", "callout", "tip", "warning", "alert"))
-
-
-def _has_title(node: LexborNode) -> bool:
-    return node.css_first("h1") is not None

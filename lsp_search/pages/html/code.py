@@ -1,61 +1,91 @@
-"""Reads a code block back out of a syntax highlighter's markup."""
+"""Reads code back out of a syntax highlighter's markup."""
 
 import re
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
-_GUTTER_NAMES = """lineno linenos linenodiv line-number line-numbers-rows linenumber line-num ln lnt gutter
-    hljs-ln-numbers react-syntax-highlighter-line-number pre-numbering rouge-gutter blob-num crayon-nums
-    code-line-number copy copybutton copy-button""".split()  # noqa: SIM905
-_GUTTERS = frozenset(_GUTTER_NAMES)
-_MAY_HAVE_STRUCTURE = re.compile(
-    r"<(?:br|div|p|li|tr|button|svg|style|script)\b|class=\"(?:[^\"]* )?(?:l[in]|code-line|gutter|copy|react-s)"
-)
-_LINE_TAGS = frozenset({"div", "p", "li", "tr"})
-_LINE_CLASSES = frozenset({"line", "code-line", "token-line"})
-_NOT_CODE = frozenset({"button", "svg", "style", "script", "-comment"})
+from lsp_search.pages.html.model import word_set
+from lsp_search.pages.html.nodes import ancestors
+
+_GUTTERS = word_set("""
+    lineno linenos linenodiv line-number line-numbers-rows linenumber line-num ln lnt gutter hljs-ln-numbers
+    react-syntax-highlighter-line-number pre-numbering rouge-gutter blob-num crayon-nums code-line-number
+""")
+_STRUCTURE = re.compile(r"<(?:br|div|p|li|tr|button|svg)[ >]")
+_FIRST_NUMBER = re.compile(r"\s*\d")
+_NUMBERS = re.compile(r"[\d\s.:|]*")
+_LINE_TAGS = word_set("div p li tr")
+_LINE_CLASSES = word_set("line code-line token-line")
+_NOT_CODE = word_set("button svg style script -comment")
 _LANGUAGE = re.compile(
-    r"(?:^|\s)(?:(?:language|lang|highlight-source|highlight|hljs|sp|src|mw-highlight-lang)-|brush:\s*"
-    r"|(?:sourceCode|hljs|highlight)\s+(?!\S*[-_:]))([A-Za-z][\w+#]*)"
+    r"(?:^|\s)(?:(?:language|lang|highlight-source|highlight|hljs|src|mw-highlight-lang)-|brush:\s*"
+    r"|(?:sourceCode|hljs|highlight)\s+(?![^\s_:-]*+\S))([A-Za-z][\w+#]*)"
 )
-_BARE_LANGUAGES = frozenset(
-    "bash c cpp csharp css go html java javascript js json php python ruby rust sh shell sql toml xml yaml".split()  # noqa: SIM905
+_BARE_LANGUAGES = word_set(
+    "bash c cpp csharp css go html java javascript js json php python ruby rust sh shell sql toml xml yaml"
 )
-_NO_LANGUAGE = frozenset(
-    """default none plain plaintext text txt nohighlight notranslate auto undefined override highlight hljs
-    container wrapper code block line lines wrap""".split()  # noqa: SIM905
-)
-_ALIASES = {"python3": "python", "py3": "python", "ipython3": "python"}
-
-
-def holds_code(node: LexborNode) -> bool:
-    return node.css_first("pre") is not None
+_NO_LANGUAGE = word_set("""
+    default none plain plaintext text txt nohighlight notranslate auto undefined override highlight hljs
+    container wrapper code block line lines wrap en
+""")
+_ALIASES = {"python3": "python", "py3": "python", "ipython3": "python", "shellscript": "sh"}
 
 
 def is_gutter(classes: str) -> bool:
     return not _GUTTERS.isdisjoint(classes.split())
 
 
-def code_text(node: LexborNode) -> str:
-    text = _text_by_lines(node) if _MAY_HAVE_STRUCTURE.search(node.html or "", 4) else node.text()
+def is_line_numbers(text: str) -> bool:
+    """A gutter that stands beside the code in a block of its own."""
+    return text.lstrip().startswith("1\n") and text.split() == [*map(str, range(1, len(text.split()) + 1))]
+
+
+def is_code_table(table: LexborNode) -> bool:
+    """Some highlighters use a table with no <pre> in it."""
+    first = table.css_first("td")
+    names = (first.attrs.get("class") or "") if first else ""
+    return (is_gutter(names) or names == "code") and not table.css_first("pre, th")
+
+
+def stands_as_block(code: LexborNode, text: str) -> bool:
+    """A <code> of several lines with no text beside it is a block, though it is in no <pre>."""
+    beside = (side.text_content or "" for side in (code.prev, code.next) if side)
+    return "\n" in text.strip() and not any(map(str.strip, beside))
+
+
+def signature(node: LexborNode, classes: str) -> str | None:
+    """Of an API entry in Sphinx or rustdoc."""
+    if "sig-object" not in classes and "code-header" not in classes:
+        return None
+    for extra in node.css(".headerlink, .viewcode-link, .tooltip"):
+        extra.decompose()
+    for clause in node.css(".where"):
+        clause.insert_before(" ")
+    return node.text()
+
+
+def text_of(node: LexborNode) -> str:
+    text = node.text()
+    # Most blocks are only coloured spans, and the parser's own text of those is exact and far quicker.
+    if _FIRST_NUMBER.match(text) or "\n" not in text or _STRUCTURE.search(node.html or "", 1):
+        text = _text_by_lines(node)
     return text.replace("\xa0", " ").replace("\u200b", "").replace("\r\n", "\n").rstrip()
 
 
-def is_line_numbers(text: str) -> bool:
-    """A gutter that stands beside the code in a block of its own."""
-    lines = text.split()
-    return len(lines) > 1 and all(line.isdigit() for line in lines) and lines[:2] == ["1", "2"]
-
-
-def code_language(node: LexborNode) -> str | None:
+def language_of(node: LexborNode) -> str | None:
     """Highlighters name the language on the block, on the <code> in it, or on a wrapper."""
     inner = next((child for child in node.iter() if child.tag == "code"), None)
     holders = [inner, node] if inner else [node]
-    while len(holders) < 5 and (parent := holders[-1].parent):
-        holders.append(parent)
+    wrappers = (above for above in ancestors(node, 7) if above.tag in ("div", "figure", "table", "code"))
+    holders += islice(wrappers, 3)
     for holder in holders:
         attributes = holder.attributes
+        if not attributes:
+            continue
         classes = attributes.get("class") or ""
+        if "highlight-default" in classes and node.css_first("span[class]"):
+            return "python"  # Sphinx tries Python, and leaves the block plain if that fails
         names = [attributes.get("data-language"), attributes.get("data-lang"), *_LANGUAGE.findall(classes)]
         if holder is node or holder is inner:
             names += [attributes.get("language"), *sorted(_BARE_LANGUAGES.intersection(classes.split()))]
@@ -66,32 +96,27 @@ def code_language(node: LexborNode) -> str | None:
 
 
 def _text_by_lines(root: LexborNode) -> str:
-    """For highlighters that make each line an element, with or without a line feed of its own."""
+    """For highlighters that number the lines, or make each an element with or without a line feed."""
     parts = [""]
-    pending: list[LexborNode | None] = list(root.iter(include_text=True))[::-1]
-    line_ended = False
+    pending: list[LexborNode | None] = [root]  # None stands for the end of a line's element
+    gutters = _GUTTERS
+    owes_line_feed = False
     while pending:
         node = pending.pop()
         if node is None:
-            line_ended = line_ended or not parts[-1].endswith("\n")
-            continue
-        tag = node.tag
-        if tag in ("-text", "br"):
-            text = node.text_content or "\n"
-            parts.append("\n" + text if line_ended and not text.startswith("\n") else text)
-            line_ended = False
-            continue
-        classes = node.attrs.get("class") or "" if node.is_element_node else ""
-        if tag in _NOT_CODE or (
-            is_gutter(classes) and not node.text().strip().lower().strip("0123456789.:| \ncopy")
-        ):
-            continue
-        if tag in _LINE_TAGS or not _LINE_CLASSES.isdisjoint(classes.split()):
-            if line_ended:
-                parts.append("\n")
-            # A line with no text is a blank line, and must be ended like any other.
-            line_ended = False
-            parts.append("")
-            pending.append(None)
-        pending.extend(list(node.iter(include_text=True))[::-1])
+            owes_line_feed = owes_line_feed or not parts[-1].endswith("\n")
+        elif (text := "\n" if (tag := node.tag) == "br" else node.text_content) is not None:
+            parts.append("\n" + text if owes_line_feed and not text.startswith("\n") else text)
+            owes_line_feed = False
+        elif tag not in _NOT_CODE:
+            classes = (node.attrs.get("class") or "").split()
+            if not gutters.isdisjoint(classes):
+                if _NUMBERS.fullmatch(node.text()):
+                    continue
+                gutters = gutters.difference(classes)  # here the name is a line's, not its number's
+            if tag in _LINE_TAGS or not _LINE_CLASSES.isdisjoint(classes):
+                parts += ("\n" * owes_line_feed, "")  # so that a line with no text is ended too
+                owes_line_feed = False
+                pending.append(None)
+            pending += reversed([*node.iter(include_text=True)])
     return "".join(parts)

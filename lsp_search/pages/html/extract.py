@@ -14,44 +14,45 @@ from lsp_search.pages.html.article import article
 from lsp_search.pages.html.fragment import element_to_markdown
 from lsp_search.pages.html.linked_data import linked_posts
 from lsp_search.pages.html.parse import parse
-from lsp_search.pages.html.threads import PostMarkup, find_posts, looks_like_forum
+from lsp_search.pages.html.quotes import Quotes
+from lsp_search.pages.html.replies import looks_like_forum, reply_areas, reply_bodies, uniform_posts
+from lsp_search.pages.html.threads import PostMarkup, describe, marked_posts, platform_posts
 from lsp_search.pages.posts import Part, thread_page
 
-_STUB = 600  # characters; a page with less may be only a notice
+_STUB = 1500  # characters; a page with less is examined for signs that it stands in for the real one
+_NOTICE = 300  # and with less than this, its wording is
 _BETWEEN_POSTS = "\n\n---\n\n"
 _ASKS_FOR_SCRIPTS = re.compile(
-    r"(?:enabl\w+|requires?|turn on|without|activate) javascript|javascript (?:is )?(?:required|disabled|must be)"
+    r"(?:enabl\w+|requires?|turn on|without|activate) javascript"
+    r"|javascript (?:is )?(?:required|disabled|must be)"
     r"|(?:启用|开启) ?javascript|^\W*(?:loading|加载中)\W*$",
     re.IGNORECASE,
 )
-_CHALLENGE = (
-    "#challenge-form, #challenge-stage, #challenge-running, #anubis_challenge, #px-captcha, .cf-turnstile"
-)
+_CHALLENGE = "#challenge-form, #challenge-stage, #challenge-running, #anubis_challenge, #px-captcha"
 
 
 def extract(html: str, url: str) -> Page | str:
     """The page, or the address that it only forwards to. Raises Failure if it has nothing to read."""
-    tree = parse(html)
+    tree, truncated = parse(html)
     head, body = tree.head, tree.body
     if head is None or body is None:
         raise refusals.no_text()
     title = head.css_first("title") or body.css_first("h1")
     base = _attribute(head, "base[href]", "href")
     links = Links((base and Links(url).resolve(base)) or url)
-    stated = linked_posts(tree, url)
-    has_scripts = bool(tree.css_first("script"))
-    for node in [*tree.tags("script"), *tree.tags("style")]:
+    scripts = tree.tags("script")
+    stated = linked_posts(scripts, url)
+    for node in [*scripts, *tree.tags("style")]:
         node.decompose()
 
     page = Page(url=url, title=one_line(title.text()) if title else "", content="")
     known_as = _attribute(head, "link[rel=canonical]", "href") or _attribute(
         head, '[property="og:url"]', "content"
     )
-    page = _main_content(page, body, links, forum=looks_like_forum(f"{url} {known_as}"))
-    if stated:
-        page = _with_stated_posts(page, stated)
+    page = _main_content(page, body, links, known_as or "")
+    page = replace(_with_stated_posts(page, stated) if stated else page, truncated=truncated)
     if len(page.content) < _STUB:
-        return _forwarded_to(head, links, url) or _unless_notice(page, tree, has_scripts=has_scripts)
+        return _forwarded_to(head, links, url) or _unless_notice(page, tree, has_scripts=bool(scripts))
     return page
 
 
@@ -60,19 +61,36 @@ def _attribute(parent: LexborNode, selector: str, name: str) -> str | None:
     return node.attributes.get(name) if node else None
 
 
-def _main_content(page: Page, body: LexborNode, links: Links, *, forum: bool) -> Page:
-    names = [node.attrs.get("class") or "" for node in body.css("div, td, article")]
+def _main_content(page: Page, body: LexborNode, links: Links, known_as: str) -> Page:
+    names = [node.attrs.get("class") or "" for node in body.css("div, td, article, blockquote")]
     classes = Counter(" ".join(names).split())
-    posts = [_part(post, page.url, links) for post in find_posts(body, classes, forum=forum)]
-    if parts := [part for part in posts if part.post and part.post.content]:
+    posts = platform_posts(body, classes) or marked_posts(body)
+    is_forum = not posts and looks_like_forum(f"{page.url} {known_as}", classes)
+    if is_forum:
+        posts = describe(uniform_posts(body, classes), has_opening=True)
+    if parts := _parts(posts, page.url, links):
         return thread_page(page.url, page.title, parts, _BETWEEN_POSTS)
-    content, anchors = article(body, classes, links, keep_comments=forum)
-    return replace(page, content=content, anchors=anchors)
+    areas = reply_areas(body) if is_forum else []
+    if replies := _parts(describe(reply_bodies(areas), has_opening=False), page.url, links):
+        for area in areas:
+            area.decompose()
+    content, anchors = article(body, classes, links, keep_comments=is_forum and not replies)
+    if not replies:
+        return replace(page, content=content, anchors=anchors)
+    opening = [Part("", Post(content=content, opens_thread=True))] if content else []
+    thread = thread_page(page.url, page.title, opening + replies, _BETWEEN_POSTS)
+    return replace(thread, anchors=anchors | thread.anchors)
 
 
-def _part(markup: PostMarkup, url: str, links: Links) -> Part:
+def _parts(posts: list[PostMarkup], url: str, links: Links) -> list[Part]:
+    quotes = Quotes()
+    contents = [quotes.without_repeats(element_to_markdown(post.body, links)) for post in posts]
+    return [_part(post, content, url) for post, content in zip(posts, contents, strict=True) if content]
+
+
+def _part(markup: PostMarkup, content: str, url: str) -> Part:
     post = Post(
-        content=element_to_markdown(markup.body, links),
+        content=content,
         url=f"{url}#{link_target(markup.anchors[0])}" if markup.anchors else None,
         votes=markup.votes,
         accepted=markup.accepted,
@@ -80,7 +98,6 @@ def _part(markup: PostMarkup, url: str, links: Links) -> Part:
     )
     facts = (
         markup.author and f"**{escape_inline(markup.author)}**",
-        markup.date,
         None if markup.votes is None else f"▲ {markup.votes}",
         "✓" if markup.accepted else None,
     )
@@ -119,10 +136,16 @@ def _forwarded_to(head: LexborNode, links: Links, url: str) -> str | None:
 
 
 def _unless_notice(page: Page, tree: LexborHTMLParser, *, has_scripts: bool) -> Page:
-    is_bare = "```" not in page.content and not page.posts
-    if is_bare and (tree.css_first(_CHALLENGE) or refusals.is_bot_wall(f"{page.title} {page.content}")):
+    if page.posts or "```" in page.content:
+        return page
+    said = page.content if len(page.content) < _NOTICE else ""
+    if tree.css_first(_CHALLENGE) or (
+        len(page.content) < _NOTICE and refusals.is_bot_wall(f"{page.title} {said}")
+    ):
         raise refusals.bot_wall()
-    if (is_bare and _ASKS_FOR_SCRIPTS.search(page.content)) or (has_scripts and not page.content):
+    if len(page.content) < _NOTICE / 3:
+        said += "".join(node.text() for node in tree.tags("noscript"))
+    if _ASKS_FOR_SCRIPTS.search(said) or (has_scripts and not page.content):
         raise refusals.needs_javascript()
     if not page.content:
         raise refusals.no_text()

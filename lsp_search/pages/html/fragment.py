@@ -10,7 +10,7 @@ from lsp_search.pages.html.writer import write
 
 
 def fragment_to_markdown(html: str, url: str) -> str:
-    body = parse(html).body
+    body = parse(html)[0].body
     return element_to_markdown(body, Links(url)) if body else ""
 
 

@@ -5,15 +5,17 @@ import re
 from typing import Any
 
 import msgspec
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborNode
 
+from lsp_search.common.blocks import unescape
 from lsp_search.common.page import Post
 from lsp_search.pages.html.fragment import fragment_to_markdown
-from lsp_search.pages.html.threads import MAX_POSTS, read_number
+from lsp_search.pages.html.nodes import MAX_MATCHES
+from lsp_search.pages.html.threads import read_number
 
 
-def linked_posts(tree: LexborHTMLParser, url: str) -> list[Post]:
-    for script in tree.tags("script"):
+def linked_posts(scripts: list[LexborNode], url: str) -> list[Post]:
+    for script in scripts:
         if script.attrs.get("type") != "application/ld+json" or 'Answer"' not in (text := script.text()):
             continue
         try:
@@ -38,7 +40,7 @@ def _questions(data: object) -> list[dict[str, Any]]:
 
 def _posts(question: dict[str, Any], url: str) -> list[Post]:
     accepted = _objects(question.get("acceptedAnswer"))
-    items = [question, *accepted, *_objects(question.get("suggestedAnswer"))][:MAX_POSTS]
+    items = [question, *accepted, *_objects(question.get("suggestedAnswer"))][:MAX_MATCHES]
     posts: dict[str, Post] = {}
     for at, item in enumerate(items):
         if isinstance(text := item.get("text"), str) and (
@@ -54,4 +56,4 @@ def _as_html(text: str) -> str:
     """Some sites put HTML there, and some plain text."""
     if re.search(r"</\w+>|<br", text):
         return text
-    return html.escape(html.unescape(text)).replace("\n", "<br>")
+    return html.escape(unescape(text)).replace("\n", "<br>")

@@ -1,11 +1,14 @@
 """A page laid out as a flat list of blocks, which is cheap to score, cut and write."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Literal
 
 # Stands in a block's text for its next piece of markup. The HTML parser never lets a page's own through.
 MARK = "\x00"
 LINE_BREAK = "\n"
+
+Attributes = dict[str, str | None]
 
 
 @dataclass(slots=True, eq=False)
@@ -21,13 +24,13 @@ class Block:
     kind: Literal["text", "heading", "code", "table", "rule"]
     text: str
     frames: tuple[Frame, ...]
-    marks: list[str] = field(default_factory=list)
-    size: int = 0  # in UTF-8 bytes, which weighs Chinese fairly against English
+    size: int  # in UTF-8 bytes, which weighs Chinese fairly against English
     linked: int = 0  # how much of `size` is in links
-    anchors: list[str] = field(default_factory=list)
+    marks: Sequence[str] = ()  # `<` and `>` before stars tell the opening of emphasis from its end
+    anchors: Sequence[str] = ()
     level: int = 0
     language: str | None = None
-    rows: list[list[list["Block"]]] = field(default_factory=list)
+    rows: Sequence[list[list["Block"]]] = ()
 
 
 @dataclass(slots=True)
@@ -38,8 +41,12 @@ class Box:
     end: int
     depth: int  # how many frames are around it
     tag: str
-    attributes: dict[str, str | None] | None = None  # of a table cell
+    attributes: Attributes
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
 
 
 def size_of(text: str) -> int:
-    return len(text.encode(errors="ignore"))
+    return len(text) if text.isascii() else len(text.encode(errors="ignore"))

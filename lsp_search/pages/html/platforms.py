@@ -9,7 +9,7 @@ THREADS = {
     "bbWrapper": ".message-body .bbWrapper, .message-content .bbWrapper",  # XenForo 2
     "messageContent": ".messageText",  # XenForo 1, WoltLab
     "postbody": ".postbody .content",  # phpBB
-    "postcontent": "[id^=post_message_]",  # vBulletin 4
+    "postcontent": "blockquote.postcontent",  # vBulletin 4
     "alt1": "[id^=post_message_]",  # vBulletin 3
     "js-post__content-text": ".js-post__content-text",  # vBulletin 5
     "t_f": ".t_f",  # Discuz! X
@@ -29,14 +29,18 @@ THREADS = {
     "wpforo-post-content": ".wpforo-post-content",  # wpForo
     "forum-post-header": ".post-message",  # Asgaros
     "qa-q-view-content": ".qa-q-view-content, .qa-a-item-content",  # Question2Answer
+    "comments-wrap": "article.fmt",  # Apache Answer
     "usertext-body": ".sitetable .usertext-body",  # Reddit and its clones
     "commtext": ".toptext, .commtext",  # Arc forums
-    "comment_text": ".story_text, .comment_text",  # Lobsters
-    "commentBody": "article .body, .commentBody",  # Slash
+    "story_liner": ".story_text, .comment_text",  # Lobsters
+    "commentSub": "article .body, .commentBody",  # Slash
     "js-comment-body": ".js-comment-body",  # GitHub and Gitea-style trackers
-    "reply_content": ".topic_content, .reply_content",  # Project Babel
+    "topic_content": ".topic_content, .reply_content",  # Project Babel
     "bz_comment": ".bz_comment_text",  # Bugzilla
 }
+
+# Controls inside posts that have no class of their own.
+POST_CONTROLS = {"codebox": ".codebox > p, .codebox > dt", "blockcode": ".blockcode > em"}  # phpBB, Discuz!
 
 # The class, and the selector of the element that holds the content and nothing else.
 ARTICLES = {
@@ -51,6 +55,7 @@ ARTICLES = {
     "sl-markdown-content": ".sl-markdown-content",  # Starlight
     "docblock": "#main-content",  # rustdoc
     "Documentation-content": ".Documentation-content",  # pkgsite
+    "navheader": "div.navheader + div",  # DocBook
     "td-content": ".td-content",  # Docsy
     "devsite-article-body": ".devsite-article-body",  # DevSite
     "mw-parser-output": "#mw-content-text",  # MediaWiki

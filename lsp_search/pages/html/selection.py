@@ -1,63 +1,88 @@
 """Chooses the blocks that are the main content, by how the text and the links are spread."""
 
+import re
 from itertools import accumulate
 
 from lsp_search.pages.html.model import Block, Box
 
 _SENTENCE = 60  # bytes; shorter blocks are as likely to be labels
 _DOMINANT = 0.8
+_DOMINANT_IF_NAMED = 0.5
 _LINK_COST = 0.5
+_NEARBY = 10  # blocks
+_PARTS = frozenset({"ul", "ol", "dl", "dd"})
+_CONTENT_NAME = re.compile(
+    r"(?:article|art|post|entry|story|news|blog|detail|doc|page|rich)s?[-_]{0,2}(?:body|cont(?:ent)?|con|te?xt)\b"
+    r"|\bzoom\b|\bprose\b|markdown|zhengwen",
+    re.IGNORECASE,
+)
 
 
-def main_box(blocks: list[Block], boxes: list[Box]) -> Box:
-    """The smallest box that holds nearly all of the prose of the box that has the most prose and fewest links."""
+def main_blocks(blocks: list[Block], boxes: list[Box]) -> tuple[list[Block], int]:
+    """The content, and how many of its frames belong to the page's own arrangement."""
+    box = _main_box(blocks, boxes)
+    return _introduction(blocks, box) + _without_link_lists(blocks[box.start : box.end]), box.depth
+
+
+def _main_box(blocks: list[Block], boxes: list[Box]) -> Box:
+    """From the box with the most prose and the fewest links, narrow while one box holds nearly all of it."""
     prose = [0.0, *accumulate(map(_prose, blocks))]
-    links = [0, *accumulate(block.linked for block in blocks if True)]
+    noise = [0, *accumulate(block.linked if _is_link(block) else 0 for block in blocks)]
     code = [0, *accumulate(block.kind == "code" for block in blocks)]
 
     def prose_in(box: Box) -> float:
         return prose[box.end] - prose[box.start]
 
-    noise = [0.0, *accumulate(block.linked if block.linked > block.size * 0.6 else 0 for block in blocks)]
     best = max(boxes, key=lambda box: prose_in(box) - _LINK_COST * (noise[box.end] - noise[box.start]))
-    if prose_in(best) < 0.25 * prose[-1] or prose_in(best) < 200:
+    if prose_in(best) < max(200, 0.25 * prose[-1]):  # a page of links
         best = boxes[-1]
     for box in reversed(boxes):
-        inside = best.start <= box.start and box.end <= best.end
-        if inside and box.tag not in _PARTS and prose_in(box) >= _DOMINANT * prose_in(best) > 0:
-            if box.end - box.start < 2 and best.end - best.start < 8:
-                break
-            if code[box.end] - code[box.start] < code[best.end] - code[best.start]:
-                break
+        if box.start < best.start or box.end > best.end or box.tag in _PARTS:
+            continue
+        share = prose_in(box) / (prose_in(best) or 1)
+        if share < _DOMINANT_IF_NAMED or code[box.end] - code[box.start] < code[best.end] - code[best.start]:
+            continue
+        is_one_paragraph = box.end - box.start < 2 and best.end - best.start < 8
+        if _is_named_content(box) or (share >= _DOMINANT and not is_one_paragraph):
             best = box
     return best
 
 
-_PARTS = frozenset({"ul", "ol", "dl", "dd"})
+def _introduction(blocks: list[Block], main: Box) -> list[Block]:
+    """The title and the paragraphs under it, which often stand just outside the box of the text."""
+    if any(block.level == 1 for block in blocks[main.start : main.start + _NEARBY]):
+        return []
+    for at in reversed(range(max(0, main.start - _NEARBY), main.start)):
+        if blocks[at].level == 1:
+            lead = [block for block in blocks[at + 1 : main.start] if _prose(block) >= 2 * _SENTENCE]
+            return [blocks[at], *lead] if lead else []
+    return []
+
+
+def _is_named_content(box: Box) -> bool:
+    names = " ".join(box.attributes.get(name) or "" for name in ("class", "id", "itemprop"))
+    return _CONTENT_NAME.search(names) is not None
 
 
 def _prose(block: Block) -> float:
     unlinked = block.size - block.linked
-    if block.kind == "code":
-        return block.size
-    return unlinked if unlinked >= _SENTENCE else unlinked * 0.3
+    return unlinked if unlinked >= _SENTENCE or block.kind == "code" else unlinked * 0.3
 
 
-def without_link_lists(blocks: list[Block], boxes: list[Box], main: Box) -> list[Block]:
-    """Drop the lists of links before and after the text. Those in the midst of it are the author's."""
-    inside = range(main.start, main.end)
-    texts = [
-        at for at in inside if _prose(blocks[at]) >= _SENTENCE and blocks[at].linked < blocks[at].size / 2
-    ]
-    size = sum(blocks[at].size for at in inside)
-    if not texts or sum(blocks[at].linked for at in inside) > size * 0.5:
-        return blocks[main.start : main.end]
-    first, last = texts[0], texts[-1]
+def _is_link(block: Block) -> bool:
+    return block.linked > block.size * 0.6
+
+
+def _without_link_lists(blocks: list[Block]) -> list[Block]:
+    """Drop the links before and after the text. Those in the midst of it are the author's."""
+    texts = [at for at, block in enumerate(blocks) if _prose(block) >= _SENTENCE and not _is_link(block)]
+    if not texts or sum(block.linked for block in blocks) > sum(block.size for block in blocks) * 0.5:
+        return blocks
     kept = [
-        blocks[at]
-        for at in inside
-        if first <= at <= last or blocks[at].linked <= blocks[at].size * 0.6 or blocks[at].level == 1
+        block
+        for at, block in enumerate(blocks)
+        if texts[0] <= at <= texts[-1] or not _is_link(block) or block.level == 1
     ]
-    while kept and kept[-1].kind in ("heading", "rule"):
+    while len(kept) > 1 and kept[-1].kind in ("heading", "rule"):
         kept.pop()
     return kept

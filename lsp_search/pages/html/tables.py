@@ -19,6 +19,8 @@ def as_data_table(
     for block in inside:
         if block.kind == "table" or (block.kind == "code" and "\n" in block.text.strip()):
             return None
+    if not has_header and any(block.kind == "heading" for block in inside):
+        return None
     if not has_header and any(_size(blocks[c.start : c.end]) > _MAX_CELL_SIZE for row in rows for c in row):
         return None
     if sum(cell.end - cell.start for row in rows for cell in row) != len(inside):

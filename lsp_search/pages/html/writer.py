@@ -1,6 +1,7 @@
 """Writes blocks as Markdown that is safe, and escaped no more than it must be."""
 
 import re
+from collections.abc import Sequence
 
 from lsp_search.common.escape import code_block, code_span
 from lsp_search.common.markdown import defuse
@@ -8,8 +9,8 @@ from lsp_search.pages.html.model import LINE_BREAK, MARK, Block, Frame
 
 # A whole paragraph is in view here, so `a[0]`, `2 * 3` and `a | b` can stay as they are.
 _INLINE_MARKUP = re.compile(
-    r"[`*\\_<&~\]](?:(?<=`)|(?<=\*)(?:(?<! \*)|(?! ))|(?<=\\)(?![A-Za-z0-9 ])|(?<=<)(?=[^\s=\d-])|(?<=&)(?=#?\w+;)"
-    r"|(?<=~)(?=~)|(?<=\])(?=\()|(?<=_)(?:(?<!\w_)|(?<=__)|(?![^\W_])))"
+    r"[`*\\_<&~\]](?:(?<=`)|(?<=\*)(?:(?<! \*)|(?! ))|(?<=\\)(?![A-Za-z0-9 ])"
+    r"|(?<=<)(?=[^\s=\d-])|(?<=&)(?=#?\w+;)|(?<=~)(?=~)|(?<=\])(?=\()|(?<=_)(?:(?<!\w_)|(?<=__)|(?![^\W_])))"
 )
 _BLOCK_MARKUP = re.compile(
     r"^(?:[0-9]{1,9}(?=[.)](?: |$))|(?=#{1,6}(?: |$)|>|[+-](?: |$)|[-=|: ]+$))", re.MULTILINE
@@ -77,7 +78,7 @@ def _markdown(block: Block) -> str:
     return "***" if block.frames else "---"
 
 
-def _table(rows: list[list[list[Block]]]) -> str:
+def _table(rows: Sequence[list[list[Block]]]) -> str:
     width = max(map(len, rows))
     header = rows[0] + [[]] * (width - len(rows[0]))
     lines = ["| " + " | ".join(map(_cell, row)) + " |" for row in (header, *rows[1:])]
@@ -93,7 +94,7 @@ def _inline(block: Block, line_break: str) -> str:
     text = block.text
     if not text.replace(MARK, "").isprintable():
         text = _UNPRINTABLE.sub("", text).strip()
-    text = _INLINE_MARKUP.sub(r"\\\g<0>", text)
+    text = _INLINE_MARKUP.sub(_escaped, text)
     if not block.marks:
         return text
     pieces = text.split(MARK)
@@ -113,6 +114,10 @@ def _inline(block: Block, line_break: str) -> str:
         parts += (mark, piece)
     text = "".join(parts)
     return _break_lines(text, line_break) if "\n" in text else text
+
+
+def _escaped(found: re.Match[str]) -> str:
+    return "\\" + found[0]
 
 
 def _close_emphasis(parts: list[str], start: int, following: str) -> str:

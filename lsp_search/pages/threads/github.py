@@ -24,7 +24,8 @@ MAX_SOLUTIONS = 3
 _PATH = re.compile(r"/(?!\.+/)([\w.-]+/(?!\.+/)[\w.-]+)/(?:issues|pull)/([0-9]{1,12})(?:/|$)", re.ASCII)
 _MAINTAINERS = ("OWNER", "MEMBER", "COLLABORATOR")
 _SOLVES = re.compile(
-    r"\b(?:(?<!not )(?<!be )(?<!n't )(?:fixed|resolved|solved)|work-?around|(?:released|landed|shipped) in|the (?:fix|solution) (?:is|was)"
+    r"\b(?:(?<!not )(?<!be )(?<!n't )(?:fixed|resolved|solved)|work-?around"
+    r"|(?:released|landed|shipped) in|the (?:fix|solution) (?:is|was)"
     r"|work(?:s|ed) for me|duplicate of)\b|已修复|已解决|解决方[法案]|临时方案",
     re.IGNORECASE,
 )
@@ -113,10 +114,10 @@ def to_page(replies: list[bytes], url: str, locale: str) -> Page:
     comments = [comment for comment in read if _says_something(comment)]
     solutions = _solutions(issue, comments)
     title = one_line(issue.title)
-    milestone = issue.milestone and message("milestone {name}", name=issue.milestone.title).translate(locale)
+    milestone = message("milestone {name}", name=issue.milestone.title) if issue.milestone else None
     facts = byline(
         f"**{escape(_state(issue).translate(locale))}**",
-        milestone and escape(milestone),
+        escape(milestone.translate(locale)) if milestone else None,
         _facts(issue, url, locale),
     )
     report = Post(content=sanitize(issue.body or "", url), url=url, opens_thread=True)

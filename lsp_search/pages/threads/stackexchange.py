@@ -1,6 +1,5 @@
 """Stack Exchange questions, whose pages are behind a bot check: the accepted answer, then the best voted."""
 
-import html
 import re
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Annotated, NamedTuple
@@ -8,6 +7,7 @@ from urllib.parse import urlsplit
 
 from msgspec import Meta, Struct
 
+from lsp_search.common.blocks import unescape
 from lsp_search.common.escape import escape, link, one_line
 from lsp_search.common.failures import Failure
 from lsp_search.common.messages import message
@@ -77,7 +77,7 @@ async def download(services: "Services", question: Question, settings: Settings)
     if number is None:
         linked = [await services.stackexchange(f"/answers/{question.answer_id}", params, settings)]
         number = _first(linked[0]).question_id
-    by_votes = params | {"sort": "votes", "order": "desc", "pagesize": MAX_ANSWERS}
+    by_votes: dict[str, str | int] = {**params, "sort": "votes", "order": "desc", "pagesize": MAX_ANSWERS}
     return (
         await together(
             services.stackexchange(f"/questions/{number}", params, settings),
@@ -94,7 +94,7 @@ def to_page(replies: list[bytes], question: Question, url: str, locale: str) -> 
         found.values(),
         key=lambda item: (item.answer_id != question.answer_id, not item.is_accepted, -(item.score or 0)),
     )
-    title = one_line(html.unescape(asked.title))
+    title = one_line(unescape(asked.title))
     parts = [_part(f"# {escape(title)}", asked, url, locale, is_question=True)]
     for answer in answers:
         heading = message("Accepted answer") if answer.is_accepted else message("Answer")
@@ -115,9 +115,10 @@ def _part(heading: str, item: _Item, page_url: str, locale: str, *, is_question:
     edited = item.last_edit_date and message("edited {date}", date=_date(item.last_edit_date)).translate(
         locale
     )
+    votes = message("1 vote") if item.score == 1 else message("{count} votes", count=item.score or 0)
     facts = byline(
-        None if item.score is None else message("{count} votes", count=item.score).translate(locale),
-        escape(html.unescape(item.owner.display_name)) if item.owner else None,
+        None if item.score is None else votes.translate(locale),
+        escape(unescape(item.owner.display_name)) if item.owner else None,
         _date(item.creation_date) if item.creation_date else None,
         edited or None,
         link(item.content_license or "CC BY-SA", url),
