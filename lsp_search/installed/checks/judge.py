@@ -118,7 +118,7 @@ class Judge:
         """An annotation often names a base of what is really returned."""
         module = self._find(cls.entry.name.rpartition(".")[0])
         neighbours = self._lookup.contents(module).values() if module else ()
-        heirs = (entry.name for entry in neighbours if cls.entry.name in self._ancestors(entry))
+        heirs = (near.entry.name for near in neighbours if cls.entry.name in self._ancestors(near.entry))
         return any(name in (self._lookup.members(heir) or {name}) for heir in heirs)
 
     def _ancestors(self, entry: Entry) -> list[str]:

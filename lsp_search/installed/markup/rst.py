@@ -45,6 +45,8 @@ _CODE_LINE = re.compile(
 def rst_to_markdown(text: str, *, is_docstring: bool) -> str:
     first, *rest = (line.rstrip() for line in split_lines(text.expandtabs()))
     lines = [first.lstrip(), *dedent(rest)] if is_docstring else dedent([first, *rest])
+    if is_docstring and first.endswith("::") and next(filter(None, lines[1:]), " ")[0] != " ":
+        lines[1:] = (line and f"    {line}" for line in lines[1:])  # dedenting took the block's own indent
     targets = {name.lower(): url for name, url in _TARGET.findall(text)}
     return _Converter(targets, "python" if is_docstring else "text").convert(lines)
 

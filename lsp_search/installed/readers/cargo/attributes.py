@@ -9,7 +9,8 @@ from lsp_search.installed.readers.files import PackageFiles
 from lsp_search.installed.readers.syntax import block_comment_text
 
 _DOC = re.compile(
-    r"""\bdoc\s*=\s*(?:include_str!\s*\(\s*(?P<from_root>concat!\s*\(\s*env!\("CARGO_MANIFEST_DIR"\),\s*)?"""
+    r"(?>.*?\bdoc\s*=\s*)"
+    r"""(?:include_str!\s*\(\s*(?P<from_root>concat!\s*\(\s*env!\("CARGO_MANIFEST_DIR"\),\s*)?"""
     r""""(?P<file>[^"]+)"|r(?P<hashes>#*)"(?P<raw>.*)"(?P=hashes)|"(?P<text>(?:[^"\\]|\\.)*+)")""",
     re.DOTALL,
 )
@@ -32,7 +33,7 @@ class Attributes:
             self.lines.append(block_comment_text(text))
         elif not text.startswith("#"):
             return
-        elif not (found := _DOC.search(text)):
+        elif not (found := _DOC.match(text)):
             self.others += text
         elif found["file"]:
             folder = "." if found["from_root"] else posixpath.dirname(path)

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from lsp_search.installed.readers.symbols import MAX_DEPTH, Symbol
 
+MAX_STEPS = 1_000_000  # in following one crate's `use` paths; past it, they lead nowhere
+
 _NAMESPACES = {"function": "value", "attribute": "value", "macro": "macro"}  # the rest are types
 
 
@@ -29,6 +31,7 @@ class Use:
 @dataclass(eq=False, slots=True)
 class Module(Symbol):
     parent: "Module | None" = None
+    steps: int = 0  # counted at the root
     # One name can be a type, a value and a macro at once. The flag says whether it is public.
     names: dict[str, list[tuple[Symbol | Use, bool]]] = field(default_factory=dict)
     globs: list[tuple[Use, bool]] = field(default_factory=list)
@@ -70,7 +73,9 @@ class Module(Symbol):
 
     def _lookup(self, name: str, depth: int) -> list[Symbol]:
         for module in self._with_globs(depth, public_only=False):
-            targets = (target for target, _ in module.names.get(name, ()))
+            targets = [target for target, _ in module.names.get(name, ())]
+            if not self._may_take(len(targets)):
+                break
             if found := [i for t in targets for i in (t.resolve(depth) if isinstance(t, Use) else [t])]:
                 return list(dict.fromkeys(found))
         return []
@@ -79,11 +84,18 @@ class Module(Symbol):
         modules, seen = [self], {self}
         for module in modules:
             yield module
+            if not self._may_take(len(module.globs)):
+                return
             for glob, public in module.globs:
                 for target in glob.resolve(depth) if public or not public_only else ():
                     if isinstance(target, Module) and target not in seen:
                         seen.add(target)
                         modules.append(target)
+
+    def _may_take(self, steps: int) -> bool:
+        root = self.root()
+        root.steps += steps
+        return root.steps < MAX_STEPS
 
 
 def _shown(target: Symbol | Use) -> list[Symbol]:

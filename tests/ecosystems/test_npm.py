@@ -1,0 +1,151 @@
+import json
+
+from lsp_search.installed.readers import symbols
+from lsp_search.installed.readers.npm import reader
+from tests.ecosystems.support import errors, lay_out, read
+
+
+def test_entry_points_and_re_exports_give_public_names(tmp_path):
+    exports = {".": {"import": {"types": "./dist/index.d.mts"}}, "./pots": "./dist/pot.js", "./*": "./*"}
+    found = read(tmp_path, "npm", "tea", {
+        "package.json": json.dumps({"exports": exports}),
+        "dist/index.d.mts": """
+            export * from "./pot.js";
+            export { b as brew } from "./chunk.mjs";
+            export * as cups from "./cups";
+        """,
+        "dist/pot.d.ts": """
+            declare class Vessel { /** Empties it. */ pour(): void }
+            /**
+             * Holds tea.
+             */
+            export declare class Pot<out T = string> extends Vessel {
+                private lid;
+                size: number;
+                /** @deprecated */ fill(litres: number): this;
+            }
+            export {};
+        """,
+        "dist/chunk.d.mts": "/** Brews. */ declare function b(): void; declare const c: 1; export { b };",
+        "dist/cups/index.d.ts": "export declare const count: (all: boolean) => number;",
+    })  # fmt: skip
+    assert set(found) == {
+        "tea", "tea/pots", "tea.Pot", "tea.Pot.fill", "tea.Pot.pour", "tea.brew", "tea.cups",
+        "tea.cups.count",
+    }  # fmt: skip
+    pot = found["tea.Pot"]
+    assert (pot.kind, pot.doc, pot.path, pot.line) == ("class", "Holds tea.", "dist/pot.d.ts", 4)
+    assert (pot.aliases, pot.other_members, pot.is_open) == (("tea/pots.Pot",), ("size",), False)
+    assert found["tea.Pot.fill"].deprecated
+    assert found["tea.Pot.fill"].signature == "fill(litres: number): this"
+    assert found["tea.cups.count"].kind == "function"
+
+
+def test_a_types_package_is_named_after_what_it_describes(tmp_path):
+    found = read(tmp_path, "npm", "@types/cafe__tea", {"index.d.ts": """
+        import * as core from "tea-core";
+        export = Tea;
+        declare namespace Tea {
+            /** @deprecated Give a size. */
+            function brew(): void;
+            /** Brews. */
+            function brew(size: number): void;
+            interface Pot extends core.Pot {}
+        }
+    """})  # fmt: skip
+    brew = found["@cafe/tea.brew"]
+    assert (brew.doc, brew.deprecated, brew.signature.count("\n")) == ("Brews.", False, 1)
+    assert found["@cafe/tea.Pot"].bases == ("tea-core.Pot",)
+    assert not found["@cafe/tea"].is_open
+
+
+def test_ambient_modules_and_globals(tmp_path):
+    found = read(tmp_path, "npm", "@types/node", {
+        "index.d.ts": '/// <reference path="process.d.ts" />',
+        "process.d.ts": """
+            declare module "node:process" {
+                global {
+                    var process: NodeJS.Process;
+                    namespace NodeJS { interface Process { /** The folder. */ cwd(): string } }
+                }
+                export = process;
+            }
+            declare module "process" { import process = require("node:process"); export = process; }
+        """,
+    })  # fmt: skip
+    assert found["process.cwd"].doc == "The folder."
+    assert "node.NodeJS.Process" in found
+
+
+def test_other_files_add_to_an_exported_value(tmp_path):
+    found = read(tmp_path, "npm", "@types/tea", {
+        "index.d.ts": """
+            /// <reference path="./more.d.ts" />
+            export = _;
+            declare const _: _.Static;
+            declare namespace _ { interface Static {} }
+        """,
+        "more.d.ts": 'import _ = require("."); declare module "./index" { interface Static { a(): 1 } }',
+    })  # fmt: skip
+    assert found["tea.a"].aliases == ("tea.Static.a",)
+
+
+def test_plain_javascript_gives_what_has_jsdoc(tmp_path):
+    found = read(tmp_path, "npm", "tea", {
+        "package.json": '{"main": "lib/tea"}',
+        "lib/tea.js": """
+            var pot = require('./pot');
+            /** Brews. */
+            function brew(leaves) { return 1 }
+            module.exports = { brew, pot: pot, undocumented() {} };
+        """,
+        "lib/pot.js": """
+            var pot = exports = module.exports = {};
+            /** Fills it. */
+            pot.fill = pot.top = function fill(litres) {};
+        """,
+    })  # fmt: skip
+    assert set(found) == {"tea.brew", "tea.pot.fill"}
+    assert found["tea.brew"].signature == "function brew(leaves)"
+    assert found["tea.pot.fill"].aliases == ("tea.pot.top",)
+
+
+def test_other_packages_are_named_but_never_read(tmp_path):
+    lay_out(tmp_path, {"outside.d.ts": "export declare function secret(): void;"})
+    source = 'export * from "../outside"; export * from "kettle"; export { boil } from "stove";'
+    found = read(tmp_path / "tea", "npm", "tea", {"index.d.ts": source, "package.json": '{"types": 3}'})
+    assert set(found) == {"tea", "tea.boil"}
+    assert "kettle" in found["tea"].bases
+    assert found["tea.boil"].bases == ("stove.boil",)
+
+
+def test_cycles_and_endless_chains_end(tmp_path):
+    files = {f"{n}.d.ts": f'export {{ a }} from "./{n + 1}";' for n in range(symbols.MAX_DEPTH * 10)}
+    index = 'export * from "."; export { a } from "./0"; export { b } from "."; export class C extends C {}'
+    found = read(tmp_path, "npm", "tea", files | {"index.d.ts": index})
+    assert (set(found), found["tea"].other_members) == ({"tea", "tea.C"}, ("a", "b"))
+
+
+def test_names_past_the_limit_are_left_out(tmp_path, monkeypatch):
+    monkeypatch.setattr(symbols, "MAX_NAMES", 2)
+    assert set(read(tmp_path, "npm", "tea", {"index.d.ts": "export class A { b(): 1 }"})) == {"tea", "tea.A"}
+
+
+def test_thrown_messages_lead_to_their_function(tmp_path, monkeypatch):
+    files = {
+        "index.d.ts": "export class Pot { fill(): void }",
+        "index.js": """
+            class Pot {
+              fill(litres) {
+                function helper() {
+                }
+                // throw new Error("this one is only a comment");
+                if (litres > 2) throw new RangeError(`the pot holds ${size} at most`);
+              }
+            }
+        """,
+        "later.js": 'throw new Error("past the limit of the scan");',
+        "a.min.js": 'throw new Error("this file is minified");',
+    }
+    monkeypatch.setattr(reader, "MAX_SCANNED_BYTES", 100)
+    assert errors(tmp_path, "npm", "tea", files) == [("tea.Pot.fill", "the pot holds ${size} at most", 5)]
