@@ -9,6 +9,7 @@ prepare() {
   if ! cmp -s "$root/pyproject.toml" "$stamp"; then
     echo "Installing lsp-search into .venv…" >&2
     (cd "$root" && "$bin/python" -m pip install --quiet --disable-pip-version-check -e ".${extras:+[$extras]}" >&2)
+    "$bin/python" -m compileall -q "$root/lsp_search"
     cp "$root/pyproject.toml" "$stamp"
   fi
 }
