@@ -45,7 +45,9 @@ def _editable(schema: Schema) -> Schema:
     """The same type in the forms for which the settings page has a control. An empty string means unset."""
     if "anyOf" in schema:
         (inner,) = (choice for choice in schema["anyOf"] if choice.get("type") != "null")
-        return _editable(inner | ({"enum": ["", *inner["enum"]]} if "enum" in inner else {})) | {"default": ""}
+        return _editable(inner | ({"enum": ["", *inner["enum"]]} if "enum" in inner else {})) | {
+            "default": ""
+        }
     kept = {key: schema[key] for key in ("type", "enum", "minimum", "maximum", "default") if key in schema}
     if "enum" in schema:
         kept["type"] = "string"

@@ -34,7 +34,10 @@ def _add_wheel() -> None:
 
 def build(target: Path = ROOT / "dist" / "lsp-search.vsix") -> Path:
     installed = EXTENSION / "node_modules" / ".package-lock.json"
-    if not installed.exists() or installed.stat().st_mtime < (EXTENSION / "package-lock.json").stat().st_mtime:
+    if (
+        not installed.exists()
+        or installed.stat().st_mtime < (EXTENSION / "package-lock.json").stat().st_mtime
+    ):
         _npm("ci", "--ignore-scripts")
     shutil.rmtree(DIST, ignore_errors=True)
     _npm("run", "--silent", "bundle")

@@ -18,13 +18,13 @@ async function pickFromHistory(server: Server, session: Session): Promise<void> 
   if (history?.length === 0) {
     flash(t("There are no searches yet."));
   } else if (history) {
-    const items = history.map(({ query, sentQuery, at }) => ({
+    const items = history.map(({ query, at }) => ({
       label: plain(query),
       description: new Date(at).toLocaleString(locale(), { dateStyle: "medium", timeStyle: "short" }),
-      sentQuery,
+      query,
     }));
     const picked = await vscode.window.showQuickPick(items, { title: t("Search again") });
-    await (picked && session.find({ query: picked.sentQuery, raw: true }));
+    await (picked && session.find({ query: picked.query }));
   }
 }
 
@@ -74,8 +74,7 @@ export function commands(server: Server, session: Session, secrets: vscode.Secre
       await (text && session.show("summarize", { url, query }));
     },
     history: () => pickFromHistory(server, session),
-    clearHistory: async () =>
-      (await server.execute("history", { clear: true })) && flash(t("The history is cleared.")),
+    clearHistory: () => server.execute("history", { clear: true, show: "document" }),
     rateSite: async () => {
       const host = await ask(undefined, { title: t("Rate a site"), placeHolder: "example.com" });
       const names = { high: t("high"), medium: t("medium"), low: t("low"), block: t("Block site") };

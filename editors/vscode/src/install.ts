@@ -24,6 +24,16 @@ function isReady(environment: string): boolean {
   return fs.existsSync(path.join(environment, "ready"));
 }
 
+function lastLine(text: string): string {
+  return text.trim().split("\n").at(-1) ?? "";
+}
+
+/** An installer's last lines are general advice. What went wrong comes earlier. */
+function cause(output: string): string {
+  const patterns = [/connection broken by (.+)/, /ERROR: (.+)/, /^[^]*cause(?:d by)?: (.+)/i, /error: (.+)/];
+  return patterns.map((pattern) => pattern.exec(output)?.[1]).find(Boolean) ?? lastLine(output);
+}
+
 export class PrivateServer {
   readonly folder: string;
   private readonly wheel: string;
@@ -140,20 +150,16 @@ export class PrivateServer {
     this.log.info([file, ...args].join(" "));
     return new Promise((resolve, reject) => {
       const child = spawn(file, args, { cwd, env, signal, windowsHide: true });
-      let lastLine = "";
+      let output = "";
       for (const stream of [child.stdout, child.stderr]) {
         stream.setEncoding("utf8").on("data", (text: string) => {
+          output += text;
           this.log.info(text.trimEnd());
-          lastLine =
-            text
-              .trim()
-              .split(/[\r\n]+/)
-              .pop() || lastLine;
-          report(lastLine);
+          report(lastLine(text));
         });
       }
       child.on("error", reject);
-      child.on("close", (code) => (code === 0 ? resolve() : reject(new Error(lastLine))));
+      child.on("close", (code) => (code === 0 ? resolve() : reject(new Error(cause(output)))));
     });
   }
 

@@ -1,8 +1,9 @@
-// Sends what the language client would show by itself through our own views.
+// Keeps the language client to code files, and sends what it would show by itself through our own views.
 import * as vscode from "vscode";
 import type * as lsp from "vscode-languageclient/node";
 import { plain } from "./messages";
-import type { Arguments } from "./protocol";
+import { isCode } from "./place";
+import type { Arguments, Reply } from "./protocol";
 import type { Server } from "./server";
 import type { Session } from "./session";
 
@@ -22,7 +23,13 @@ function withReadableLinks(content: vscode.Hover["contents"][number]): typeof co
   return content;
 }
 
+const onlyForCode: lsp.Middleware["didOpen"] = async (document, next) =>
+  isCode(document) ? next(document) : undefined;
+
 export function middleware(server: Server, session: Session): lsp.Middleware {
+  // The latest update of a search that a script, not this extension, began.
+  let scripted: Reply | undefined;
+  server.onUpdate((reply) => reply.tag ?? session.panel.update((scripted = reply)));
   return {
     executeCommand: (command, given, next): unknown => {
       const { show, ...rest } = (given[0] ?? {}) as Arguments;
@@ -34,8 +41,14 @@ export function middleware(server: Server, session: Session): lsp.Middleware {
       const isOurs = show !== "none" && (name === "fetch" || name === "summarize");
       return isOurs ? session.show(name, args) : next(command, given);
     },
+    didOpen: onlyForCode,
+    didSave: onlyForCode,
+    didClose: onlyForCode,
+    didChange: async (change, next) => (isCode(change.document) ? next(change) : undefined),
+    provideCodeActions: (document, range, context, token, next) =>
+      isCode(document) ? next(document, range, context, token) : undefined,
     provideHover: async (document, position, token, next) => {
-      const hover = await next(document, position, token);
+      const hover = isCode(document) ? await next(document, position, token) : undefined;
       return hover && new vscode.Hover(hover.contents.map(withReadableLinks), hover.range);
     },
     handleWorkDoneProgress: (token, params, next) => {
@@ -49,7 +62,9 @@ export function middleware(server: Server, session: Session): lsp.Middleware {
       showDocument: async ({ uri, selection }) => {
         const reply = uri.startsWith("lsp-search:") ? await server.read(uri) : undefined;
         if (reply) {
-          session.panel.show({ reply: { ...reply, line: selection?.start.line } });
+          session.panel.show({
+            reply: scripted?.uri === uri ? scripted : { ...reply, line: selection?.start.line },
+          });
         }
         return { success: reply !== undefined };
       },

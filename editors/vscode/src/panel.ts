@@ -31,14 +31,19 @@ export class Panel {
 
   /** Adds a page to the trail without showing it, for the user to go back to. */
   push(page: Page): void {
-    const added = { ...page, id: ++this.pages };
-    this.trail = [...this.trail.slice(1 - MAX_TRAIL), added];
-    page.search?.onChange(() => {
-      added.reply = page.search?.reply ?? added.reply;
-      if (this.page === added) {
-        this.draw();
-      }
-    });
+    this.trail = [...this.trail.slice(1 - MAX_TRAIL), { ...page, id: ++this.pages }];
+    const { search } = page;
+    search?.onChange(() => search.reply && this.update(search.reply));
+  }
+
+  /** Takes a newer reply of a search that is on the trail. */
+  update(reply: Reply): void {
+    for (const page of this.trail.filter(({ reply: { uri } }) => uri === reply.uri)) {
+      page.reply = reply;
+    }
+    if (this.page?.reply === reply) {
+      this.draw();
+    }
   }
 
   show(page: Page, replaces = false): void {

@@ -25,11 +25,12 @@ function resultItem(result: Result): Item {
   const on = (action: Action, icon: string) => button(icon, names[action], { action, result });
   const credibility = { high: t("high"), medium: t("medium"), low: t("low") }[result.credibility];
   const origin = [result.site ?? t("installed"), result.version].filter(Boolean).join(" ");
+  const snippet = result.snippet.replace(/\s+/g, " ").slice(0, 300) || result.reason;
   return {
     label: plain(result.title),
     iconPath: new vscode.ThemeIcon(ICONS[result.credibility]),
-    description: plain(`${credibility} · ${origin}`),
-    detail: plain(result.snippet.replace(/\s+/g, " ").slice(0, 300) || result.reason),
+    // Not in the description, which a long title would push out of sight.
+    detail: plain(`${credibility} · ${origin} · ${snippet}`),
     choice: { action: "read", result },
     buttons: [
       on("summarize", "list-flat"),
@@ -59,6 +60,7 @@ export class Picker {
   private readonly pick = vscode.window.createQuickPick<Item>();
   private readonly listener: vscode.Disposable;
   private rows = new Map<string, Item>();
+  private hasMoved = false;
   private isLeaving = false;
 
   constructor(
@@ -68,12 +70,15 @@ export class Picker {
     const { pick } = this;
     pick.title = t("Searching…");
     pick.placeholder = t("Enter reads a result. Type to filter, or to search again.");
-    pick.matchOnDescription = pick.keepScrollPosition = true;
+    pick.keepScrollPosition = true;
     pick.buttons = [
       button("edit", t("Edit the query"), { action: "edit" }),
       button("open-preview", t("Show all results beside the code"), { action: "document" }),
     ];
     pick.onDidChangeValue(() => this.draw());
+    pick.onDidChangeActive(
+      ([active]) => (this.hasMoved ||= active !== undefined && active !== pick.items[0]),
+    );
     pick.onDidAccept(() => this.choose(pick.activeItems[0]?.choice));
     pick.onDidTriggerButton((pressed) => this.choose((pressed as Button).choice));
     pick.onDidTriggerItemButton((event) => this.choose((event.button as Button).choice));
@@ -109,9 +114,8 @@ export class Picker {
       return this.close();
     }
     const [active] = pick.activeItems;
-    const hasMoved = active !== undefined && active !== pick.items[0];
     // Once the user has moved, the rows keep their places and new ones go below.
-    const rows = new Map(hasMoved ? this.rows : []);
+    const rows = new Map(this.hasMoved ? this.rows : []);
     for (const result of search.reply?.results ?? []) {
       rows.set(result.url, this.rows.get(result.url) ?? resultItem(result));
     }
@@ -119,7 +123,7 @@ export class Picker {
     pick.items = [...rows.values(), statusItem(search), this.queryItem()].filter(
       (item) => item !== undefined,
     );
-    if (hasMoved && pick.items.includes(active) && !pick.value) {
+    if (this.hasMoved && active && pick.items.includes(active) && !pick.value) {
       pick.activeItems = [active];
     }
     pick.busy = !search.isOver;

@@ -1,15 +1,19 @@
 // Where the user is in their code. It decides the stack, and it is where code is inserted.
 import * as vscode from "vscode";
 import type { Arguments } from "./protocol";
-import { SCHEMES } from "./server";
 
 let last: vscode.TextEditor | undefined;
+
+/** Not an output channel, a commit message box, a diff's old side or the like. */
+export function isCode(document: vscode.TextDocument): boolean {
+  return ["file", "untitled", "vscode-notebook-cell"].includes(document.uri.scheme);
+}
 
 /** The active editor, or from our panel or the terminal the one that the user came from. */
 export function codeEditor(): vscode.TextEditor | undefined {
   const { activeTextEditor, visibleTextEditors } = vscode.window;
   last = [activeTextEditor, last, ...visibleTextEditors].find(
-    (editor) => editor && !editor.document.isClosed && SCHEMES.includes(editor.document.uri.scheme),
+    (editor) => editor && !editor.document.isClosed && isCode(editor.document),
   );
   return last;
 }

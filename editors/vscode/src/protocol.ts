@@ -35,13 +35,12 @@ export interface Result {
   snippet: string;
   credibility: "high" | "medium" | "low";
   reason: string;
-  symbol: string | null;
   version: string | null;
 }
 
 export interface SearchReply extends Reply {
   id: string;
-  tag?: string;
+  tag?: string | null;
   query: string;
   sentQuery: string;
   results: Result[];
@@ -57,7 +56,7 @@ export interface Replies {
   index: Reply;
   doctor: Reply;
   stack: Reply & { stack: { name: string; version: string | null; evidence: string }[] };
-  history: Reply & { history: { query: string; sentQuery: string; at: string }[] };
+  history: Reply & { history: { query: string; at: string }[] };
   rateSite: Reply;
   cancel: null;
 }

@@ -9,8 +9,6 @@ import { findPrograms, isExecutable, isolation } from "./programs";
 import type { Arguments, Replies, SearchReply } from "./protocol";
 import { serverSettings, userText, userValue } from "./settings";
 
-export const SCHEMES = ["file", "untitled", "vscode-notebook-cell"];
-
 class Client extends lsp.LanguageClient {
   protected override fillInitializeParams(params: lsp.InitializeParams): void {
     super.fillInitializeParams(params);
@@ -168,7 +166,8 @@ export class Server {
   private createClient(command: string): Client {
     const executable = { command, args: ["serve"], options: isolation(this.privateServer.folder) };
     const client = new Client("lspSearch", "LSP Search", executable, {
-      documentSelector: SCHEMES.map((scheme) => ({ scheme })),
+      // The loosest match puts our hover and quick fixes below those of the language's own server.
+      documentSelector: [{ language: "*" }],
       outputChannel: this.log,
       revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
       middleware: {

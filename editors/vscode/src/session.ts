@@ -49,7 +49,7 @@ export class Session {
       title: t("Search"),
       value: sentQuery,
       valueSelection: [sentQuery.length, sentQuery.length],
-      prompt: removed.length > 0 ? plain(t("Removed: {what}.", { what: removed.join(", ") })) : undefined,
+      prompt: removed.length > 0 ? plain(t("Removed {what}.", { what: removed.join("; ") })) : undefined,
     });
     if (text?.trim()) {
       const final = text.trim() === sentQuery ? located : { ...located, edited: text };
@@ -63,7 +63,12 @@ export class Session {
     const request = (this.request = new vscode.CancellationTokenSource());
     const askedAt = here();
     this.panel.setActivity(name === "fetch" ? t("Reading…") : t("Working…"));
-    const reply = await this.server.execute(name, { ...askedAt, ...args }, request.token);
+    const working = this.server.execute(name, { ...askedAt, ...args }, request.token);
+    if (name === "fetch") {
+      // The server reports the progress of the others.
+      vscode.window.setStatusBarMessage(`$(loading~spin) ${t("Reading…")}`, working);
+    }
+    const reply = await working;
     if (this.request !== request) {
       return;
     }
@@ -71,6 +76,8 @@ export class Session {
     if (reply && args.show !== "hover") {
       this.panel.show({ reply, isSummary: name === "summarize" });
     } else if (reply && JSON.stringify(here()) === JSON.stringify(askedAt)) {
+      // An older hover that is still open would only be focused. Not every version can hide it.
+      await vscode.commands.executeCommand("editor.action.hideHover").then(undefined, () => undefined);
       await vscode.commands.executeCommand("editor.action.showHover");
     }
   }

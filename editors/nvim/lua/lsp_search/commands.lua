@@ -69,7 +69,7 @@ local function pick_from_history(reply)
     end
     vim.ui.select(reply.history, { prompt = t("Search again"), format_item = label }, function(entry)
       if entry then
-        requests.show("search", { query = entry.sentQuery, raw = true })
+        search_typed(entry.query)
       end
     end)
   end
@@ -132,11 +132,7 @@ local subcommands = {
   end,
   history = function(call)
     if call.text == "clear" then
-      requests.execute("history", { clear = true }, function(reply)
-        if reply then
-          messages.notify(t("The history is cleared."))
-        end
-      end)
+      requests.execute("history", { clear = true, show = "document" })
     else
       requests.execute("history", {}, pick_from_history)
     end

@@ -50,7 +50,9 @@ local function run_doctor(client)
     return vim.health.error(t("The server's checks did not finish."), ":LspSearch restart")
   end
   for _, check in ipairs(reply.result.checks) do
-    local report = check.ok and vim.health.ok or check.ok == false and vim.health.warn or vim.health.info
+    local report = check.ok == true and vim.health.ok
+      or check.ok == false and vim.health.warn
+      or vim.health.info
     report(check.name .. ": " .. check.detail)
   end
 end

@@ -106,6 +106,15 @@ local function plan(environment)
     }
 end
 
+---An installer's last lines are general advice. What went wrong comes earlier.
+local function cause(output)
+  return output:match("connection broken by ([^\r\n]+)")
+    or output:match("ERROR: ([^\r\n]+)")
+    or output:match(".*[Cc]ause[d by]*: ([^\r\n]+)")
+    or output:match("error: ([^\r\n]+)")
+    or vim.trim(output):match("[^\r\n]*$")
+end
+
 local function show_progress(line)
   messages.progress(t("Installing lsp-search… {step}", { step = line }))
 end
@@ -126,8 +135,7 @@ local function install()
       local log = vim.fs.joinpath(programs.folder(), "install.log")
       vim.fn.writefile(lines, log)
       vim.fn.delete(environment, "rf")
-      local cause = table.concat(vim.list_slice(lines, math.max(1, #lines - 2)), "\n")
-      return t("The server could not be installed. The log is {log}.", { log = log }) .. "\n" .. cause
+      return t("The server could not be installed. The log is {log}.", { log = log }) .. "\n" .. cause(output)
     end
   end
   for _, other in ipairs(environments()) do

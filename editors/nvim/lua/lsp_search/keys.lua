@@ -18,16 +18,12 @@ local function on_cursor_line(items)
   end, items)
 end
 
----The link at or after the cursor in this paragraph, or else its last one.
+---The link at or after the cursor on this line, or else its last one.
 local function link_here()
-  local links = on_cursor_line(outline().links)
-  if #links < 2 then
-    return links[1]
-  end
-  local row, column = unpack(vim.api.nvim_win_get_cursor(0))
-  local passed = table.concat(vim.api.nvim_buf_get_text(0, links[1].line, 0, row - 1, column, {}), "\n")
-  local _, count = passed:gsub("%]%b()", "")
-  return links[math.min(count + 1, #links)]
+  local links = on_cursor_line(panel.page().links)
+  return vim.iter(links):find(function(link)
+    return vim.fn.col(".") <= link.ending
+  end) or links[#links]
 end
 
 local function result_here()
@@ -36,18 +32,6 @@ end
 
 local function is_web(url)
   return url ~= nil and url:match("^https?://") ~= nil
-end
-
----Make an action on the result or link under the cursor, or else on the page itself.
-local function on_target(action)
-  return function()
-    local target = result_here() or link_here() or outline()
-    if target.url then
-      action(target.url, target)
-    else
-      messages.warn(t("Put the cursor on a result or a link."))
-    end
-  end
 end
 
 ---Make an action on the address that a browser can open. An installed page knows it only once it is read.
@@ -120,10 +104,25 @@ local function open_in_browser(url)
   end
 end
 
-local function show(command)
-  return on_target(function(url)
-    requests.show(command, { url = url })
-  end)
+local function read()
+  local target = result_here() or link_here()
+  if target then
+    requests.show("fetch", { url = target.url })
+  else
+    messages.progress(t("Put the cursor on a result or a link."))
+  end
+end
+
+---On a page, a link that happens to share the cursor's line is not what the user means.
+local function summarize()
+  local target = result_here() or outline().url and outline() or link_here()
+  if target then
+    requests.show("summarize", { url = target.url })
+  elseif panel.page().arguments then
+    requests.show("summarize", panel.page().arguments)
+  else
+    messages.progress(t("Put the cursor on a result or a link."))
+  end
 end
 
 local function rate(rating)
@@ -155,7 +154,7 @@ local function jump(direction)
   return function()
     local here, best = vim.fn.line(".") - 1, nil
     for _, item in
-      ipairs(vim.iter({ outline().results, outline().code, outline().links }):flatten():totable())
+      ipairs(vim.iter({ outline().results, outline().code, panel.page().links }):flatten():totable())
     do
       if (item.line - here) * direction > 0 and (not best or (item.line - best) * direction < 0) then
         best = item.line
@@ -188,8 +187,8 @@ end
 ---@return { [1]: string[], [2]: string, [3]: function }[]
 local function bindings()
   return {
-    { { "<CR>" }, t("Read the result or link here"), show("fetch") },
-    { { "s" }, t("Summarise it"), show("summarize") },
+    { { "<CR>" }, t("Read the result or link here"), read },
+    { { "s" }, t("Summarise it"), summarize },
     { { "o", "gx" }, t("Open it in the browser"), on_web_address(open_in_browser) },
     { { "u" }, t("Copy its link"), on_web_address(copy_link) },
     { { "c" }, t("Copy the code block"), on_code(copy_code) },

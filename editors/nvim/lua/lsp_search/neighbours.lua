@@ -51,7 +51,7 @@ local function hover_or_look_up()
   end
   local params = vim.lsp.util.make_position_params(0, clients[1].offset_encoding)
   local reply = clients[1]:request_sync("textDocument/hover", params, 500, 0)
-  if reply and reply.result then
+  if reply and type(reply.result) == "table" then
     vim.lsp.buf.hover()
   else
     vim.api.nvim_feedkeys(vim.v.count > 0 and vim.v.count .. "K" or "K", "n", false)

@@ -8,10 +8,11 @@ local M = {}
 ---@field arguments? table What a search was asked with.
 ---@field searching? boolean More results may come.
 ---@field held? table A later reply, kept back because it drops the result that is being read.
+---@field links? table[] Where each link stands in the buffer.
 ---@field view? table Where the reader left off.
 
 local MAX_TRAIL = 50
-local MIN_COLUMNS_SIDE_BY_SIDE, PANEL_COLUMNS = 130, 84
+local DOCUMENT_COLUMNS, PANEL_COLUMNS, MIN_COLUMNS_SIDE_BY_SIDE = 80, 84, 130
 
 local trail = {} ---@type lsp_search.Page[]
 local buf = -1
@@ -34,8 +35,11 @@ function M.page()
 end
 
 local function create_buffer()
+  if vim.api.nvim_buf_is_valid(buf) then -- unloaded by the user, but it still holds the name
+    vim.api.nvim_buf_delete(buf, { force = true })
+  end
   buf = vim.api.nvim_create_buf(false, true)
-  vim.api.nvim_buf_set_name(buf, "lsp-search://" .. buf)
+  vim.api.nvim_buf_set_name(buf, "lsp-search://panel")
   vim.b[buf].lsp_search_panel = true
   vim.bo[buf].undolevels = -1
   vim.bo[buf].modeline = false
@@ -72,6 +76,8 @@ local function open_window()
     wrap = true,
     linebreak = true,
     breakindent = true,
+    breakindentopt = "list:-1",
+    statuscolumn = vim.api.nvim_win_get_width(win) > DOCUMENT_COLUMNS and " " or "",
     conceallevel = 2,
     concealcursor = "nc",
     cursorline = true,
@@ -95,14 +101,11 @@ local function draw_bar()
     or page.searching and t("Searching…")
   local hints = page.reply.results and t("Enter read · s summarise · o browser · q close · g? keys")
     or t("c copy code · i insert · o browser · Backspace back · g? keys")
-  vim.wo[win][0].winbar = (state and "%#MoreMsg#" .. state .. "  " or "") .. "%#Comment#%<" .. hints
+  vim.wo[win][0].winbar = (state and " %#MoreMsg#" .. state .. " " or "") .. " %#Comment#%<" .. hints
 end
 
 local function draw_text(win, view)
-  vim.bo[buf].modifiable = true
-  local lines = vim.split(M.page().reply.markdown:gsub("\n$", ""), "\n")
-  vim.api.nvim_buf_set_lines(buf, 0, -1, true, lines)
-  vim.bo[buf].modifiable = false
+  M.page().links = require("lsp_search.text").fill(buf, M.page().reply)
   vim.api.nvim_win_call(win, function()
     vim.fn.winrestview(view)
   end)

@@ -11,7 +11,18 @@ local M = {}
 ---@type { tag: string, page: lsp_search.Page, replaces: boolean?, request: integer? }?
 local search
 local pending ---@type integer? The request for any other document.
+local scripted = {} -- The latest update of a search that a script, not this plugin, began.
 local searches = 0
+
+---Neovim 0.12 decodes a null as vim.NIL, which counts as true.
+local function drop_nulls(value)
+  for key, inner in pairs(type(value) == "table" and value or {}) do
+    value[key] = drop_nulls(inner)
+  end
+  if value ~= vim.NIL then
+    return value
+  end
+end
 
 ---@param command string
 ---@param arguments table Where the user is gets added, unless `uri` is given.
@@ -27,7 +38,7 @@ function M.execute(command, arguments, on_reply, on_sent)
     }
     local _, id = client:request("workspace/executeCommand", params, function(_, reply)
       if on_reply then
-        on_reply(reply)
+        on_reply(drop_nulls(reply))
       end
     end, vim.api.nvim_buf_is_valid(here.buf) and here.buf or 0)
     if on_sent then
@@ -69,9 +80,20 @@ function M.cancel()
   set_busy(nil)
 end
 
+local function follow_script(reply)
+  scripted = reply
+  local page = panel.page()
+  if page and page.reply.uri == reply.uri then
+    panel.update(page, reply)
+  end
+end
+
 ---@param reply table The search reply so far.
 function M.on_update(reply)
-  if not (search and search.tag == reply.tag) then
+  drop_nulls(reply)
+  if not reply.tag then
+    return follow_script(reply)
+  elseif not (search and search.tag == reply.tag) then
     return
   end
   local page = search.page
@@ -127,7 +149,7 @@ function M.show(command, arguments, replaces)
     if reply and arguments.show ~= "hover" then
       panel.show({ reply = reply })
     elseif reply and vim.deep_equal(place.here(), asked_at) then
-      vim.lsp.buf.hover()
+      vim.lsp.buf.hover({ focus = false }) -- or it would enter an older one that is still open
     end
   end, function(id)
     pending, this = id, id
@@ -171,9 +193,11 @@ function M.show_document(params)
     client:request("workspace/textDocumentContent", target, function(_, content)
       ---@diagnostic disable-next-line: param-type-mismatch
       client:request("lspSearch/outline", target, function(_, outline)
-        if content and outline then
+        if scripted.uri == params.uri then
+          panel.show({ reply = scripted })
+        elseif content and outline then
           local line = params.selection and params.selection.start.line
-          panel.show({ reply = { markdown = content.text, outline = outline, line = line } })
+          panel.show({ reply = { markdown = content.text, outline = drop_nulls(outline), line = line } })
         end
       end)
     end)

@@ -12,7 +12,6 @@ return {
   ["Enter read · s summarise · o browser · q close · g? keys"] = "Enter 阅读 · s 总结 · o 浏览器 · q 关闭 · g? 按键",
   ["c copy code · i insert · o browser · Backspace back · g? keys"] = "c 复制代码 · i 插入 · o 浏览器 · Backspace 返回 · g? 按键",
   ["There are no searches yet."] = "还没有搜索记录。",
-  ["The history is cleared."] = "历史记录已清除。",
   ["There is no diagnostic on this line."] = "这一行没有诊断信息。",
   ["The clipboard is empty. Copy an error or a traceback first."] = "剪贴板为空。请先复制错误信息或堆栈跟踪。",
 

@@ -1,0 +1,199 @@
+"""The built .vsix in real VS Code, against the real server."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import sys
+import threading
+
+import pytest
+from playwright.sync_api import expect
+
+from scripts.editors import vsix
+from tests.editors import other_server
+from tests.editors.launcher import booby_trap, toolbox, write_wheel
+from tests.editors.scene import (
+    CALL_LINE,
+    CODE,
+    FIRST_TITLE,
+    KEY_POINT,
+    LATE_TITLE,
+    SERVER,
+    eventually,
+)
+from tests.editors.vscode import CodeServer, chromium, other_extension, see
+from tests.support.needs import program
+
+pytestmark = pytest.mark.timeout(900)
+NAME_COLUMN = 55  # inside `download`, in UTF-16 after twelve emoji
+
+
+@pytest.fixture(scope="module")
+def extension(tmp_path_factory):
+    for name in ("npm", "code-server", "chromium"):
+        program(name)
+    return vsix.build(tmp_path_factory.mktemp("vsix") / "lsp-search.vsix")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as started:
+        yield started
+
+
+@pytest.fixture
+def editor(extension, scene, tmp_path):
+    installed = CodeServer(tmp_path / "editor", extension)
+    installed.configure(scene.settings | {"executable": SERVER})
+    return installed
+
+
+def result(window, text):
+    return window.document.locator("section").filter(has_text=text)
+
+
+def test_from_another_servers_diagnostic_to_code_in_the_file(editor, browser, scene, tmp_path):
+    editor.install(other_extension(tmp_path))
+    with editor.window(browser, scene.file, "--disable-workspace-trust") as window:
+        see(window.status, "fetchkit 2.1.0")
+        window.page.locator(".squiggly-error").wait_for(state="attached")
+        window.go_to(CALL_LINE, NAME_COLUMN)
+        action = window.page.locator(".action-widget .focused").filter(has_text="Search this error")
+        window.until(lambda: window.press("Control+."), action)
+        window.press("Enter")
+        see(window.rows.filter(has_text=FIRST_TITLE), "127.0.0.1")
+        assert "read operation timed out" in scene.queries()[0]
+        expect(window.rows.locator(".codicon-bug")).to_have_count(0)
+
+        window.rows.filter(has_text=FIRST_TITLE).click(position={"x": 80, "y": 10})
+        see(window.document.locator("h1"), "Handling a read timeout")
+        window.button("Summarise").click()
+        see(window.document.locator("li"), KEY_POINT)
+        window.press("Backspace")
+        see(window.document.locator("h2"), "Retrying")
+        window.button("Copy", window.document).click()
+        eventually(lambda: window.clipboard() == CODE)
+        window.press("i")
+        see(window.code, "attempt")
+
+        window.go_to(1, 10)
+        window.until(lambda: window.run_builtin("Show or Focus Hover"), window.hover.filter(has_text="2.1.0"))
+        see(window.hover, re.compile(f"{other_server.HOVER}.*fetchkit", re.DOTALL))
+
+        window.go_to(CALL_LINE, NAME_COLUMN)
+        window.run("Search Problem at Cursor")
+        assert "read operation timed out" in window.answer("Search", "slow download timeout")
+        see(window.title, "slow download timeout")
+        eventually(lambda: scene.queries()[-1] == "slow download timeout")
+
+        window.go_to(CALL_LINE, NAME_COLUMN)
+        window.run("Search in a Hover")
+        assert "download" in window.answer("Search")
+        see(window.hover, "timed out")
+
+        window.set("maxResults", 1)
+        window.search("read timeout")
+        see(window.rows, "timed out")
+        window.button("Show all results", window.page).click()
+        see(window.document, "duckduckgo: ok")
+        expect(window.document.locator("section")).to_have_count(1)
+        expect(window.notices).to_have_count(0)
+
+
+def test_results_settings_and_keys_in_an_untrusted_workspace(editor, browser, scene):
+    (scene.project / ".vscode").mkdir()
+    elsewhere = {"duckduckgo": f"{scene.web.url}/elsewhere"}
+    wishes = {"endpoints": elsewhere, "executable": "/missing", "fetchProvider": "off", "maxResults": 9}
+    (scene.project / ".vscode" / "settings.json").write_text(
+        json.dumps({f"lspSearch.{name}": value for name, value in wishes.items()})
+    )
+    editor.configure(scene.settings | {"executable": SERVER, "sources": ["duckduckgo", "exa", "brave"]})
+    release = threading.Event()
+    scene.hold_back("exa", release)
+
+    with editor.window(browser, scene.file) as window:
+        see(window.status, "Restricted Mode")
+        see(window.status, "fetchkit 2.1.0")
+        window.search("read timeout")
+        see(window.rows, FIRST_TITLE)
+        window.press("ArrowDown")
+        before = window.rows.all_inner_texts()
+        release.set()
+        see(window.rows, LATE_TITLE)
+        assert window.rows.all_inner_texts()[:3] == before
+        expect(window.rows.nth(1)).to_have_class(re.compile("focused"))
+
+        window.button("Show all results", window.page).click()
+        see(
+            result(window, "forum.example.net"), "[run](command:workbench.action.closeAllEditors) <img src=x>"
+        )
+        expect(window.document.locator("img, [href]")).to_have_count(0)
+        window.button("Copy link", result(window, "forum.example.net")).click()
+        eventually(lambda: window.clipboard() == "https://forum.example.net/t/1?a=b%26c")
+        window.button("Block site", result(window, "forum.example.net")).click()
+        result(window, "forum.example.net").wait_for(state="detached")
+        window.button("Read", result(window, FIRST_TITLE)).click()
+        window.document.get_by_role("link", name="the page on retries").click()
+        see(window.document, "jitter")
+        assert scene.web.sent_to("/elsewhere") == []
+
+        window.run("Set a Key…")
+        window.answer("Set a key", "braveApiKey")
+        window.answer("braveApiKey", "brave-secret-0004")
+        see(window.status, "The key is stored.")
+        window.search("download timeout")
+        (request,) = eventually(lambda: scene.web.sent_to("/brave"))
+        assert request.headers["x-subscription-token"] == "brave-secret-0004"
+        see(window.rows, "No answer from brave")
+
+
+def test_chinese_follows_the_editor(editor, browser, scene):
+    editor.add_language("zh-cn")
+    with editor.window(browser, scene.file, "--locale", "zh-cn", "--disable-workspace-trust") as window:
+        see(window.status, "fetchkit 2.1.0")
+        window.run("搜索…")
+        window.answer("搜索", "read timeout")
+        see(window.rows, FIRST_TITLE)
+        window.button("在代码旁显示全部结果", window.page).click()
+        see(window.document.locator("th"), "可信度")
+        see(window.document.locator("button"), "在浏览器中打开")
+
+
+def test_the_server_is_installed_restarted_and_upgraded(editor, browser, scene, tmp_path):
+    (carried,) = editor.folder.glob("extensions/lsp-search*/dist/*.whl")
+    shutil.move(write_wheel(tmp_path, SERVER), carried)
+    editor.configure(scene.settings)
+    sprung = booby_trap(scene.project)
+    names = ("node", "env", "bash", "sh", "dirname", "readlink", "uname")
+    tools = toolbox(
+        tmp_path / "tools", **{n: shutil.which(n, path=editor.environment["PATH"]) for n in names}
+    )
+    path = os.pathsep.join(map(str, [scene.project / ".venv" / "bin", tools]))
+    editor.environment |= {"PATH": path, "PYTHONPATH": str(scene.project), "PIP_NO_INDEX": "1"}
+
+    def environments():
+        return list(editor.data.glob("User/globalStorage/lsp-search*/server-*"))
+
+    with editor.window(browser, scene.file, "--disable-workspace-trust") as window:
+        window.button("Install", window.notices).click()
+        see(window.notices, "https://astral.sh/uv/install")
+
+        toolbox(tools, python3=sys.executable)
+        window.run("Install Server")
+        see(window.status, "fetchkit 2.1.0")
+        (first,) = environments()
+
+        (crashed,) = window.processes("lsp-search serve")
+        os.kill(crashed, signal.SIGKILL)
+        eventually(lambda: set(window.processes("lsp-search serve")) - {crashed})
+        window.search("read timeout")
+        see(window.rows, FIRST_TITLE)
+
+    carried.with_name("wheel.json").write_text(json.dumps({"name": carried.name, "digest": "next"}))
+    with editor.window(browser, scene.file, "--disable-workspace-trust") as window:
+        see(window.status, "fetchkit 2.1.0")
+        (second,) = environments()
+        assert second != first
+    assert not sprung.exists()
