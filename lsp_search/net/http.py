@@ -44,7 +44,7 @@ class Http:
 
         `timeout` is in seconds, for the whole exchange. `max_bytes` counts after decompression; a longer
         body is cut with `truncate`, and an error without. `guarded` keeps to public addresses.
-        `on_connect` is called once the host has been reached.
+        `on_connect` is called, perhaps more than once, when the host has been reached.
         """
         _require_online(settings)
         if guarded:

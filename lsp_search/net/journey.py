@@ -27,6 +27,8 @@ class Journey:
         """httpcore's `trace` extension."""
         if event.endswith("connect_tcp.complete"):
             self._socket = details["return_value"]
+        elif event.endswith("start_tls.started"):  # on a slow link the handshake takes a while yet
+            self._on_connect()
         elif event.endswith("send_request_headers.started") and details["request"].method != b"CONNECT":
             self._sent = True
             self._on_connect()

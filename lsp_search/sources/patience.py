@@ -11,7 +11,7 @@ GRACE_SECONDS = 0.15  # with enough results, for sources that answer at about th
 SHORT_OF_RESULTS_SECONDS = 0.4  # the same with only a few
 SLOW_SECONDS = 0.55  # the least time after which an engine counts as slow
 MAX_SLOW_SECONDS = 2.5
-NO_CONNECTION_SECONDS = 1.0
+NO_CONNECTION_SECONDS = 1.5  # for a lookup and a connection
 
 
 class Timing(Struct):

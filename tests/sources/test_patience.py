@@ -63,5 +63,5 @@ def test_fallbacks_start_when_every_engine_has_failed_or_is_slow_for_its_kind():
 
 
 def test_the_network_looks_dead_only_while_nobody_is_reached():
-    assert no_network_time([out(connected=False)]) == approx(101)
+    assert no_network_time([out(connected=False)]) == approx(101.5)
     assert no_network_time([out(connected=False), out()]) == math.inf
