@@ -15,6 +15,10 @@ BEFORE_VALUE = re.compile(
 _LONGEST_WORD = 4
 
 
+def is_chinese(text: str) -> bool:
+    return len(re.findall(f"[{CJK}]", text)) * 3 > len(text.strip())
+
+
 def public_stretches(run: str, is_suspect: Callable[[str], bool]) -> list[str]:
     """The run without its unknown characters, and without the words that may form a name with them."""
     words = _segment(run)

@@ -11,22 +11,29 @@ from lsp_search.query.lines import Line
 from lsp_search.query.origin import STANDARD_LIBRARY, Library, Origins
 
 _INSTALLED = re.compile(
-    r"""(?:site|dist)-packages/(\w+) | .*node_modules/(?!\.|@types/)((?:@[\w.-]+/)?[\w.-]+) | /gems/([\w-]+?)-\d[\w.-]*/(?!gems)
-    | /registry/src/[^/]+/([\w-]+?)-\d+\.\d | /pkg/mod/([^@\s]+)@ | /vendor/([\w-]+/[\w.-]+)/""",
+    r"""(?:site|dist)-packages/(\w+)
+    | .*node_modules/(?!\.|@types/)((?:@[\w.-]+/)?[\w.-]+)  # the innermost
+    | /gems/([\w-]+?)-\d[\w.-]*/(?!gems)
+    | /registry/src/[^/]+/([\w-]+?)-\d+\.\d
+    | /pkg/mod/([^@\s]+)@
+    | /vendor/([\w-]+/[\w.-]+)/""",
     re.VERBOSE,
 )
 _FROM_CRATES_IO = re.compile(r"/registry/src/(?:index\.crates\.io|github\.com)-[0-9a-f]{16}/")
 _QUALIFIED = re.compile(r"(?:(?:at|在) (?:[\w.@]*/+)?|\d+: +<?)(\w+(?:(?:\.|::)\w+)+)")
 _RUNTIME = re.compile(
-    r"(?i)/lib/python[\d.]*/|/python\d*/lib/|<frozen |node:|\(internal/|<anonymous>|/rustc/|/go[\d.-]*/src/(?!\S+\.\w+/)|/lib/ruby/"
+    r"(?i)/lib/python[\d.]*/|/python\d*/lib/|<frozen |node:|\(internal/|<anonymous>|/rustc/|/lib/ruby/"
+    r"|/go[\d.-]*/src/(?!\S+\.\w+/)"
 )
-_FILE = re.compile(r"(?<!_ss)\w(\.[a-z]{1,6})(?=[:(\"',)]|$| on line)")
+_GO_FUNCTION = re.compile(r"[^\s(]+\(.*\)")  # its file is on the next line
+_FILE = re.compile(r"(?<!_ss)\w(\.[a-z]{1,6})(?=[:(\"',)]|$| on line)")  # Python's own _ssl.c is no sign of C
 _SIGNS = {
-    "typescript": r"\bTS\d{4,5}\b|is not assignable to",
-    "rust": r"\bE0\d{3}\b|panicked at",
-    "csharp": r"\bCS\d{4}\b|\bSystem\.[\w.]*Exception",
+    "typescript": r"\bTS\d{4,5}\b|\bts\(\d|is not assignable to type",
+    "rust": r"\bE0\d{3}\b|panicked at|/\.cargo/|custom build command",
+    "csharp": r"\bCS\d{4}\b|\b(?:System|Microsoft)\.[\w.]*Exception",
     "cpp": r"\b(?:LNK|C)\d{4}\b|\bstd::\w+<",
-    "python": r"Traceback \(most|\b(?:Attribute|Import|ModuleNotFound|Key|Value|Indentation|OS)Error\b|object (?:is|has) no",
+    "python": r"Traceback \(most|\b(?:Attribute|Import|ModuleNotFound|Key|Value|Indentation|OS)Error\b"
+    r"|object (?:is|has) no|\[Errno |positional argument",
     "go": r"goroutine \d|^go: ",
     "java": r"\bjavax?\.\w+\.",
     "php": r"\bPHP \w+",
@@ -47,9 +54,12 @@ def language_of_error(text: str) -> str | None:
 def failing_libraries(lines: list[Line], at: int, origins: Origins) -> list[Library]:
     """The library that raised the error on line `at`, then the one that the user's own code had called."""
     libraries: list[Library] = []
+    is_compiled = lines[at].text.startswith(
+        "error"
+    )  # a compiler cites the user's code first, then the library's
     for frame in _frames_from_innermost(lines, at):
         library = _library_of(frame, origins)
-        if library is None and (libraries or not lines[at].text.startswith("error")):
+        if library is None and (libraries or not is_compiled):
             break
         if library and library.name:
             libraries.append(library)
@@ -76,13 +86,8 @@ def _frames_from_innermost(lines: list[Line], at: int) -> list[Line]:
     above = _frames(lines[:at][::-1])
     if any(".py" in frame.text for frame in above[:1]):
         return above
-    own = [lines[at]] if _INSTALLED.search(lines[at].raw.replace("\\", "/")) else []
-    below = [
-        frame
-        for frame in _frames(lines[at + 1 :])
-        if not frame.text.endswith(")") or " " in frame.text.partition("(")[0]
-    ]
-    return below or own
+    below = [frame for frame in _frames(lines[at + 1 :]) if not _GO_FUNCTION.fullmatch(frame.text)]
+    return below or [lines[at]]  # the line itself may name a library's file
 
 
 def _frames(lines: list[Line]) -> list[Line]:
@@ -96,8 +101,8 @@ def _library_of(frame: Line, origins: Origins) -> Library | None:
     if installed := _INSTALLED.search(path):
         name = installed[installed.lastindex or 0]
         library = origins.library(name) or origins.library(name.replace("-", "_"))
-        return library or (Library(name) if _FROM_CRATES_IO.search(path) else None)
+        return library or (Library(name) if _FROM_CRATES_IO.match(installed[0]) else None)
     if _RUNTIME.search(path):
         return STANDARD_LIBRARY
-    qualified = _QUALIFIED.match(text)
+    qualified = frame.is_frame and _QUALIFIED.match(text)
     return origins.library(qualified[1]) if qualified and not re.search(r"\.[cm]?[jt]sx?:", text) else None

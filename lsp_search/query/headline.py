@@ -24,15 +24,16 @@ _ROOM_IN_DETAIL = (0, 17, 17, MAX_WORDS)
 _THIN = 4
 _NEARBY = 12  # lines
 _LEAD_IN = re.compile(
-    r"""^(?:Caused\ by|Exception\ in\ thread\ "[^"]*"|Unhandled\ exception\.|--->|code(?=\ [A-Z])|=\ (?:note|help)
-      |(?i:error|warning)(?=\ ?[:\[]|\ [A-Z]+\d|\ \ )):?
-    | ^.*?\b(?:fatal\ )?error(?=\ [A-Z]+\d+:) | thread\ '[^']*'(?:\ \(\d+\))? | \(Caused\ by | \([a-z][^()]*\?\)
-    | For\ (?:more|further)\ .* | \(Background\ on\ .* | [\[(](?:SQL|Connection):.* | \[Ln\ \d.*""",
-    re.VERBOSE,
+    r"""^(?:Caused by|Exception in thread "[^"]*"|Unhandled exception\.|--->|code(?= [A-Z])|= note|= help):?"""
+    r"|^(?i:error|warning)(?= ?[:\[]|  ):?|^.*?\b(?:fatal )?error(?= [A-Z]+\d+:)"
+    r"|thread '[^']*'(?: \(\d+\))?|\(Caused by"
+)
+_ASIDE = re.compile(
+    r"\([a-z][^()]*\?\)|(?:For (?:more|further)|\(Background on|\[Ln|[\[(](?:SQL|Connection):) .*"
 )
 _ADVICE = re.compile(
-    r"(?i)(?:please|try|see|make sure|consider|perhaps|you (?:may|might|can|should)|if (?:you|this)|visit|learn more|read more"
-    r"|use|run|either|this (?:is|happens|can|may))\b|.*\?$"
+    r"(?i)(?:please|try|see|make sure|consider|perhaps|you (?:may|might|can|should)|if (?:you|this)|visit"
+    r"|learn more|read more|use|run|either|this (?:is|happens|can|may))\b|.*\?$"
 )
 _SENTENCE_END = re.compile(r"""(?<=[\w'"`)\x00][.!?]) +(?=[A-Z])|; (?=(?i:please|did you))""")
 _RULE = re.compile(r"(?:  \[?|\b[A-Za-z]+\()([\w@/-]+)[\])]?\s*$")  # a linter's, after its message
@@ -55,7 +56,7 @@ def telling_lines(lines: list[Line]) -> list[int]:
 
 def sentences(text: str) -> list[str]:
     """What a line states, without the lead-in and the advice."""
-    text = _VERDICT.sub("", _LEAD_IN.sub(" ", text), count=1)
+    text = _VERDICT.sub("", _ASIDE.sub(" ", _LEAD_IN.sub(" ", text)), count=1)
     rule = _RULE.search(text)
     first, *others = _SENTENCE_END.split(text)
     if rule and others:
@@ -86,6 +87,11 @@ def chosen_words(statements: list[list[Clause]]) -> list[str]:
         have = [word.lower() for kept in chosen.values() for word in kept]
         new = [word for word in clause if word.lower() not in have]
         if number and len(new) * 2 < len(clause):  # a repetition with other names in it
+            if repeated := [
+                key for key, kept in chosen.items() if set(kept) < set(clause) and len(kept) >= _THIN
+            ]:
+                chosen[repeated[0]] = clause
+                continue
             clause = new = [word for word in new if not word.islower()]
         room = (_ROOM_IN_DETAIL if number else _ROOM_IN_ERROR)[worths[at]]
         if new and (len(have) < _THIN or len(have) + len(clause) <= room):

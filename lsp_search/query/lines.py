@@ -28,82 +28,94 @@ class Line(NamedTuple):
     is_frame: bool = False
 
 
-_LEVELS = "ERROR|ERR|FATAL|SEVERE|CRITICAL|WARN(?:ING)?|INFO|DEBUG|TRACE|NOTICE"
-_PREFIX = re.compile(
-    rf"""\s*(?:
-      \[?(?:\d{{4}}[-/]\d\d[-/]\d\d[T ]|\d\d-\w{{2,3}}(?:-\d{{4}})?\ )?\d\d?:\d\d:\d\d(?:[.,]\d+)?(?:Z|\ ?[+-]\d\d:?\d\d|\ UTC|\ [AP]M)?\]?:?
-    | [A-Z][a-z]{{2}}\ [ \d]\d\ [\d:]{{8}}\ \S+\ [\w./-]+(?:\[\d+\])?:
-    | (?:\w+\.)?(?:{_LEVELS})(?:\ +\d+\ ---(?:\ \[[^]]*\])+\ \S+\ +:|\ +\[[^]]*\]\ +\S+\ +-|:[\w.]+:|(?=\ +[\[\w])(?!\ (?:\d|in\b)))
-    | \[\ ?(?i:{_LEVELS})\ ?\] | \#\#\[\w+\] | [\w.-]+\ +\|(?=\ )(?<!\d\ \|) | [\w.-]+[-_]\d+\ +\| | \w+\[\w+\.\d+\]: | \[[\w.:/ -]{{1,40}}\](?=\ [\[A-Z])(?<!\d\])
-    | (?<=[\dZ]\ )[A-Za-z][\w.]*-[\w.-]*\d[\w.-]*(?=\ ) | ==\d+== | [IWEF]\d{{4,6}}(?=\ \d) | \[PANIC\]
-    | \#\d+\ \d+\.\d+ | \d+>(?!\ ) | npm\ (?:ERR!|error|WARN|warn) | gyp\ ERR!(?:\ stack)? | remote: | [EWF]/\w+(?:\(\ *\d+\))?:
-    | [│┃╰╭×✖✘⨯❯●─>|]+(?=\ [^\s^~-]) | E(?=\ {{3}})
-    )\ ?""",
-    re.VERBOSE,
+def _any_of(*patterns: str, flags: int = 0) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), flags)
+
+
+_LEVEL = "(?:ERROR|ERR|FATAL|SEVERE|CRITICAL|PANIC|WARN(?:ING)?|INFO|DEBUG|TRACE|NOTICE)"
+_DATE = r"(?:\d{4}[-/]\d\d[-/]\d\d[T ]|\d\d-\w{2,3}(?:-\d{4})? |[IWEF]\d{4,6} )"
+_PREFIXES = _any_of(
+    rf"\[?{_DATE}?\d\d?:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d| UTC| [AP]M)?\]?:?",
+    r"(?<=[\dZ] )[A-Za-z][\w.]*-[\w.-]*\d[\w.-]*(?= )",  # a host after the time
+    r"[A-Z][a-z]{2} [ \d]\d [\d:]{8} \S+ [\w./-]+(?:\[\d+\])?:",  # syslog
+    rf"{_LEVEL} +\d+ ---(?: \[[^]]*\])+ \S+ +:",  # Spring Boot
+    rf"{_LEVEL}(?: +\[[^]]*\] +\S+ +-|:[\w.]+:)",  # Log4j and Python's logging
+    rf"{_LEVEL}(?= +[\[\w])(?! (?:\d|in\b))|[a-z]+\.{_LEVEL}:|\[ ?(?i:{_LEVEL}) ?\]",
+    r"\[[\w.:/ -]{1,40}\](?= [\[A-Z])(?<!\d\])",  # a thread or a logger
+    r"[A-Za-z][\w.-]* +\|(?= |$)|\#\d+ \d+\.\d+|\w+\[\w+\.\d+\]:",  # Compose, BuildKit and Heroku
+    r"\#\#\[\w+\]|\d+>(?! )|==\d+==|remote:",  # CI, MSBuild, sanitizers and git
+    r"npm (?:ERR!|error|WARN|warn)|gyp ERR!(?: stack)?",
+    r"[EWF]/\w+(?:\( *\d+\))?:|E(?=   )",  # logcat and pytest
+    r"[│┃╰╭×✖✘⨯❯●─>|]+(?= [^\s^~-])",
 )
-_LOCATION = re.compile(
-    r"(?:[ew]: )?(?:[A-Za-z]:|file:)?[^:\n]{0,300}?\.\w{1,6}(?::\d+(?::\d+)?|\(\d+(?:,\d+)*\) ?|:\[\d+,\d+\]|:\([^)]*\))"
-    r"(?::in [`'][^']*')?(?::| -|(?= )) *|\d+:\d+ +(?=error|warning)|Line \d+:\d+: +"
+_PREFIX = re.compile(rf"\s*(?:{_PREFIXES.pattern}) ?")
+_LOCATION = _any_of(
+    r"(?:[ew]: )?(?:[A-Za-z]:|file:)?[^:\n]{0,300}?\.\w{1,6}"
+    r"(?::\d+(?::\d+)?|\(\d+(?:,\d+)*\) ?|:\[\d+,\d+\]|:\([^)]*\))(?::in [`'][^']*')?(?::| -|(?= )) *",
+    r"\d+:\d+ +(?=error|warning)|Line \d+:\d+: +",  # ESLint
 )
-_FRAME = re.compile(
-    r"""File\ ".*",\ line\ \d+ | File\ \S+:\d+,\ in | (?:at|在)\ [^\s(]+(?:\ \S+){0,3}\ ?\(.*\) | at\ \S+:\d+ | \#\d+\ +\S
-    | (?:from\ )?\S+:\d+:in\ \S+(?:\ in\ \S+)?$ | \S+\.go:\d+(?:\ \+0x\w+)?$ | [\w./*()-]+\((?:0x.*|\{.*|\.\.\.)?\)$
-    | (?:-->|:::)\ | \d+:\ +\S+$ | \S+\.py:\d+:(?:\ in\ \S+|\ \w+)?$ | \d+\ +\S+\ +0x[0-9a-f]{8}""",
-    re.VERBOSE,
+_FRAME = _any_of(
+    r'File ".*", line \d+|File \S+:\d+, in|\S+\.py:\d+:(?: in \S+| \w+)?$',  # Python, IPython and pytest
+    r"(?:at|在) [^\s(]+(?: \S+){0,3} ?\(.*\)|at \S+:\d+",  # the JVM, .NET and Node
+    r"\S+\.go:\d+(?: \+0x\w+)?$|[\w./*()-]+\((?:0x.*|\{.*|\.\.\.)?\)$",  # Go
+    r"(?:-->|:::) |\d+: +\S+$",  # Rust
+    r"(?:from )?\S+:\d+:in \S+(?: in \S+)?$",  # Ruby
+    r"\#\d+ +\S|\d+ +\S+ +0x[0-9a-f]{8}",  # PHP and native code
 )
-_NOISE = re.compile(
-    r"""Traceback\ \( | During\ handling | The\ above\ exception | goroutine\ \d | \.\.\.\ \d+\ | \d+\ +\| | [\s|^~_=-]*$
-    | (?i:(?:=\ )?(?:hint|help):(?!.*not\ implemented)|if\ (?:you|this)\ |note:\ (?:run|this\ error)|for\ (?:more|further)|see\ |please\ |try\ |stack\ ?(?:back)?trace
-      |a\ complete\ log|require\ stack|re-run|in\ file\ included|node\.js\ v|make\ sure) | raise\ | throw\ """,
-    re.VERBOSE,
+_NOISE = _any_of(
+    r"Traceback \(|During handling|The above exception|goroutine \d|\.\.\. \d+ ",
+    r"\d+ +\||[\s|^~_=-]*$|raise |throw ",  # echoed source
+    r"(?i:(?:= )?(?:hint|help):(?!.*not implemented)|note: (?:run|this error)|for (?:more|further))",
+    r"(?i:(?:see|please|try|if you|if this|make sure|re-run) )",
+    r"(?i:stack ?(?:back)?trace|a complete log|require stack|in file included|node\.js v)",
 )
 _EDITORS_CODE = re.compile(r"^(.*)(?<![a-z])ts\((\d{4,5})\)")  # as VS Code shows TypeScript's
-_CARETS = re.compile(r"[\s|]*[~^]+[\s~^]*$")
+_CARETS = re.compile(r"[\s|]*[~^][\s~^]*$")
 _LABEL = re.compile(r"\|[\s|_]*[-^~]+ (?=\w)")  # rustc's remark under the source
-_CLASS = r"(?:[\w$]+(?:\.|::|\\))*(?:[A-Z][\w$]*(?:Error|Exception)|Exception|(?<=\.)\w*[Ee]rror)"
-_EXCEPTION = re.compile(
-    rf"(?:^|[:\]>\"] |Uncaught (?:\(in promise\) )?|[Ee]xception(?: is|\.)? )\[?{_CLASS}(?::|$| ?[(\[]|\]| at )"
-    rf"|\((?:{_CLASS}|\w+::\w+)\)$|^(?:[A-Z]\w+::)+[A-Z]\w+(?::| \()"
+_CLASS = r"(?:[\w$]++(?:\.|::|\\))*(?:[A-Z][\w$]*(?:Error|Exception)|Exception|(?<=\.)\w*[Ee]rror)"
+_EXCEPTION = _any_of(
+    rf'(?:^|[:\]>"] |Uncaught (?:\(in promise\) )?|[Ee]xception(?: is|\.)? )\[?{_CLASS}(?:[:\]]|$| ?[(\[]| at )',
+    rf"\((?:{_CLASS}|\w+::\w+)\)$|^(?:[A-Z]\w+::)+[A-Z]\w+(?::| \()",  # Ruby
 )
-_SEVERITY = re.compile(
-    r"(?:^|: |\] )(?:PHP )?(?:(?:fatal |parse |syntax |runtime )?error|fatal|panic|错误|致命错误)(?: ?:| response| from)"
-    r"|panicked at|undefined (?:reference|symbol)|^error |segmentation fault|^\[error\]",
-    re.IGNORECASE,
+_CODED = _any_of(
+    rf"(?:^|(?i:error|错误)[ \[]|code:? |: )(?:{ERROR_CODE.pattern})(?:[:\]]|$)",
+    r"^code [A-Z_]+$|^ERR_[A-Z_]+|SQLSTATE|^ERROR \d+",
 )
-_SUMMARY = re.compile(
-    r"""aborting\ due | could\ not\ compile | ld\ returned | linker\ command\ failed | build\ fail | make(?:\[\d+\])?:\ \*\*\*
-    | compilation\ (?:error|fail|terminated) | failed\ to\ compile\W*$ | subprocess-exited | did\ not\ run\ successfully
-    | (?:process\ completed|command\ failed|exited)\ with\ (?:exit\ )?(?:code|status) | ^exit\ (?:code|status) | elifecycle
-    | (?:^|\W)\d+\ (?:errors?|failed|problems?)\b | failed\ to\ execute\ goal | execution\ failed\ for | what\ went\ wrong
-    | error\ during\ build | ^error\ in\ \S+(?:\ [\d:-]+)?$ | ^fail(?:ed)?\b\s+\S+(?:\ -\ .*)?$ | application\ (?:run\ )?failed | LNK1120
-    | (?:failed\ building|could\ not\ build)\ wheel | metadata-generation-failed | exception\ in\ asgi""",
-    re.VERBOSE | re.IGNORECASE,
+_SEVERITY = _any_of(
+    r"(?:^|: |\] )(?:PHP )?(?:(?:\w+ )?error|fatal|panic|(?:致命)?错误)(?: ?:| response| from)",
+    r"^error |panicked at|undefined (?:reference|symbol)|segmentation fault",
+    flags=re.IGNORECASE,
 )
-_CODED = re.compile(
-    rf"""(?:^|(?i:error|错误)[ \[]|code:?\ |:\ )(?:{ERROR_CODE.pattern})(?:[:\]]|$)
-    | ^code\ [A-Z_]+$ | ^ERR_[A-Z_]+ | SQLSTATE | ^ERROR\ \d+""",
-    re.VERBOSE,
+_SUMMARY = _any_of(
+    r"aborting due|could not compile|ld returned|linker command failed|LNK1120|make(?:\[\d+\])?: \*\*\*",
+    r"build fail|compilation (?:error|fail|terminated)|failed to compile\W*$|error during build",
+    r"(?:process completed|command failed|exited) with (?:exit )?(?:code|status)|^exit (?:code|status)",
+    r"(?:^|\W)\d+ (?:errors?|failed|problems?)\b|^fail(?:ed)?\s+\S+(?: - .*)?$|^error in \S+(?: [\d:-]+)?$",
+    r"failed to execute goal|execution failed for|what went wrong|application (?:run )?failed",
+    r"subprocess-exited|did not run successfully|(?:failed building|could not build) wheel",
+    r"metadata-generation-failed|elifecycle|exception in asgi",
+    flags=re.IGNORECASE,
 )
+_PYTHON_EXCEPTION = re.compile(r"[A-Za-z_][\w.]*(?::|$)")
 _WORD = re.compile(r"[a-z']+")
 
 
 def read_lines(text: str) -> list[Line]:
     lines: list[Line] = []
     frame_indent: int | None = None  # within a Python traceback
-    for raw in text.split("\n"):
-        line = _read(raw)
+    for line in map(_read, text.split("\n")):
+        if not line.text:
+            continue
         if line.is_frame and line.text.startswith("File "):
             frame_indent = line.indent
-        elif frame_indent is not None and line.text:
-            # Under a frame stands its source, and the first line that is not is the exception, whatever its name.
-            if line.indent <= frame_indent and re.match(r"[A-Za-z_][\w.]*(?::|$)", line.text):
-                line, frame_indent = line._replace(rank=Rank.NAMED, is_exception=True), None
-            elif line.indent > frame_indent:
-                line = line._replace(rank=Rank.NOISE, is_exception=False)
+        elif frame_indent is not None and line.indent > frame_indent:  # the frame's source
+            line = Line(line.raw, line.text, line.indent, Rank.NOISE)
+        elif frame_indent is not None and _PYTHON_EXCEPTION.match(line.text):  # whatever its name
+            line, frame_indent = line._replace(rank=Rank.NAMED, is_exception=True), None
         if lines and _CARETS.match(line.text) and lines[-1].rank < Rank.LOGGED:
             lines[-1] = lines[-1]._replace(rank=Rank.NOISE)
         lines.append(line)
-    return lines
+    return lines or [_read(text)]
 
 
 def says_failure(text: str) -> bool:

@@ -9,52 +9,57 @@ from lsp_search.query import lexicon
 from lsp_search.query.spans import Kind, Span
 
 _END = r"""\s"'`<>|，。；：、（）“”‘’\x00"""
-_SEGMENT = rf"(?:\\ |\(x86\)|[^{_END}\\/:,;()])+"
+_SEGMENT = rf"(?:\\[ ]|\(x86\)|[^{_END}\\/:,;()])+"
 # A folder's name may hold spaces, but a sentence that goes on after a path is not part of it.
-_MORE = rf"(?: (?!(?:and|or|to|in|is|not|from|for|with|at|on|but|vs|when|as)\b|[.~-]){_SEGMENT})"
-_ROOT = r"""(?:(?<![A-Za-z0-9])/?[A-Za-z]:(?!//[a-z]+\.)|(?<![\w\\])\\(?=\\[\w?.$-]+\\)|%\w+%|\$\{?[A-Z_]+\}?
-    |(?<![\w.~])(?:~[\w.-]*|\.\.?|@(?=/))|(?<![\w<*/.)\]+\#-])(?=/[\w.@~$\[])|(?<![\x00-\x7f])(?=/[A-Za-z]+/)
-    |(?<=-[IL])(?=/))"""
+_MORE = rf"(?:[ ](?!(?:and|or|to|in|is|not|from|for|with|at|on|but|vs|when|as)\b|[.~-]){_SEGMENT})"
+_ROOT = r"""(?:
+      (?<![A-Za-z0-9])/?[A-Za-z]:(?!//[a-z]+\.)      # a drive
+    | (?<![\w\\])\\(?=\\[\w?.$-]+\\)                 # a share
+    | %\w+% | \$\{?[A-Z_]+\}?                        # a variable
+    | (?<![\w.~])(?:~[\w.-]*|\.\.?|@(?=/))           # home, here, or a bundler's alias
+    | (?<![\w<*/.)\]+\#-])(?=/[\w.@~$\[])            # a slash that is not in a word, a tag or a sum
+    | (?<![\x00-\x7f])(?=/[A-Za-z]+/) | (?<=-[IL])(?=/)
+)"""
 _PATH = re.compile(
     rf"""(?<=["'`“‘]){_ROOT}[\\/][^"'`”’\n]{{1,400}}(?=["'`”’])
-    | {_ROOT}(?:[\\/]{{1,4}}{_SEGMENT}{_MORE.replace(" ", "[ ]", 1)}{{0,4}}(?=[\\/][^{_END}]))*[\\/]{{1,4}}
-      (?:{_SEGMENT}{_MORE.replace(" ", "[ ]", 1)}{{1,3}}(?<=\w)\.[a-z]{{2,4}}\b(?<!\.js)
-        |[A-Z][^\W\d]*(?:[ ][A-Z][a-z]+\b){{1,3}}|{_SEGMENT})[\\/]?(?::\d+){{0,2}}""",
+    | {_ROOT} (?:[\\/]{{1,4}}{_SEGMENT}{_MORE}{{0,4}}(?=[\\/][^{_END}]))* [\\/]{{1,4}}
+      (?: {_SEGMENT}{_MORE}{{1,3}}(?<=\w)\.[a-z]{{2,4}}\b(?<!\.js)  # Q3 plan.xlsx
+        | [A-Z][^\W\d]*(?:[ ][A-Z][a-z]+\b){{1,3}}                  # Jane Doe
+        | {_SEGMENT}
+      ) [\\/]?(?::\d+){{0,2}}""",
     re.VERBOSE,
 )
-_RELATIVE = re.compile(r"(?<![\w.@/\\-])[\w.@-]+(?:[\\/]{1,2}[\w.@\[\]+$-]+)+[\\/]?(?::\d+){0,2}")
-_SOURCE_FOLDER = re.compile(
-    r"(src|apps?|libs?|packages|services|internal|cmd|pkg|tests?|home|Users|var)[\\/]"
-)
+_RELATIVE = re.compile(r"(?<![\w.@/\\-])[\w.@-]++(?:[\\/]{1,2}[\w.@\[\]+$-]++)+[\\/]?(?::\d+){0,2}")
+_SOURCE_FOLDER = re.compile(r"(src|apps?|libs?|packages|services|internal|cmd|pkg|tests?|home|Users)[\\/]")
 _FILE = re.compile(r"\.[A-Za-z]\w{0,9}(?::\d+){0,2}\.?$")
 _ACCOUNT = re.compile(r"[A-Z][A-Z\d-]+\\{1,2}[a-z][\w.$-]+")
 _URL = re.compile(
     rf"(?<![A-Za-z0-9+])(?:jdbc:[\w:]{{1,30}}@|(?:jdbc:)?[A-Za-z][\w+-]{{1,30}}:(?:\w+:)?//)[^{_END}]+"
 )
 _SETTING = re.compile(
-    r"""\b(?:server|host(?:name|addr)?|data[ ]source|database|dbname|initial[ ]catalog|user(?:[ ]?(?:id|name))?|uid
-    |account[ ]?name|endpoint)=(?:[^;\n=]{1,80};|"[^"\n]*"|'[^'\n]*'|[^\s;]+)""",
+    r"""\b(?:server|host(?:name|addr)?|data[ ]source|database|dbname|initial[ ]catalog|endpoint
+      |user(?:[ ]?(?:id|name))?|uid|account[ ]?name)
+    =(?:[^;\n=]{1,80};|"[^"\n]*"|'[^'\n]*'|[^\s;]+)""",
     re.VERBOSE | re.IGNORECASE,
 )
 _EMAIL = re.compile(
-    r"(?<![\w.+%/@-])[\w.+%-]+(?:@|%40)(?!(?:v?\d+(?:\.[\dx]+){0,2}|latest|next|beta|canary|main|master)(?![\w-]|\.\w))"
-    r"[\w-]+(?:\.[\w-]+)*(?::[\w~/.-]+)?"
+    r"""(?<![\w.+%/@-])[\w.+%-]+(?:@|%40)
+    (?!(?:v?\d+(?:\.[\dx]+){0,2}(?:-[a-z]+[.\d]*)?|latest|next|beta|canary|main)(?![\w-]|\.\w))  # react@18
+    [\w-]+(?:\.[\w-]+)*(?::[\w~/.-]+)?""",
+    re.VERBOSE,
 )
 _NUMERIC = re.compile(
-    r"""(?<![\w.])(?<!version[ ])(?:\d{1,3}\.){3}\d{1,3}(?!\.?\d)(?:[:/]\d+)?(?:/[\w./-]*)?
-    | \bip(?:-\d{1,3}){4}\b | (?<![\w:-])[0-9a-f]{2}(?:[:-][0-9a-f]{2}){5}(?![\w:])
-    | (?<![\w:])\[?(?:(?:[0-9a-f]{1,4}:){7}[0-9a-f]{1,4}|(?=[a-f:]*\d)(?<!\[)(?:[0-9a-f]{1,4}:){1,6}(?::[0-9a-f]{1,4}){1,6}
-      |[0-9a-f]{4}(?::[0-9a-f]{1,4}){1,6}::)(?![\w:])(?:%\w+)?\]?(?:[:/]\d+)?
-    | \barn:aws[\w-]*:\S+ | (?<![\w.])(?:\+\d{10,14}|1[3-9]\d{9})(?![\w.])""",
+    r"""(?<![\w.])(?<!version[ ])(?:\d{1,3}\.){3}\d{1,3}(?!\.?\d)(?:[:/]\d+)?(?:/[\w./-]*)?  # IPv4
+    | \bip(?:-\d{1,3}){4}\b
+    | (?<![\w:])\[?(?=[a-f:]*\d)[0-9a-f]{4}(?:(?::[0-9a-f]{1,4}){7}|(?::[0-9a-f]{1,4}){0,6}::[0-9a-f:]*)
+      (?![\w:])(?:%\w+)?\]?(?:[:/]\d+)?                                                  # IPv6
+    | (?<![\w:-])[0-9a-f]{2}(?:[:-][0-9a-f]{2}){5}(?![\w:])                              # a network card
+    | (?<![\w.])(?:\+\d{10,14}|1[3-9]\d{9})(?![\w.])                                     # a telephone
+    | \barn:aws[\w-]*:\S+""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 _HOST = re.compile(
     r"(?<![\w-])(?<![\w-]\.)((?:[\w-]+\.)*([\w-]+))(:\d{2,5}(?![\w-]|[.:]\w))?((?:/[\w.@~%+-]*)*)", re.ASCII
-)
-_INNER_DOMAINS = {"corp", "lan", "intranet", "intra", "localdomain", "svc", "consul", "internal", "local"}
-_RESERVED_DOMAINS = {"example", "test", "invalid", "home", "private", "prod", "lab"}
-_PUBLIC_DOMAINS = frozenset(
-    "com net org edu gov mil io dev ai app cloud co tech xyz biz cn uk de fr jp kr ru br au ca nl eu us ch se".split()
 )
 
 
@@ -80,7 +85,7 @@ def is_public_site(url: str) -> bool:
 
 def is_inner_host(host: str) -> bool:
     last = host.rpartition(".")[2].lower()
-    return last in _INNER_DOMAINS or last in _RESERVED_DOMAINS or last.isdigit() or "." not in host
+    return last in lexicon.group("inner domains") or last.isdigit() or "." not in host
 
 
 def _is_host(match: re.Match[str]) -> bool:
@@ -90,7 +95,8 @@ def _is_host(match: re.Match[str]) -> bool:
         return bool(port and len(port) > 4 and not name.isdigit() and not technology(name))
     # `threading.local`, `scipy.io` and `java.net` are code.
     is_code = len(rest) == 1 and (technology(first) or lexicon.owner_of(first) == lexicon.STANDARD)
-    if last.lower() in _INNER_DOMAINS or last in _RESERVED_DOMAINS or last in _PUBLIC_DOMAINS:
+    is_cased_as_host = last.islower() or name.isupper()
+    if is_cased_as_host and last.lower() in lexicon.group("inner domains") | lexicon.group("public domains"):
         return bool(port) or not (is_code or technology(name) or first in ("org", "com", "java", "javax"))
     return bool(port) and last.isalpha()
 

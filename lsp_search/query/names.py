@@ -1,34 +1,34 @@
 """Decides which identifiers of an error or a selection are public."""
 
 import re
-from collections.abc import Iterable
 
 from lsp_search.context.stack import Stack
 from lsp_search.known.technologies import technology
 from lsp_search.query import lexicon
 from lsp_search.query.definitions import defined_by
-from lsp_search.query.origin import Library, Origins
+from lsp_search.query.origin import Library, Origins, public_libraries
 
 # Codes by their tools' own prefixes: any letters before any digits would also let tickets and hosts out.
 ERROR_CODE = re.compile(
-    r"""(?:TS|CS|CA|BC|FS|IDE|SYSLIB|MSB|NU|NETSDK|LNK|NG|SC|SA|RZ|XA|AADSTS|IDX|DEP|CVE-\d{4}-|ORA-|PLS-|TNS-|HHH|DL)
-      \d{3,7} | [EW]\d{3,4} | E11000 | [CDRU]\d{4} | [FB]\d{3} | P[1-6]\d{3} | PL[CERW]\d{4}
-    | 0x[8Cc][0-9A-Fa-f]{7} | [0-5][\dA-Z]P\d\d | HY[\dT]\d\d | 42S\d\d | IM0\d\d""",
-    re.VERBOSE,
+    r"(?:TS|CS|CA|BC|FS|IDE|SYSLIB|MSB|NU|NETSDK|LNK|NG|SC|SA|RZ|XA|AADSTS|IDX|DEP|HHH|DL)\d{3,7}"
+    r"|(?:CVE-\d{4}|ORA|PLS|TNS)-\d{4,7}|[EW]\d{3,4}|E11000|[CDRU]\d{4}|[FB]\d{3}|P[1-6]\d{3}|PL[CERW]\d{4}"
+    r"|0x[8Cc][0-9A-Fa-f]{7}"  # Windows
+    r"|[0-5][\dA-Z]P\d\d|HY[\dT]\d\d|42S\d\d|IM0\d\d"  # SQLSTATE
 )
 EXCEPTION = re.compile(r"(?:[A-Z]\w*)?(?:Error|Exception|Warning|Fault|Failure)|[a-z_]*error")
 _SEPARATOR = re.compile(r"(::|->|[./\\#:])")
 _SHARED_OBJECT = re.compile(r"(?:lib|-l)([\w+-]+?)(?:\.so[.\d]*|\.dylib|\.a)?")
+_FILE_TYPE = re.compile("[a-z]{1,2}|json|xml|txt|html|css|log|csv|java|sql|env|yaml|conf")
 _MAX_LIBRARIES_READ = 4
 _LONGEST_QUALIFIED = 40
 
 
 class PublicNames:
-    def __init__(self, stack: Stack, origins: Origins, libraries: Iterable[Library]) -> None:
+    def __init__(self, stack: Stack, origins: Origins) -> None:
         self._private = stack.private_names
         self._private_lower = {name.lower() for name in stack.private_names}
         self._origins = origins
-        self._libraries = list(libraries)  # those in play, likeliest first
+        self.in_play = public_libraries(stack)  # likeliest first
         self._suspects = set(lexicon.group("domain"))
         self.vouched: set[str] = set()  # public on the evidence of this error
         self.named: list[Library] = []  # the libraries that the names kept so far belong to
@@ -57,11 +57,13 @@ class PublicNames:
         pieces = _SEPARATOR.split(name)
         if "/" in name or (len(pieces) > 3 and pieces[0] not in ("self", "this")):
             return None
-        if pieces[0][:1].isupper():  # Object.keys and Result::unwrap, but no member of a private class
-            return name if all(map(self._is_public, pieces[::2])) else None
+        is_file = _FILE_TYPE.fullmatch(pieces[-1])
+        if not is_file and all(map(self._is_public, pieces[::2])):
+            return name  # Object.keys, Result::unwrap
+        if pieces[0][:1].isupper():  # the members of a private class are private
+            return None
         if pieces[-1] in lexicon.group("failure") and self.is_plain(name):  # routines::unsupported
             return " ".join(pieces[::2])
-        is_file = re.fullmatch(r"[a-z]{1,2}|json|xml|txt|html|css|log|csv|java|sql|env|yaml|conf", pieces[-1])
         return pieces[-1] if not is_file and self._is_public(pieces[-1]) else None
 
     def is_public_module(self, module: str) -> bool:
@@ -110,13 +112,11 @@ class PublicNames:
         if library := self._origins.library(bare):
             # `parcel` or `carbon` is that package only where the error is about a package.
             return bool(library.package) or is_compound or not (known or lexicon.is_word(bare))
-        if owner is not None and (is_compound or any(owner == found.name for found in self._libraries)):
+        if owner is not None and (is_compound or any(owner == found.name for found in self.in_play)):
             if owner and EXCEPTION.fullmatch(bare) and len(lexicon.parts_of(bare)) > 2:
                 self.named.append(self._origins.library(owner) or Library(owner))
             return True
-        return (
-            self._has_public_shape(bare) or (not bare.islower() or is_compound) and self._is_installed(bare)
-        )
+        return self._has_public_shape(bare) or ((is_compound or bare.istitle()) and self._is_installed(bare))
 
     def _has_public_shape(self, name: str) -> bool:
         parts = lexicon.parts_of(name)
@@ -148,7 +148,7 @@ class PublicNames:
         return all(lexicon.is_common(part) or not (common or self.is_suspect(part)) for part in parts)
 
     def _is_installed(self, name: str) -> bool:
-        installed = [library for library in self._libraries if library.package][:_MAX_LIBRARIES_READ]
+        installed = [library for library in self.in_play if library.package][:_MAX_LIBRARIES_READ]
         for library in installed:
             if library.package and name in defined_by(library.package):
                 self.named.append(library)

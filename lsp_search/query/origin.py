@@ -48,6 +48,12 @@ def library_of_package(package: Package) -> Library:
     return Library(name, tracker, package)
 
 
+def public_libraries(stack: Stack) -> list[Library]:
+    """Those that the buffers and the manifest name, heaviest first."""
+    packages = (item.package for item in stack.items if item.package)
+    return [library_of_package(package) for package in packages if package.public and not package.standard]
+
+
 def _search_word(known: Technology) -> str:
     """Nobody searches for `redis-py` or `selenium-python`."""
     return re.sub("-py(?:thon)?$", "", known.name)

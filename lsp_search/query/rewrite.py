@@ -5,24 +5,21 @@ import re
 from msgspec.structs import replace
 
 from lsp_search.common.escape import one_line
-from lsp_search.common.messages import message
 from lsp_search.common.settings import Settings
 from lsp_search.context.stack import Stack
-from lsp_search.known.technologies import mentioned
-from lsp_search.query.additions import Bearing, bearing_on, language_addition
+from lsp_search.query.additions import Bearing, bearing_on
 from lsp_search.query.private_words import find_private_words
-from lsp_search.query.question import Addition, Question, Rewrite, SafeQuery
+from lsp_search.query.question import Question, Rewrite, SafeQuery
 from lsp_search.query.removals import Removals
 from lsp_search.query.secrets import MASK, mask_secrets
 from lsp_search.query.typed import plain, scrub_typed
 
-_LIBRARIES_OF_AN_ERROR = 2
 # A traceback, a stack or a compiler's line. One-line input boxes turn its line ends into spaces.
 _PASTED_ERROR = re.compile(
-    r"""Traceback\ \(most\ recent\ call\ last\):\s+\S | File\ "[^"]+",\ line\ \d | \x1b\[ | goroutine\ \d+\ \[
-    | \sat\ [\w$.<>/\[\] ]{1,200}\([^()]{1,300}:\d+(?::\d+)?\) | \sat\ [\w.`<>]{1,200}\([^()]{0,200}\)\ in\ | panicked\ at\ \S+:\d
-    | \.\w{1,6}(?::\d+:\d+:?|:\d+:|\(\d+,\d+\):)\ (?:-\ )?(?:fatal\ )?(?:error|warning)\b | \s-->\ \S+:\d | \.rb:\d+:in\ """,
-    re.VERBOSE,
+    r'Traceback \(most recent call last\):\s+\S|File "[^"]+", line \d|\x1b\[|goroutine \d+ \[|\.rb:\d+:in '
+    r"|\sat [\w$.<>/\[\] ]{1,200}\([^()]{1,300}:\d+(?::\d+)?\)|\sat [\w.`<>]{1,200}\([^()]{0,200}\) in "
+    r"|\.\w{1,6}(?::\d+:\d+:?|:\d+:|\(\d+,\d+\):) (?:- )?(?:fatal )?(?:error|warning)\b"
+    r"|\s--> \S+:\d|panicked at \S+:\d"
 )
 _LOST_LINE_END = re.compile(
     r' (?= +(?:File "|at |--> ))| (?=[\w.]+(?:Error|Exception): |Caused by: |Traceback \()'
@@ -58,6 +55,7 @@ def _typed(text: str, stack: Stack, settings: Settings, removals: Removals) -> R
 
 def _strict(question: Question, stack: Stack, settings: Settings, removals: Removals) -> Rewrite:
     # A typed query does not pay for compiling the patterns that read logs.
+    from lsp_search.query.blame import blame
     from lsp_search.query.strict import extract
 
     text = question.text
@@ -67,18 +65,10 @@ def _strict(question: Question, stack: Stack, settings: Settings, removals: Remo
     # What would be an operator in a typed query is only text here.
     words = " ".join(word.lower() if word in ("AND", "OR", "NOT") else word for word in found.words)
     words = scrub_typed(words if found.is_error else re.sub(r"(?<!\S)-+", "", words), settings, removals)
-    libraries = found.libraries[:_LIBRARIES_OF_AN_ERROR]
-    is_tools = any(tech.kind == "tool" for tech in mentioned(words))
-    language = found.language or (None if is_tools else stack.language)
-    reason = message("the library that failed") if found.is_error else message("the library that it is from")
-    added = [Addition(library.name, reason) for library in libraries]
-    if not libraries and not is_tools:
-        added = language_addition(language, stack)
-    said = set(re.findall(r"[\w+#-]+", words.lower())) | set(words.lower().split())
-    added = [addition for addition in added if addition.word not in said and not question.raw]
-    bearing = Bearing(tuple(added), language, tuple(library.name for library in libraries))
+    bearing, tracker = blame(found, stack)
+    if question.raw:
+        bearing = bearing._replace(added=())
     result = _assembled(found.shown, words or found.shown, words, bearing, settings)
-    tracker = next((library.tracker for library in libraries if library.tracker), None)
     if not found.is_error or _is_private(tracker or "", settings):
         tracker = None
     return replace(result, sent=replace(result.sent, is_error=found.is_error, tracker=tracker))
@@ -103,7 +93,7 @@ def _assembled(shown: str, local: str, words: str, bearing: Bearing, settings: S
     if not words:
         return Rewrite(shown=shown, local=local, sent=SafeQuery(text="", words=""))
     added = tuple(addition for addition in bearing.added if not _is_private(addition.word, settings))
-    # A lone version belongs after the library that the question names; a stack reads best before the question.
+    # A stack reads best before the question, and a lone version after the library that the question names.
     is_version = bool(added) and added[0].word[0].isdigit()
     stack_words = [addition.word for addition in added]
     sent = SafeQuery(

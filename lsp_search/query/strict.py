@@ -8,8 +8,8 @@ from typing import NamedTuple
 from lsp_search.common.escape import one_line
 from lsp_search.common.settings import Settings
 from lsp_search.context.stack import Stack
-from lsp_search.query import lexicon
-from lsp_search.query.excerpt import excerpt
+from lsp_search.query import chinese, lexicon
+from lsp_search.query.excerpt import MAX_LINE, excerpt
 from lsp_search.query.frames import (
     failing_libraries,
     language_of_error,
@@ -20,7 +20,7 @@ from lsp_search.query.headline import chosen_words, sentences, telling_lines
 from lsp_search.query.lines import Line, Rank, read_lines, says_failure
 from lsp_search.query.locations import find_locations, is_public_site
 from lsp_search.query.names import PublicNames
-from lsp_search.query.origin import Library, Origins, library_of_package
+from lsp_search.query.origin import Library, Origins
 from lsp_search.query.private_words import find_private_words
 from lsp_search.query.removals import Removals
 from lsp_search.query.secrets import find_secrets, mask_secrets
@@ -29,7 +29,7 @@ from lsp_search.query.vouching import vouched_names
 from lsp_search.query.wording import Wording
 
 MAX_SHOWN = 200
-_LINES_LEARNT = 60  # on each side of the error: private names there are doubted in it
+_NEARBY_LINES = 60  # on each side of the error: private names there are doubted in it
 _NAMES_OF_CODE = 8
 _LIBRARY_PART = re.compile(
     r"(?:(?:site|dist)-packages|node_modules|registry|gems|pkg[\\/]mod|vendor|[Ll]ib)[\\/].*"
@@ -51,38 +51,78 @@ class Extract(NamedTuple):
 def extract(text: str, stack: Stack, settings: Settings, removals: Removals, *, is_error: bool) -> Extract:
     text = excerpt(text)
     lines = read_lines(text)
-    is_error = is_error or _is_error(lines)
-    language = language_of_error(text) if is_error else None
-    origins = Origins(stack, language or stack.language)
-    telling = telling_lines(lines) if is_error else [0]
-    failing = [found for at in telling[:2] for found in failing_libraries(lines, at, origins) if is_error]
-    imported = [library_of_package(i.package) for i in stack.items if i.package and i.package.public]
-    names = PublicNames(stack, origins, [*failing, *(library for library in imported if library.name)])
-    for own in (stack.root, platform.node(), *map(os.environ.get, ("USER", "USERNAME", "USERDOMAIN"))):
-        names.suspect(own or "")
-    wording = Wording(names, removals)
-    scrubber = _Scrubber(settings, origins, names, removals)
+    if is_error or _is_error(lines):
+        language = language_of_error(text)
+        return _Reader(stack, settings, removals, language).error(lines)
+    return _Reader(stack, settings, removals, None).selection(lines)
 
-    near = {at for line in telling[:2] for at in range(line - _LINES_LEARNT, line + _LINES_LEARNT)}
-    context = "\n".join(line.raw for at, line in enumerate(lines) if at in near)
-    holed = scrubber.holed(context)
-    if is_error:
-        for line in holed.split("\n"):
-            wording.learn(line)
-        stated = [scrubber.holed(lines[at].text) for at in telling]
+
+class _Reader:
+    def __init__(self, stack: Stack, settings: Settings, removals: Removals, language: str | None) -> None:
+        self._settings, self._removals, self._language = settings, removals, language
+        self._origins = Origins(stack, language or stack.language)
+        self._names = PublicNames(stack, self._origins)
+        self._wording = Wording(self._names, removals)
+        for own in (stack.root, platform.node(), *map(os.environ.get, ("USER", "USERNAME", "USERDOMAIN"))):
+            self._names.suspect(own or "")
+
+    def error(self, lines: list[Line]) -> Extract:
+        telling, origins, names = telling_lines(lines), self._origins, self._names
+        head = lines[telling[0]]
+        failing = [library for at in telling[:2] for library in failing_libraries(lines, at, origins)]
+        names.in_play[:0] = failing
+        near = {at for line in telling[:2] for at in range(line - _NEARBY_LINES, line + _NEARBY_LINES)}
+        for line in (line for at, line in enumerate(lines) if at in near):
+            self._wording.learn(self._holed(line.raw))
+        stated = [self._holed(lines[at].text) for at in telling]
         names.vouched.update(library_source_names(lines, telling[0], origins))
         names.vouched.update(name for line in stated for name in vouched_names(line, names))
-        statements = [wording.clauses(sentence) for line in stated for sentence in sentences(line)]
-        failing += reporting_tools(lines[telling[0]], origins)
-        words, shown = chosen_words(statements), lines[telling[0]].text
-    else:
-        words, shown = _selected_words(holed, wording), context
-    libraries = {library.name: library for library in [*failing, *names.named] if library.name}
-    in_order = dict.fromkeys(
-        library.name for library in [*names.named[:1], *failing, *names.named] if library.name
-    )
-    shown = one_line(mask_secrets(shown, settings), MAX_SHOWN)
-    return Extract(shown, words, [libraries[name] for name in in_order], language, is_error)
+        words = chosen_words([self._wording.clauses(part) for line in stated for part in sentences(line)])
+        # The library whose exception it is comes first.
+        libraries = [*names.named[:1], *failing, *reporting_tools(head, origins), *names.named]
+        return Extract(self._shown(head.text), words, _distinct(libraries), self._language, is_error=True)
+
+    def selection(self, lines: list[Line]) -> Extract:
+        selected = "\n".join(line.raw for line in lines[:_NEARBY_LINES])
+        text = self._holed(selected)
+        code = _STRING_OR_COMMENT.sub(" ", text)
+        is_prose = not _is_code(text) or not code.strip()
+        if is_prose or chinese.is_chinese(code):
+            words = chosen_words([self._wording.clauses(one_line(text.replace(HOLE, " , "), MAX_LINE))])
+        else:
+            names = self._wording.names_in(code)
+            words = [name for name in names if name not in lexicon.group("keywords")][
+                :_NAMES_OF_CODE
+            ] or names
+        return Extract(self._shown(selected), words, _distinct(self._names.named), None, is_error=False)
+
+    def _shown(self, text: str) -> str:
+        return one_line(mask_secrets(text, self._settings), MAX_SHOWN)
+
+    def _holed(self, text: str) -> str:
+        """The text with a hole for each secret and place. What they hold is doubted from then on."""
+        spans = [span for span in find_locations(text) if not self._is_module(text, span)]
+        spans += find_secrets(text, self._settings)
+        for span in spans:
+            found = text[span.start : span.end]
+            if span.kind != "address" or "?" in found or not is_public_site(found):
+                self._names.suspect(_LIBRARY_PART.sub("", found))
+        spans += find_private_words(text, self._settings.private_words)
+        self._removals.add_spans(text, spans)
+        return replace(text, spans, lambda _: HOLE)
+
+    def _is_module(self, text: str, span: Span) -> bool:
+        """`github.com/gin-gonic/gin` and `google.cloud` look like addresses."""
+        found = text[span.start : span.end]
+        return span.kind == "address" and ":" not in found and self._origins.library(found) is not None
+
+
+def _distinct(libraries: list[Library]) -> list[Library]:
+    by_name: dict[str, Library] = {}
+    for library in filter(lambda library: library.name, libraries):
+        if library.name not in by_name or (library.tracker and not by_name[library.name].tracker):
+            by_name[library.name] = library
+    return list(by_name.values())
 
 
 def _is_error(lines: list[Line]) -> bool:
@@ -98,37 +138,3 @@ def _is_error(lines: list[Line]) -> bool:
 def _is_code(text: str) -> bool:
     bare = re.sub(r"""'[^']*'|"[^"]*"|`[^`]*`""", "", text)
     return len(_CODE_MARKS.findall(bare)) * 8 >= len(bare.split()) or len(text.split()) < 3
-
-
-def _selected_words(text: str, wording: Wording) -> list[str]:
-    if not _is_code(text) or not _STRING_OR_COMMENT.sub("", text).strip():
-        prose = one_line(text.replace(HOLE, " , "), 1000)
-        if len(prose.split()) > 1 or not prose.isascii():
-            return chosen_words([wording.clauses(prose)])
-    names = wording.names_in(_STRING_OR_COMMENT.sub(" ", text))
-    telling = [name for name in names if name not in lexicon.group("keywords")]
-    return (telling or names)[:_NAMES_OF_CODE]
-
-
-class _Scrubber(NamedTuple):
-    settings: Settings
-    origins: Origins
-    names: PublicNames
-    removals: Removals
-
-    def holed(self, text: str) -> str:
-        """The text with a hole for each secret and place. What they hold is doubted from then on."""
-        places = [span for span in find_locations(text) if not self._is_module(text, span)]
-        secrets = list(find_secrets(text, self.settings))
-        spans = [*secrets, *places, *find_private_words(text, self.settings.private_words)]
-        for span in (*secrets, *places):
-            found = text[span.start : span.end]
-            if span.kind != "address" or "?" in found or not is_public_site(found):
-                self.names.suspect(_LIBRARY_PART.sub("", found))
-        self.removals.add_spans(text, spans)
-        return replace(text, spans, lambda _: HOLE)
-
-    def _is_module(self, text: str, span: Span) -> bool:
-        """`github.com/gin-gonic/gin` and `google.cloud` look like addresses."""
-        found = text[span.start : span.end]
-        return span.kind == "address" and ":" not in found and self.origins.library(found) is not None

@@ -1,0 +1,3 @@
+from tests.context.conftest import workspace
+
+__all__ = ["workspace"]

@@ -1,0 +1,141 @@
+"""Made-up secrets and names are planted in errors, and every byte that leaves is checked."""
+
+import random
+import string
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lsp_search.common.settings import SOURCE_NAMES
+from lsp_search.query.headline import MAX_WORDS
+from tests.query.asking import ask, every_byte, occurring, own_cases
+from tests.support import engines
+from tests.support.client import Client
+
+PLACES = [
+    "/home/{login}/{company}/src/main.py",
+    "C:\\Users\\{Person} {Family}\\{company}\\app.cs",
+    "D:\\{chinese}\\a.cpp",
+    "{login}@{company}.com",
+    "https://{host}.{company}.com/v1?key={token}",
+    "postgres://{login}:{password}@{host}.{company}.internal:5432/{database}",
+    "Server={host};Database={database};User Id={login};Password={password};",
+    "{host}.{company}.corp:8443",
+    "{address}",
+    "password={password}",
+    "Authorization: Bearer {token}",
+    "ghp_{token}",
+    "{token}",
+    "{secret_word}",
+    "get{Secret_word}Client",
+]
+# In a typed query these would be the user's own words.
+NAMES = [
+    "{Person} {Family}",
+    "'{password}'",
+    "user {login}",
+    "com.{company}.billing.{Type}Service",
+    "org.springframework.{company}.{Type}Error",
+    "@{company}/ui",
+    "{company}::{Type}",
+    "{Type}Error:",
+    "{company}-api",
+    "{COMPANY}_TOKEN",
+    "{COMPANY}-1234",
+    "{chinese}",
+    '{{"customer": "{Family}"}}',
+    "/srv/x/site-packages/{company}/a.py",
+]
+CASES = own_cases()
+
+
+def invent(chance):
+    def word():
+        return "".join(chance.choice("bdfgklmnprstvz") + chance.choice("aeiou") for _ in range(4))
+
+    def noise(length):
+        return "".join(chance.choices(string.ascii_letters + string.digits, k=length))
+
+    made = {name: word() for name in ("login", "company", "host", "database")}
+    made |= {name: word().title() for name in ("Person", "Family", "Type")}
+    return made | {
+        "COMPANY": made["company"].upper(),
+        "secret_word": "heronry",
+        "Secret_word": "Heronry",
+        "password": noise(5) + chance.choice("!#%*") + noise(5),
+        "token": noise(36),
+        "address": f"10.{chance.randrange(256)}.{chance.randrange(256)}.{chance.randrange(256)}",
+        "chinese": "".join(chance.sample("岚汐珩璟翊昶霁骞", 3)),
+    }
+
+
+def planted(chance, text, templates):
+    """The text with private things between its words, and those things."""
+    made, words = invent(chance), text.split(" ")
+    for template in chance.sample(templates, 4):
+        words.insert(chance.randrange(len(words) + 1), template.format_map(made))
+    return " ".join(words), made
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_nothing_planted_is_in_a_query_and_no_secret_is_shown(seed):
+    chance = random.Random(seed)
+    for case in CASES:
+        kind = chance.choice(["error", "error", "selection", "query"])
+        base, templates = (
+            ("why does this fail", PLACES) if kind == "query" else (case["text"], PLACES + NAMES)
+        )
+        text, made = planted(chance, base, templates)
+        rewritten = ask(text, kind=kind, private_words=("heronry",))
+        assert occurring(made.values(), repr(rewritten.sent)) == [], text
+        assert occurring([made["token"]], repr(rewritten)) == [], text
+
+
+def test_nothing_planted_is_in_any_byte_that_a_source_receives(home, web, tmp_path):
+    engines.serve(web, engines.rows_about("error"))
+    keys = {f"{name}ApiKey": f"{name}-key" for name in ("deepseek", "google", "brave", "kimi")}
+    settings = keys | {
+        "sources": [name for name in SOURCE_NAMES if name != "installed"],
+        "endpoints": web.endpoints,
+        "googleCx": "engine",
+        "privateWords": ["heronry"],
+        "paidSearchesPerDay": 1000,
+    }
+    chance = random.Random(2027)
+    with Client(home, settings) as client:
+        for case in chance.sample(CASES, 24):
+            kind = chance.choice(["error", "error", "selection", "query"])
+            base, templates = ("sort an array", PLACES) if kind == "query" else (case["text"], PLACES + NAMES)
+            text, made = planted(chance, base, templates)
+            buffer = "import {company}_core\nclass {Type}: ...\n{company}_core.run()\n".format_map(made)
+            uri = client.open(tmp_path / made["company"] / f"{made['database']}.py", buffer)
+            seen = len(web.requests)
+            reply = client.command(
+                "search", uri=uri, position={"line": 2, "character": 15}, fresh=True, **{kind: text}
+            )
+            assert bool(web.requests[seen:]) == bool(reply["sentQuery"])
+            assert occurring(made.values(), " ".join(map(every_byte, web.requests[seen:]))) == [], text
+    assert {request.path.split("/")[1] for request in web.requests} >= set(settings["sources"]) - {"mdn"}
+
+
+PIECES = [
+    *"'\"`“”()[]{}<>:=@/\\.,;-|^ \n\t\r\x00\x1b错",
+    "Error",
+    "error: ",
+    "  at ",
+    "File ",
+    "user ",
+    "a",
+    "1",
+]
+
+
+@given(
+    st.one_of(st.text(), st.lists(st.sampled_from(PIECES), max_size=60).map("".join)),
+    st.sampled_from(["query", "selection", "error"]),
+)
+def test_any_text_gives_one_printable_line(text, kind):
+    rewritten = ask(text, kind=kind, private_words=("a b",))
+    assert not any(character < " " for character in rewritten.sent.text + rewritten.shown)
+    assert kind == "query" or len(rewritten.sent.words.split()) <= 2 * MAX_WORDS
