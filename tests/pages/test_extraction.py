@@ -100,6 +100,19 @@ def test_comments_are_content_on_a_forum_but_not_under_an_article():
     assert read(body, url="https://site.test/topic/12").content == f"{CONTENT}\n\n---\n\n{ANSWER}"
 
 
+def test_a_comment_in_code_is_not_a_reply():
+    code = '<pre>a() <span class="token comment"># why</span><div class=comment># and how</div></pre>'
+    reply = f"<div class=reply><div class=reply-text>{ANSWER}</div></div>"
+    page = read(f"<div>{BODY}{code}</div>{reply}", url="https://forum.site.test/12")
+    assert "a() # why" in page.posts[0].content
+    assert "# and how" in page.posts[0].content
+
+
+def test_teasers_of_other_pages_do_not_outweigh_a_short_article():
+    teasers = f"<li><h3><a href=/other>Another story of the day</a></h3><p>{ANSWER * 2}" * 8
+    assert read(f"<div><div>{BODY}</div><ul>{teasers}</ul></div>").content == CONTENT
+
+
 def test_a_quote_of_a_whole_earlier_post_is_not_repeated():
     post = "<div class=postbody><div class=content>{}</div></div>"
     replies = (

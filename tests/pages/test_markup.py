@@ -73,6 +73,8 @@ def each(template):
         "<pre data-lang=python><code>" + each("<div class=ec-line><div class=code>{line}</div></div>"),
         "<pre class='hljs python'><button>Copy</button>" + each("{line}<br>").replace("    ", "&nbsp;" * 4),
         "<pre class='brush: python'>" + each("<span class=line><span class=ln>{n}</span>{line}\n</span>"),
+        "<pre class=language-python>" + each("<code>{line}</code>"),
+        "<div class='cm-content' data-language=python>" + each("<div class=cm-line>{line}</div>"),
         "<pre class='lang-python'><ol>" + each("<li>{line}</li>"),
         "<table class='highlight-source-python'>"
         + each("<tr><td class=blob-num>{n}<td class=blob-code>{line}</tr>"),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lsp_search.common.words import terms
 from lsp_search.pages.digest.sections import Section
-from lsp_search.pages.digest.sentences import is_label, nearly_same, plain
+from lsp_search.pages.digest.sentences import nearly_same, plain
 from lsp_search.pages.digest.study import Sentence, Study
 from lsp_search.pages.summary import Point
 
@@ -79,7 +79,7 @@ def _in_sentences(study: Study) -> Iterator[_Fact]:
     before: Sentence | None = None
     for sentence in study.sentences:
         text, section = sentence.text, sentence.section
-        if study.is_in_view(section) and (worth := _worth(text)) and not is_label(text):
+        if study.is_in_view(section) and (worth := _worth(text)) and not text[0] == text[-1] == "`":
             if len(text.encode()) < _TOO_SHORT_ALONE and before and before.passage is sentence.passage:
                 text = before.text + " " * (before.text[-1] not in "。！？") + text
             yield _Fact(text, worth, section, section.subject)

@@ -37,8 +37,9 @@ def standing_of(sections: list[Section]) -> dict[Section, float]:
         replies = [section.post for section in own if section.post and not section.post.opens_thread]
         most = max([3, *(post.votes or 0 for post in replies)])
         has_votes = any(post.votes or post.accepted for post in replies)
+        first = next((section.place for section in own if section.targeted), 0)
         for section in own:
-            earliness = 1 / (1 + section.place)
+            earliness = 1 / (1 + abs(section.place - first))
             if section.post and has_votes:
                 votes = 0 if section.post.opens_thread else section.post.votes or 0
                 approval = math.copysign(min(1, math.log1p(abs(votes)) / math.log1p(most)), votes)

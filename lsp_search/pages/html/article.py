@@ -7,11 +7,13 @@ from selectolax.lexbor import LexborNode
 from lsp_search.common.links import Links
 from lsp_search.pages.html.clutter import Clutter, unlinked_size
 from lsp_search.pages.html.layout import Layout
+from lsp_search.pages.html.model import Block
 from lsp_search.pages.html.platforms import ARTICLES
 from lsp_search.pages.html.selection import main_blocks
 from lsp_search.pages.html.writer import write
 
 _PLENTY = 1500  # bytes
+_NEXT_TO_NOTHING = 150
 _LEAST_SHARE = 0.2
 
 
@@ -28,7 +30,17 @@ def article(
         layout = Layout(scope, links, Clutter(scope, is_content=False, keep_comments=keep_comments))
         if scope is body or _is_enough(layout, body):
             break
-    return write(*main_blocks(layout.blocks, layout.boxes)) if layout.blocks else ("", {})
+    blocks, depth = main_blocks(layout.blocks, layout.boxes)
+    if _prose_size(blocks) < _NEXT_TO_NOTHING:  # the content itself may have been taken for furniture
+        lenient = Layout(body, links, Clutter(body, is_content=True))
+        more, more_depth = main_blocks(lenient.blocks, lenient.boxes)
+        if _prose_size(more) > _PLENTY or not blocks:
+            return write(more, more_depth)
+    return write(blocks, depth)
+
+
+def _prose_size(blocks: list[Block]) -> int:
+    return sum(block.size - block.linked for block in blocks)
 
 
 def _is_enough(layout: Layout, body: LexborNode) -> bool:

@@ -38,9 +38,9 @@ _AROUND = word_set("""
 _LINK_LISTS = word_set("toc nav navigation menu tags")
 _COMMENTS = word_set("comments comment commentlist disqus respond pinglun")
 _WORD = re.compile(r"[a-z]+|[A-Z][a-z]+|[A-Z]+")
-# States, Tailwind's variants and generated hashes, whose words say nothing of the element.
+# States, page builders' parts, Tailwind's variants and hashes: their words say nothing of the element.
 _MEANINGLESS = re.compile(
-    r"(?<!\S)(?:(?:has|with|no|tag|category|is|sc|css)-|[^\s:\[(]*+[:\[(])\S*|_(?=\S{0,4}[A-Z\d])\S{5}(?!\S)"
+    r"(?<!\S)(?:(?:has|with|no|tag|category|is|sc|css|elementor|so)-|[^\s:\[(]*+[:\[(])\S*|_(?=\S{0,4}[A-Z\d])\S{5}(?!\S)"
 )
 _HIDING_STYLE = re.compile(r"display:\s*none|visibility:\s*hidden", re.IGNORECASE)
 _FOLDED = re.compile(r"tab|panel|collaps|accordion|spoiler|code", re.IGNORECASE)

@@ -12,7 +12,7 @@ _GUTTERS = word_set("""
     lineno linenos linenodiv line-number line-numbers-rows linenumber line-num ln lnt gutter hljs-ln-numbers
     react-syntax-highlighter-line-number pre-numbering rouge-gutter blob-num crayon-nums code-line-number
 """)
-_STRUCTURE = re.compile(r"<(?:br|div|p|li|tr|button|svg)[ >]")
+_STRUCTURE = re.compile(r"<(?:(?:br|div|p|li|tr|button|svg)[ >]|/code><code)")
 _FIRST_NUMBER = re.compile(r"\s*\d")
 _NUMBERS = re.compile(r"[\d\s.:|]*")
 _LINE_TAGS = word_set("div p li tr")
@@ -30,6 +30,7 @@ _NO_LANGUAGE = word_set("""
     container wrapper code block line lines wrap en
 """)
 _ALIASES = {"python3": "python", "py3": "python", "ipython3": "python", "shellscript": "sh"}
+BOXES_OF_CODE = ("blockcode", "cm-content", "CodeMirror-code")  # Discuz! and CodeMirror use no <pre>
 
 
 def is_gutter(classes: str) -> bool:
@@ -114,9 +115,15 @@ def _text_by_lines(root: LexborNode) -> str:
                 if _NUMBERS.fullmatch(node.text()):
                     continue
                 gutters = gutters.difference(classes)  # here the name is a line's, not its number's
-            if tag in _LINE_TAGS or not _LINE_CLASSES.isdisjoint(classes):
+            if tag in _LINE_TAGS or not _LINE_CLASSES.isdisjoint(classes) or _is_one_of_several(node):
                 parts += ("\n" * owes_line_feed, "")  # so that a line with no text is ended too
                 owes_line_feed = False
                 pending.append(None)
             pending += reversed([*node.iter(include_text=True)])
     return "".join(parts)
+
+
+def _is_one_of_several(node: LexborNode) -> bool:
+    """A <pre> may hold a <code> for each line, or for each flavour of an example."""
+    following, parent = node.next, node.parent
+    return (node.tag, following and following.tag, parent and parent.tag) == ("code", "code", "pre")

@@ -37,7 +37,7 @@ def extract(html: str, url: str) -> Page | str:
     head, body = tree.head, tree.body
     if head is None or body is None:
         raise refusals.no_text()
-    title = head.css_first("title") or body.css_first("h1")
+    title = head.css_first("title") or body.css_first("body > title, h1")
     base = _attribute(head, "base[href]", "href")
     links = Links((base and Links(url).resolve(base)) or url)
     scripts = tree.tags("script")
@@ -46,10 +46,9 @@ def extract(html: str, url: str) -> Page | str:
         node.decompose()
 
     page = Page(url=url, title=one_line(title.text()) if title else "", content="")
-    known_as = _attribute(head, "link[rel=canonical]", "href") or _attribute(
-        head, '[property="og:url"]', "content"
-    )
-    page = _main_content(page, body, links, known_as or "")
+    canonical = _attribute(head, "link[rel=canonical]", "href")
+    known_as = canonical or _attribute(head, '[property="og:url"]', "content") or ""
+    page = _main_content(page, body, links, known_as)
     page = replace(_with_stated_posts(page, stated) if stated else page, truncated=truncated)
     if len(page.content) < _STUB:
         return _forwarded_to(head, links, url) or _unless_notice(page, tree, has_scripts=bool(scripts))
@@ -65,7 +64,7 @@ def _main_content(page: Page, body: LexborNode, links: Links, known_as: str) -> 
     names = [node.attrs.get("class") or "" for node in body.css("div, td, article, blockquote")]
     classes = Counter(" ".join(names).split())
     posts = platform_posts(body, classes) or marked_posts(body)
-    is_forum = not posts and looks_like_forum(f"{page.url} {known_as}", classes)
+    is_forum = not posts and looks_like_forum(body, f"{page.url} {known_as}", classes)
     if is_forum:
         posts = describe(uniform_posts(body, classes), has_opening=True)
     if parts := _parts(posts, page.url, links):
@@ -74,7 +73,8 @@ def _main_content(page: Page, body: LexborNode, links: Links, known_as: str) -> 
     if replies := _parts(describe(reply_bodies(areas), has_opening=False), page.url, links):
         for area in areas:
             area.decompose()
-    content, anchors = article(body, classes, links, keep_comments=is_forum and not replies)
+    question = body.css_first('[itemtype$="/Question"] [itemprop=text]') if is_forum else None
+    content, anchors = article(question or body, classes, links, keep_comments=is_forum and not replies)
     if not replies:
         return replace(page, content=content, anchors=anchors)
     opening = [Part("", Post(content=content, opens_thread=True))] if content else []
@@ -139,9 +139,8 @@ def _unless_notice(page: Page, tree: LexborHTMLParser, *, has_scripts: bool) -> 
     if page.posts or "```" in page.content:
         return page
     said = page.content if len(page.content) < _NOTICE else ""
-    if tree.css_first(_CHALLENGE) or (
-        len(page.content) < _NOTICE and refusals.is_bot_wall(f"{page.title} {said}")
-    ):
+    wording = f"{page.title} {said}" if len(page.content) < _NOTICE else ""
+    if tree.css_first(_CHALLENGE) or refusals.is_bot_wall(wording):
         raise refusals.bot_wall()
     if len(page.content) < _NOTICE / 3:
         said += "".join(node.text() for node in tree.tags("noscript"))

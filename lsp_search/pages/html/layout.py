@@ -90,6 +90,12 @@ class Layout:
         if len(self.blocks) > start:
             self.boxes.append(Box(start, len(self.blocks), len(self._frames), tag, attributes))
 
+    def _division(self, node: LexborNode, tag: str, attributes: Attributes) -> None:
+        if (attributes.get("class") or "").startswith(code.BOXES_OF_CODE):
+            self._code_block(node, tag, attributes)
+        else:
+            self._box(node, tag, attributes)
+
     def _heading(self, node: LexborNode, tag: str, attributes: Attributes) -> None:
         start = len(self.blocks)
         styles, self._open_styles = self._open_styles, {"*", "**"}
@@ -223,7 +229,7 @@ class Layout:
 
 _Reader = Callable[[Layout, LexborNode, str, Attributes], None]
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_BOXES = "div section article main header footer aside form fieldset figure details center dl dd noscript"
+_BOXES = "section article main header footer aside form fieldset figure details center dl dd noscript"
 _BLOCKS: dict[str, _Reader] = {
     **dict.fromkeys(_BOXES.split(), Layout._box),
     **dict.fromkeys(("p", "dt", "summary", "figcaption", "caption", "address", "legend"), Layout._paragraph),
@@ -231,6 +237,7 @@ _BLOCKS: dict[str, _Reader] = {
     **dict.fromkeys(("ul", "ol"), Layout._items),
     **dict.fromkeys(("td", "th"), Layout._cell),
     **dict.fromkeys(("pre", "xmp", "listing"), Layout._code_block),
+    "div": Layout._division,
     "li": Layout._item,
     "blockquote": Layout._quote,
     "hr": Layout._rule,

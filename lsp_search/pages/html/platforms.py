@@ -31,6 +31,8 @@ THREADS = {
     "qa-q-view-content": ".qa-q-view-content, .qa-a-item-content",  # Question2Answer
     "comments-wrap": "article.fmt",  # Apache Answer
     "usertext-body": ".sitetable .usertext-body",  # Reddit and its clones
+    "md": '[slot="text-body"], [slot="comment"]',  # Reddit, later
+    "md-div": "#postContent .md-div, .comment .md-div",  # Lemmy
     "commtext": ".toptext, .commtext",  # Arc forums
     "story_liner": ".story_text, .comment_text",  # Lobsters
     "commentSub": "article .body, .commentBody",  # Slash
@@ -56,6 +58,7 @@ ARTICLES = {
     "docblock": "#main-content",  # rustdoc
     "Documentation-content": ".Documentation-content",  # pkgsite
     "navheader": "div.navheader + div",  # DocBook
+    "api_metadata": "#apicontent",  # Node.js's doc tool
     "td-content": ".td-content",  # Docsy
     "devsite-article-body": ".devsite-article-body",  # DevSite
     "mw-parser-output": "#mw-content-text",  # MediaWiki

@@ -6,7 +6,7 @@ from collections import Counter
 from selectolax.lexbor import LexborNode
 
 from lsp_search.pages.html.clutter import unlinked_size
-from lsp_search.pages.html.nodes import innermost, outermost, select
+from lsp_search.pages.html.nodes import ancestors, innermost, outermost, select
 
 _FORUM_ADDRESS = re.compile(
     r"//(?:www\.)?(?:forums?|bbs|community|discuss\w*|answers?|ask|club)\."
@@ -22,18 +22,27 @@ _POST_BODY = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _REPLY = re.compile(r"comment|repl[yi]|answer", re.IGNORECASE)
-_AREAS = "[class*=comment i], [class*=reply i], [class*=replies i], [class*=answer i]"
+_AREAS = (
+    ":is(div, section, article, ul, ol, li)"
+    ":is([class*=comment i], [class*=reply i], [class*=replies i], [class*=answer i])"
+)
 _TEXT = re.compile(r"content|text|body|markdown|message|prose", re.IGNORECASE)
 _NOT_TEXT = re.compile(r"author|user|meta|time|action|input|edit|form|login|muted|\btext-", re.IGNORECASE)
 
 
-def looks_like_forum(address: str, classes: Counter[str]) -> bool:
+def looks_like_forum(page: LexborNode, address: str, classes: Counter[str]) -> bool:
     """Where comments are the content, as they are not under an article."""
-    return bool(_FORUM_ADDRESS.search(address) or _FORUM_CLASS.search(" " + " ".join(classes)))
+    return bool(
+        _FORUM_ADDRESS.search(address)
+        or _FORUM_CLASS.search(" " + " ".join(classes))
+        or page.css_first("[itemtype$=DiscussionForumPosting], [itemtype$=QAPage]")
+    )
 
 
 def uniform_posts(page: LexborNode, classes: Counter[str]) -> list[LexborNode]:
     """The bodies of all the posts, if the opening one is marked up like the others."""
+    if len(marked := innermost(select(page, "[itemprop=text], [itemprop=articleBody]"))) > 1:
+        return marked
     names = [name for name in classes if _POST_BODY.fullmatch(name)][:20]
     if not any(classes[name] > 1 and not _REPLY.search(name) for name in names):
         return []
@@ -41,7 +50,9 @@ def uniform_posts(page: LexborNode, classes: Counter[str]) -> list[LexborNode]:
 
 
 def reply_areas(page: LexborNode) -> list[LexborNode]:
-    return outermost([node for node in select(page, _AREAS) if not node.css_first("h1, main")])
+    found = outermost([node for node in select(page, _AREAS) if not node.css_first("h1, main")])
+    # Highlighters have a class for the comments in code.
+    return [node for node in found if all(above.tag != "pre" for above in ancestors(node))]
 
 
 def reply_bodies(areas: list[LexborNode]) -> list[LexborNode]:
@@ -52,7 +63,7 @@ def reply_bodies(areas: list[LexborNode]) -> list[LexborNode]:
         for node in select(area, "div[class], article[class], section[class], td[class]")
         if _TEXT.search(classes := node.attrs.get("class") or "") and not _NOT_TEXT.search(classes)
     ]
-    sizes = {node.mem_id: unlinked_size(node) for node in innermost(named)}
+    sizes = {node.mem_id: unlinked_size(node) for node in innermost(named) if not node.css_first("textarea")}
     kinds: Counter[str | None] = Counter()
     for node in named:
         kinds[node.attrs.get("class")] += sizes.get(node.mem_id, 0)

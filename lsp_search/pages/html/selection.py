@@ -20,22 +20,27 @@ _CONTENT_NAME = re.compile(
 
 def main_blocks(blocks: list[Block], boxes: list[Box]) -> tuple[list[Block], int]:
     """The content, and how many of its frames belong to the page's own arrangement."""
+    if not blocks:
+        return [], 0
     box = _main_box(blocks, boxes)
-    return _introduction(blocks, box) + _without_link_lists(blocks[box.start : box.end]), box.depth
+    return _introduction(blocks, box) + blocks[box.start : box.end], box.depth
 
 
 def _main_box(blocks: list[Block], boxes: list[Box]) -> Box:
     """From the box with the most prose and the fewest links, narrow while one box holds nearly all of it."""
-    prose = [0.0, *accumulate(map(_prose, blocks))]
+    prose = [0.0, *accumulate(map(_prose_unless_teaser, [blocks[0], *blocks], blocks))]
     noise = [0, *accumulate(block.linked if _is_link(block) else 0 for block in blocks)]
     code = [0, *accumulate(block.kind == "code" for block in blocks)]
 
     def prose_in(box: Box) -> float:
         return prose[box.end] - prose[box.start]
 
-    best = max(boxes, key=lambda box: prose_in(box) - _LINK_COST * (noise[box.end] - noise[box.start]))
-    if prose_in(best) < max(200, 0.25 * prose[-1]):  # a page of links
-        best = boxes[-1]
+    best = boxes[-1]
+    if best.tag == "body":  # links inside <main> are likely to be the author's
+        best = max(boxes, key=lambda box: prose_in(box) - _LINK_COST * (noise[box.end] - noise[box.start]))
+        best = best if prose_in(best) >= _SENTENCE else boxes[-1]
+    elif noise[-1] > 2 * prose[-1]:  # a page of links
+        return best
     for box in reversed(boxes):
         if box.start < best.start or box.end > best.end or box.tag in _PARTS:
             continue
@@ -69,20 +74,11 @@ def _prose(block: Block) -> float:
     return unlinked if unlinked >= _SENTENCE or block.kind == "code" else unlinked * 0.3
 
 
+def _prose_unless_teaser(before: Block, block: Block) -> float:
+    """A short paragraph under a link is more often another page's first lines."""
+    is_teaser = _is_link(before) and block.kind == "text" and block.size < 8 * _SENTENCE
+    return _prose(block) * (0.1 if is_teaser else 1)
+
+
 def _is_link(block: Block) -> bool:
     return block.linked > block.size * 0.6
-
-
-def _without_link_lists(blocks: list[Block]) -> list[Block]:
-    """Drop the links before and after the text. Those in the midst of it are the author's."""
-    texts = [at for at, block in enumerate(blocks) if _prose(block) >= _SENTENCE and not _is_link(block)]
-    if not texts or sum(block.linked for block in blocks) > sum(block.size for block in blocks) * 0.5:
-        return blocks
-    kept = [
-        block
-        for at, block in enumerate(blocks)
-        if texts[0] <= at <= texts[-1] or not _is_link(block) or block.level == 1
-    ]
-    while len(kept) > 1 and kept[-1].kind in ("heading", "rule"):
-        kept.pop()
-    return kept

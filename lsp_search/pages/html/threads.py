@@ -46,7 +46,9 @@ def marked_posts(page: LexborNode) -> list[PostMarkup]:
         return []
     posts = select(page, f"{_QUESTION}, {_ANSWER}")
     bodies = innermost([post.css_first("[itemprop=text]") or post for post in posts])
-    if not bodies or sum(len(body.text(strip=True)) for body in bodies) < 0.4 * unlinked_size(page):
+    is_declared = (page.parent or page).css_first('[itemtype$="/QAPage"]') is not None
+    size = sum(len(body.text(strip=True)) for body in bodies)
+    if not size or (size < 0.4 * unlinked_size(page) and not is_declared):
         return []  # an article with a rating, or with scored comments
     marked = {post.mem_id for post in posts}
     first = next((node for node in (bodies[0], *ancestors(bodies[0])) if node.mem_id in marked), bodies[0])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from lsp_search.common.escape import code_block, code_span
+from lsp_search.common.escape import code_block, code_span, printable
 from lsp_search.common.markdown import defuse
 from lsp_search.pages.html.model import LINE_BREAK, MARK, Block, Frame
 
@@ -15,7 +15,6 @@ _INLINE_MARKUP = re.compile(
 _BLOCK_MARKUP = re.compile(
     r"^(?:[0-9]{1,9}(?=[.)](?: |$))|(?=#{1,6}(?: |$)|>|[+-](?: |$)|[-=|: ]+$))", re.MULTILINE
 )
-_UNPRINTABLE = re.compile("[\x01-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\u200b\ufeff]")
 _BLOCK_STARTS = frozenset("0123456789#>+-=|:")
 
 
@@ -64,12 +63,12 @@ def _is_tight(before: tuple[Frame, ...], frames: tuple[Frame, ...], shared: int,
 
 def _markdown(block: Block) -> str:
     if block.kind == "text":
-        text = _inline(block, LINE_BREAK)
+        text = _inline(block, keeps_breaks=True)
         if text[:1] in _BLOCK_STARTS or "\n" in text:
             text = _BLOCK_MARKUP.sub(r"\g<0>\\", text)
         return "\n\n".join(map(defuse, text.split("\n\n")))
     if block.kind == "heading":
-        text = _inline(block, " ")
+        text = _inline(block)
         return text and f"{'#' * block.level} {defuse(text)}"
     if block.kind == "code":
         return code_block(block.text, block.language)
@@ -86,20 +85,21 @@ def _table(rows: Sequence[list[list[Block]]]) -> str:
 
 
 def _cell(blocks: list[Block]) -> str:
-    texts = [code_span(block.text) if block.kind == "code" else _inline(block, " ") for block in blocks]
+    texts = [code_span(block.text) if block.kind == "code" else _inline(block) for block in blocks]
     return defuse(" ".join(texts)).replace("|", "\\|")
 
 
-def _inline(block: Block, line_break: str) -> str:
+def _inline(block: Block, *, keeps_breaks: bool = False) -> str:
     text = block.text
     if not text.replace(MARK, "").isprintable():
-        text = _UNPRINTABLE.sub("", text).strip()
+        text = MARK.join(map(printable, text.replace("\u200b", "").split(MARK))).strip()
     text = _INLINE_MARKUP.sub(_escaped, text)
     if not block.marks:
         return text
     pieces = text.split(MARK)
     parts = [pieces[0]]
     opened: list[int] = []
+    in_link = False
     for mark, piece in zip(block.marks, pieces[1:], strict=True):
         kind = mark[0]
         if kind == "<":
@@ -107,13 +107,19 @@ def _inline(block: Block, line_break: str) -> str:
             mark = mark[1:]
         elif kind == ">":
             mark = _close_emphasis(parts, opened.pop(), piece)
-        elif kind == "[" and parts[-1].endswith("!"):
-            parts[-1] = parts[-1][:-1] + "\\!"
+        elif kind in "[]":
+            in_link = kind == "["
+            if in_link and parts[-1].endswith("!"):
+                parts[-1] = parts[-1][:-1] + "\\!"
+        elif kind == LINE_BREAK and in_link:
+            mark = " "
         elif kind == "`" and not parts[-1] and _joins_span(parts, mark):
             parts[-2], mark = parts[-2][:-1], mark[1:]
         parts += (mark, piece)
     text = "".join(parts)
-    return _break_lines(text, line_break) if "\n" in text else text
+    if LINE_BREAK not in text:
+        return text
+    return _break_lines(text) if keeps_breaks else " ".join(text.split())
 
 
 def _escaped(found: re.Match[str]) -> str:
@@ -142,10 +148,8 @@ def _joins_span(parts: list[str], span: str) -> bool:
     return len(parts) > 1 and parts[-2].endswith("`") and "``" not in parts[-2] and "``" not in span
 
 
-def _break_lines(text: str, line_break: str) -> str:
+def _break_lines(text: str) -> str:
     """One break is a hard break, and more than one end the paragraph."""
     lines = [line.strip() for line in text.split("\n")]
-    if line_break == " ":
-        return " ".join(filter(None, lines))
     paragraphs = re.split(r"\n{2,}", "\n".join(lines).strip("\n"))
     return "\n\n".join(paragraph.replace("\n", "  \n") for paragraph in paragraphs)
