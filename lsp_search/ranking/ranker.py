@@ -44,13 +44,21 @@ class Ranker:
         stack: Stack,
         settings: Settings,
         sites: Mapping[str, Rating],
+        *,
+        patience: float | None = None,
     ) -> list[Result]:
-        """Every result, best first. `outcomes` come in the order of the sources, which breaks ties."""
+        """Every result, best first. `outcomes` come in the order of the sources, which breaks ties.
+
+        If the worker is still loading or busy after `patience` seconds, texts are not compared.
+        """
         local = [hit for outcome in outcomes if outcome.source == "installed" for hit in outcome.hits]
         web = [outcome for outcome in outcomes if outcome.source != "installed" and outcome.hits]
         if not web:
             return _local_results(local, [])
-        likeness = await self._likeness(web, rewrite, stack, settings)
+        try:
+            likeness = await asyncio.wait_for(self._likeness(web, rewrite, stack, settings), patience)
+        except TimeoutError:
+            likeness = {}
         return await asyncio.to_thread(_order, web, local, likeness, rewrite, stack, sites)
 
     async def _likeness(

@@ -96,11 +96,11 @@ async def page_panel(services: Services, page: Page) -> d.Document:
     return summary_panel(page.title, await summarize_pages(services.worker, [page], None))
 
 
-async def with_pages(services: Services, command: Command, findings: Findings) -> Findings:
+async def with_pages(services: Services, command: Command, findings: Findings, patience: float) -> Findings:
     """Add the pages that `fetchContent` asks for, and those that a source sent along."""
     count = command.settings.fetch_count if command.settings.fetch_content else 0
     wanted = [result for rank, result in enumerate(findings.results) if rank < count or result.hit.content]
-    read = await asyncio.gather(*(_read_result(services, command, result) for result in wanted))
+    read = await asyncio.gather(*(_read_result(services, command, result, patience) for result in wanted))
     pages, notices = {}, list(findings.notices)
     for result, page in zip(wanted, read, strict=True):
         if isinstance(page, Page):
@@ -133,17 +133,19 @@ async def _read(services: Services, command: Command, url: str) -> Page:
     return replace(page, notes=(*page.notes, note)) if note else page
 
 
-async def _read_result(services: Services, command: Command, result: Result) -> Page | Message:
+async def _read_result(
+    services: Services, command: Command, result: Result, patience: float | None = None
+) -> Page | Message:
     hit = result.hit
     try:
         if hit.content:
             content = await services.worker.run(sanitize, hit.content, hit.url, timeout=_SANITIZE_S)
             return Page(url=hit.url, title=hit.title, content=content)
-        return await _read(services, command, hit.url)
+        return await asyncio.wait_for(_read(services, command, hit.url), patience)
     except Failure as failure:
         return failure.reason
     except TimeoutError:
-        return message("It is too complex to read.")
+        return message("It took too long.")
 
 
 async def _read_best(

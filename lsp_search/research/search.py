@@ -11,6 +11,7 @@ from lsp_search.common.messages import Message, message
 from lsp_search.common.settings import Rating
 from lsp_search.common.tasks import Tasks
 from lsp_search.query.question import Rewrite
+from lsp_search.ranking.result import Result
 from lsp_search.render.results import Findings
 from lsp_search.research.services import Command, Services
 from lsp_search.semantic import model
@@ -21,6 +22,7 @@ _WARM_INDEX_S = 0.05
 _ASK_AGAIN_S = 0.5
 # Sources that have not answered by now are not in the cache, so their results will need the worker.
 _CACHE_READ_S = 0.03
+_FINISHING_S = 0.1
 
 
 class Search:
@@ -71,6 +73,10 @@ class Search:
             await self._changed.wait()
             self.show(shown := _with_late(shown, await self._findings()))
         await self._web.finished()  # with nobody to show them to, they still fill the cache
+
+    def time_left(self) -> float:
+        """Until `timeoutMs`, but always enough to finish what has arrived."""
+        return max(self._deadline - asyncio.get_running_loop().time(), _FINISHING_S)
 
     def stop(self) -> None:
         """End what is still running. Whoever was shown an unfinished search is told that it is over."""
@@ -158,7 +164,9 @@ class Search:
             self._local + self._web.outcomes, key=lambda outcome: priority.index(outcome.source)
         )
         done = self._asking_local.done() and self._web.done
-        results = await self._services.ranker.rank(outcomes, self._rewrite, stack, settings, self._sites)
+        results = await self._services.ranker.rank(
+            outcomes, self._rewrite, stack, settings, self._sites, patience=self.time_left()
+        )
         return Findings(
             rewrite=self._rewrite,
             stack=stack,
@@ -182,6 +190,14 @@ class Search:
 
 
 def _with_late(shown: Findings, now: Findings) -> Findings:
-    known = {result.key for result in shown.results + shown.late}
-    newcomers = [result for result in now.results if result.key not in known]
-    return replace(shown, outcomes=now.outcomes, late=shown.late + newcomers, done=now.done)
+    """What is shown keeps its place. Only its snippet may change, when a source's second call improves it."""
+    newcomers = {result.key: result for result in now.results}
+
+    def kept(result: Result) -> Result:
+        latest = newcomers.pop(result.key, result)
+        is_refined = latest.sources == result.sources
+        return replace(result, hit=replace(result.hit, snippet=latest.hit.snippet)) if is_refined else result
+
+    results, late = list(map(kept, shown.results)), list(map(kept, shown.late))
+    late += newcomers.values()
+    return replace(shown, outcomes=now.outcomes, results=results, late=late, done=now.done)

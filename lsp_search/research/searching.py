@@ -49,7 +49,7 @@ async def find(
         if command.settings.fetch_content or any(result.hit.content for result in findings.results):
             from lsp_search.research.reading import with_pages
 
-            findings = await with_pages(services, command, findings)
+            findings = await with_pages(services, command, findings, running.time_left())
     except BaseException:
         running.stop()
         raise
