@@ -80,6 +80,13 @@ async def test_the_accepted_answer_comes_first_with_its_credit(reader, settings,
     ] * 2
 
 
+@pytest.mark.parametrize(("tags", "language"), [(["python", "pandas"], "python"), (["python", "rust"], "")])
+def test_code_takes_its_language_from_the_tags(tags, language):
+    replies = [json.encode({"items": [{"tags": tags, "body": "<pre>a</pre><pre class=lang-sql>b</pre>"}]})]
+    page = stackexchange.to_page(replies, stackexchange.question_at(QUESTION), QUESTION, "en")
+    assert page.posts[0].content == f"```{language}\na\n```\n\n```sql\nb\n```"
+
+
 async def test_a_link_to_an_answer_shows_it_first(reader, settings, question):
     page = await reader.read("https://stackoverflow.com/a/3", replace(settings, locale="zh-CN"))
     assert [post.content for post in page.posts[1:]] == ["Late.", "Right.", "Popular."]

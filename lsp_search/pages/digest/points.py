@@ -16,7 +16,8 @@ _REDUNDANCY_COST = 0.3
 _FULL_LENGTH = 120  # bytes: some twenty words, or forty Chinese characters
 # What keeps a sentence from standing alone, and how much that costs.
 _FLAWS = [
-    (0.1, re.compile(r"[:?：？]\W{0,3}$")),
+    (0.1, re.compile(r"[:：]\W{0,3}$")),
+    (0.35, re.compile(r"[?？]\W{0,3}$")),
     (0.13, re.compile(r"\b(?:I|[Mm]y|me)\b|我(?!们)")),
     (0.08, re.compile(r"^(?:(?:Th(?:is|at|ese|ose|ey|en)|It|But|And|Also|However|Here|Or)\b|[这但它])")),
     (0.12, re.compile(r"https?://|\b(?:[Ss]ee|here|link|[Tt]hanks?|[Hh]ope|EDIT)\b|[谢感]谢|[参详]见|如下")),

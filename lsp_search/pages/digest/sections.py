@@ -105,7 +105,8 @@ def _under_headings(page: Page, rank: int) -> list[Section]:
             target_level = None
         link = f"{address}#{quote(names[line])}" if line in names else page.url
         headings = tuple(text for _, text in trail)
-        found.append(Section(page, rank, link, headings, None, len(found), target_level is not None))
+        place = found[-1].place + bool(found[-1].passages)
+        found.append(Section(page, rank, link, headings, None, place, target_level is not None))
     return found
 
 

@@ -71,7 +71,7 @@ def text_of(node: LexborNode) -> str:
     # Most blocks are only coloured spans, and the parser's own text of those is exact and far quicker.
     if _FIRST_NUMBER.match(text) or "\n" not in text or _STRUCTURE.search(node.html or "", 1):
         text = _text_by_lines(node)
-    return text.replace("\xa0", " ").replace("\u200b", "").replace("\r\n", "\n").rstrip()
+    return text.replace("\xa0", " ").replace("\u200b", "").replace("\r\n", "\n").replace("\r", "\n").rstrip()
 
 
 def language_of(node: LexborNode) -> str | None:

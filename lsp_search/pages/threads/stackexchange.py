@@ -13,6 +13,7 @@ from lsp_search.common.failures import Failure
 from lsp_search.common.messages import message
 from lsp_search.common.page import Page, Post
 from lsp_search.common.settings import Settings
+from lsp_search.known.technologies import technology
 from lsp_search.pages.posts import Part, thread_page
 from lsp_search.pages.threads.replies import byline, decode, together
 
@@ -44,6 +45,7 @@ class _Item(Struct):
     question_id: int | None = None
     answer_id: int | None = None
     title: str = ""
+    tags: list[str] = []
     body: str = ""
     score: int | None = None
     is_accepted: bool = False
@@ -95,10 +97,13 @@ def to_page(replies: list[bytes], question: Question, url: str, locale: str) -> 
         key=lambda item: (item.answer_id != question.answer_id, not item.is_accepted, -(item.score or 0)),
     )
     title = one_line(unescape(asked.title))
-    parts = [_part(f"# {escape(title)}", asked, url, locale, is_question=True)]
+    language = _language(asked.tags)
+    parts = [_part(f"# {escape(title)}", asked, url, locale, language, is_question=True)]
     for answer in answers:
         heading = message("Accepted answer") if answer.is_accepted else message("Answer")
-        parts.append(_part(f"## {heading.translate(locale)}", answer, url, locale, is_question=False))
+        parts.append(
+            _part(f"## {heading.translate(locale)}", answer, url, locale, language, is_question=False)
+        )
     if not answers:
         parts.append(Part(message("This question has no answers yet.").translate(locale)))
     elif asked.answer_count > len(answers) >= MAX_ANSWERS:
@@ -107,7 +112,9 @@ def to_page(replies: list[bytes], question: Question, url: str, locale: str) -> 
     return thread_page(url, title, parts)
 
 
-def _part(heading: str, item: _Item, page_url: str, locale: str, *, is_question: bool) -> Part:
+def _part(
+    heading: str, item: _Item, page_url: str, locale: str, language: str | None, *, is_question: bool
+) -> Part:
     from lsp_search.pages.html.fragment import fragment_to_markdown
 
     site = urlsplit(page_url)
@@ -124,7 +131,7 @@ def _part(heading: str, item: _Item, page_url: str, locale: str, *, is_question:
         link(item.content_license or "CC BY-SA", url),
     )
     post = Post(
-        content=fragment_to_markdown(item.body, page_url),
+        content=fragment_to_markdown(item.body, page_url, language),
         url=url,
         votes=item.score,
         accepted=item.is_accepted,
@@ -132,6 +139,12 @@ def _part(heading: str, item: _Item, page_url: str, locale: str, *, is_question:
     )
     anchors = () if is_question else (str(item.answer_id), f"answer-{item.answer_id}")
     return Part(f"{heading}\n\n{facts}", post, anchors)
+
+
+def _language(tags: list[str]) -> str | None:
+    """Few posts name the language of their code. The site takes it from the tags, and so do we."""
+    named = [known for tag in tags if (known := technology(tag)) and known.kind == "language"]
+    return named[0].languages[0] if len(named) == 1 and named[0].languages else None
 
 
 def _items(reply: bytes) -> list[_Item]:
