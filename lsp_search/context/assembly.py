@@ -72,17 +72,21 @@ class Assembly:
     def add_private(self, names: frozenset[str]) -> None:
         self._private |= names
 
-    def finish(self, language: Language, subject: Subject | None, root: str | None) -> Stack:
+    def finish(
+        self, language: Language, root: str | None, subject: Subject | None = None, member: str | None = None
+    ) -> Stack:
         if subject:
             self._add(subject.item)
         defined = frozenset[str]().union(*self._defined, self._private) - self._public
+        private = self._project.private_names | defined
         return Stack(
             language=language.name if language.name not in ("", "plaintext") else None,
             items=tuple(sorted(self._items.values(), key=lambda item: -item.weight)),
             subject=subject,
+            cursor_name=None if member in private else member,
             imports=tuple(self._imports),
             packages=self._project.packages,
-            private_names=self._project.private_names | defined,
+            private_names=private,
             root=root,
             problems=tuple(self._problems),
         )
@@ -114,7 +118,7 @@ class Assembly:
         known = self._items.get(("library", name))
         if known and known.weight >= weight:
             return
-        version = package.version if package else None
+        version = self._project.version_of(package)
         self._add(
             StackItem(
                 name=name, kind="library", evidence=evidence, version=version, weight=weight, package=package

@@ -14,6 +14,7 @@ from lsp_search.context.edits import offset_of
 from lsp_search.context.facts import Import
 from lsp_search.context.formats import json
 from lsp_search.context.languages import Language, language_for
+from lsp_search.context.ledger import Ledger
 from lsp_search.context.references import Reference, reference_at
 
 if TYPE_CHECKING:
@@ -87,16 +88,18 @@ class Buffer:
             text = text[:MAX_PARSED_CHARACTERS]
             problems = (message("{file} is very large. Only its beginning was read.", file=self.name),)
         language, code = self._code(unix_lines(text))
-        if self._outline is None or self._outline.language != language:
-            self._outline = Outline(language)
-        outline = self._outline
+        source = code.encode(errors="replace")
         try:
-            outline.update(code.encode(errors="replace"))
+            if self._outline and self._outline.language == language:
+                self._outline.update(source)
+            else:
+                self._outline = Outline(language, source)
         except TimeoutError:
             self._outline = None
             problems = (message("{file} takes too long to parse and was skipped.", file=self.name),)
+        ledger = self._outline.ledger if self._outline else Ledger()
         implied = (Import(language.framework),) if language.framework else ()
-        self._contents = Contents(language, implied + outline.imports, outline.names, problems)
+        self._contents = Contents(language, implied + ledger.imports, ledger.names, problems)
 
     def _code(self, text: str) -> tuple[Language, str]:
         if self.language.framework:

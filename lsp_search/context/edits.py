@@ -20,7 +20,10 @@ def edit_between(old: bytes, new: bytes) -> Edit:
         shorter - start,
         lambda low, high: new.startswith(view[len(old) - high : len(old) - low], len(new) - high),
     )
-    old_end, new_end = len(old) - tail, len(new) - tail
+    return edit_at(old, new, start, len(old) - tail, len(new) - tail)
+
+
+def edit_at(old: bytes, new: bytes, start: int, old_end: int, new_end: int) -> Edit:
     row = old.count(b"\n", 0, start)
 
     def point(text: bytes, offset: int) -> tuple[int, int]:

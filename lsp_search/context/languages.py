@@ -20,6 +20,7 @@ class Language(Struct, frozen=True, kw_only=True):
     standard_depth: int = 1  # how many parts of a standard module's name make its item: `std::sync`
     own_modules: str = ""  # a pattern for the imports that name a file of the workspace
     framework: str | None = None  # a module that every such file uses, and whose scripts are in <script> tags
+    prologue: str = ""  # what a piece from the middle of a file needs before it, to be parsed alone
     is_code: bool = True
 
     def is_related(self, other: "Language") -> bool:
@@ -77,6 +78,7 @@ _ROWS = {
     "php": replace(
         _parsed("php", ".php .phtml", function="language_php"),
         ecosystem="composer",
+        prologue="<?php ",
         module_separator="\\",
         member_separator="::",
     ),

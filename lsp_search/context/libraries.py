@@ -83,7 +83,7 @@ class Resolver(NamedTuple):
             name=library.name,
             kind="library",
             evidence=message("under the cursor"),
-            version=library.package.version if library.package else None,
+            version=self.project.version_of(library.package),
             weight=1.0,
             package=library.package,
         )

@@ -1,169 +1,140 @@
-"""A buffer's imports and definitions, kept up to date by parsing and querying only what an edit changed."""
+"""A buffer's imports and definitions, kept up to date by parsing and querying only what an edit changed.
 
-import time
+After a small edit, the top-level statements that it touched are parsed by themselves. That is quicker than
+tree-sitter's own reuse, which walks the whole file, and an open bracket or quote cannot swallow what follows
+and make its names forgotten. Larger edits, and edits in a very long statement, use that reuse.
+"""
+
 from bisect import bisect_left, bisect_right
-from collections import Counter
-from functools import cache
-from importlib import import_module
-from itertools import chain
-from pathlib import Path
+from itertools import count
+from typing import NamedTuple
 
-import tree_sitter
+from tree_sitter import Node, Tree
 
-from lsp_search.context.edits import Edit, edit_between
-from lsp_search.context.facts import MAX_IMPORT_BYTES, Definition, Fact, Import, distinct, facts_of
+from lsp_search.context.edits import edit_at, edit_between
 from lsp_search.context.languages import Language
+from lsp_search.context.ledger import Ledger
+from lsp_search.context.syntax import facts_between, parse
 
-MAX_PARSE_SECONDS = 5.0  # of processor time; recovery from errors can be very slow
-MAX_SYNTAX_DEPTH = 250
-_VALUE_BYTES = 120  # of a definition's value, only the name that it begins with matters
-_READ_BYTES = 4096
+_PIECE_BYTES = 6000
+_NEIGHBOURS = 50  # top-level nodes looked at for the edge of a piece
 _MARGIN_BYTES = 80
-_QUERIES = Path(__file__).with_name("queries")
 _NOT_CODE = ("comment", "string", "heredoc", "jsx_text")
 
-Found = tuple[int, int, Fact]
+
+class _State(NamedTuple):
+    source: bytes
+    tree: Tree  # it may have been told of edits that it has not parsed
+    ledger: Ledger
+
+
+class _Piece(NamedTuple):
+    start: int
+    end: int
+    origin: int  # where its text would begin in the buffer
+    text: bytes
+    tree: Tree
 
 
 class Outline:
-    def __init__(self, language: Language) -> None:
+    def __init__(self, language: Language, source: bytes) -> None:
+        """This and `update` raise TimeoutError if the text takes too long."""
         self.language = language
-        self.source = b""
-        self.imports: tuple[Import, ...] = ()  # in the order of the text
-        self.names: frozenset[str] = frozenset()
-        self.tree: tree_sitter.Tree | None = None
-        # Three lists in step, ordered by start, so that an edit shifts plain numbers.
-        self._starts: list[int] = []
-        self._ends: list[int] = []
-        self._facts: list[Fact] = []
-        self._counts = Counter[str]()
+        tree = parse(language, source)
+        ledger = Ledger().replaced(0, len(source), 0, facts_between(language, tree, source, 0, len(source)))
+        # Edits are measured from the settled state. A half-typed line leaves it behind the current one.
+        self._settled = self._current = _State(source, tree, ledger)
+        self._piece: _Piece | None = None
+
+    @property
+    def source(self) -> bytes:
+        return self._current.source
+
+    @property
+    def ledger(self) -> Ledger:
+        return self._current.ledger
 
     def update(self, source: bytes) -> None:
-        """Raises TimeoutError, and keeps what it knew, if the text takes too long."""
-        if self.tree is not None and source == self.source:
-            return
-        old, self.tree = self.tree, None
-        deadline = time.thread_time() + MAX_PARSE_SECONDS
-        if old is None:
-            edit = Edit(0, len(self.source), len(source), (0, 0), (0, 0), (0, 0))
+        edit, old = edit_between(self._settled.source, source), self._settled.tree.copy()
+        old.edit(*edit)
+        start, end, self._piece = edit.start_byte, edit.new_end_byte, None
+        if old.root_node.has_error or max(edit.old_end_byte, end) - start > _PIECE_BYTES:
+            self._take_tree(source, old, parse(self.language, source, old), start, end)
+        elif statements := _statements(source, old.root_node, start, end):
+            self._take_piece(source, old, *statements, is_whole=True)
+        elif (tree := self._attempt(source, old, start)) and not tree.root_node.has_error:
+            self._take_tree(source, old, tree, start, end)
         else:
-            edit = edit_between(self.source, source)
-            old.edit(*edit)
-        tree = self._parse(source, old, deadline)
-        changed = old.changed_ranges(tree) if old else []
-        start = min([edit.start_byte, *(part.start_byte for part in changed)])
-        end = max([edit.new_end_byte, *(part.end_byte for part in changed)])
-        # A name's neighbours decide what it is, and tree-sitter does not report a change of neighbours.
-        start, end = max(0, start - _MARGIN_BYTES), min(len(source), end + _MARGIN_BYTES)
-        found = self._query(tree, source, start, end, deadline)
-        self._replace(start, end, len(source) - len(self.source), found)
-        self.source, self.tree = source, tree
-
-    def imports_at(self, offset: int) -> list[Import]:
-        """Those whose text holds this place, the narrowest first."""
-        first, last = bisect_left(self._starts, offset - MAX_IMPORT_BYTES), bisect_right(self._starts, offset)
-        around = [
-            (self._ends[at] - self._starts[at], at, fact)
-            for at in range(first, last)
-            if self._ends[at] >= offset
-            and isinstance(fact := self._facts[at], Import)
-            and not fact.is_mention
-        ]
-        return [fact for _, _, fact in sorted(around)]
-
-    def value_of(self, name: str, offset: int, *, is_field: bool) -> tuple[str, int] | None:
-        """What a name was last given before this place, and where. A field may also be given it later."""
-        if name not in self._counts:
-            return None
-        before = bisect_left(self._starts, offset)
-        for at in chain(reversed(range(before)), range(before, len(self._facts)) if is_field else ()):
-            fact = self._facts[at]
-            if (
-                fact[0] == name
-                and isinstance(fact, Definition)
-                and not self._starts[at] < offset < self._ends[at]
-            ):
-                if fact.value:
-                    return fact.value, self._starts[at]
-                if not is_field:
-                    break
-        return None
+            self._take_piece(source, old, *_lines(source, start, end), is_whole=False)
 
     def is_code(self, offset: int) -> bool:
-        node = self.tree.root_node.named_descendant_for_byte_range(offset, offset + 1) if self.tree else None
+        root, piece = self._current.tree.root_node, self._piece
+        if not (piece and piece.start <= offset < piece.end):
+            statement = root.first_child_for_byte(offset)
+            is_stale = statement is None or statement.has_changes
+            span = _statements(self.source, root, offset, offset) if is_stale else None
+            piece = self._parse_piece(self.source, *span) if span else None
+        if piece:
+            root, offset = piece.tree.root_node, offset - piece.origin
+        node = root.named_descendant_for_byte_range(offset, offset + 1)
         return node is not None and not any(kind in node.type for kind in _NOT_CODE)
 
-    def _parse(self, source: bytes, old: tree_sitter.Tree | None, deadline: float) -> tree_sitter.Tree:
-        # The parser holds the GIL. Each call back into Python lets the event loop have a turn.
-        def read(offset: int, _: tree_sitter.Point) -> bytes:
-            if time.thread_time() > deadline:
-                return b""
-            return source[offset : offset + _READ_BYTES]
+    def _take_tree(self, source: bytes, old: Tree, tree: Tree, start: int, end: int) -> None:
+        changed = old.changed_ranges(tree)
+        # A name's neighbours decide what it is, and tree-sitter does not report a change of neighbours.
+        start = max(0, min([start, *(part.start_byte for part in changed)]) - _MARGIN_BYTES)
+        end = max([end, *(part.end_byte for part in changed)]) + _MARGIN_BYTES
+        found = facts_between(self.language, tree, source, start, end)
+        ledger = self._settled.ledger.replaced(start, end, len(source) - len(self._settled.source), found)
+        self._settled = self._current = _State(source, tree, ledger)
 
-        parser = tree_sitter.Parser(_grammar(self.language))
-        tree = parser.parse(read, old) if old else parser.parse(read)
-        if time.thread_time() > deadline:
-            raise TimeoutError
-        deadline = float("inf")  # the tree goes on reading its text through `read`
-        return tree
+    def _take_piece(self, source: bytes, old: Tree, start: int, end: int, *, is_whole: bool) -> None:
+        self._piece = piece = self._parse_piece(source, start, end)
+        inside = facts_between(self.language, piece.tree, piece.text, 0, len(piece.text))
+        found = [(low + piece.origin, high + piece.origin, fact) for low, high, fact in inside]
+        is_sound = is_whole and not piece.tree.root_node.has_error
+        shift = len(source) - len(self._settled.source)
+        # What only borders on the piece is not part of it.
+        ledger = self._settled.ledger.replaced(start + 1, end - 1, shift, found, keep_names=not is_sound)
+        self._current = _State(source, old, ledger)
+        if is_sound:
+            # The piece's statements may now be split otherwise, so from here on it is only parsed as one.
+            old.edit(*edit_at(source, source, start, end, end))
+            self._settled = self._current
 
-    def _query(
-        self, tree: tree_sitter.Tree, source: bytes, start: int, end: int, deadline: float
-    ) -> list[Found]:
-        cursor = tree_sitter.QueryCursor(_query(self.language))
-        cursor.set_max_start_depth(MAX_SYNTAX_DEPTH)
-        cursor.set_byte_range(max(0, start - 1), end + 1)
-        found: list[Found] = []
-        for _, captures in cursor.matches(
-            tree.root_node, progress_callback=lambda _: time.thread_time() > deadline
-        ):
-            first, last, texts = len(source), 0, {}
-            for name, nodes in captures.items():
-                low, high = nodes[0].byte_range
-                first, last = min(first, low), max(last, high)
-                limit = _VALUE_BYTES if name == "value" else MAX_IMPORT_BYTES
-                texts[name] = source[low : min(high, low + limit)].decode(errors="ignore")
-            if first <= end and last >= start:
-                found += [(first, last, fact) for fact in facts_of(texts, self.language)]
-        if time.thread_time() > deadline:
-            raise TimeoutError
-        return found
+    def _parse_piece(self, source: bytes, start: int, end: int) -> _Piece:
+        prologue = self.language.prologue.encode() if start else b""
+        text = prologue + source[start:end]
+        return _Piece(start, end, start - len(prologue), text, parse(self.language, text))
 
-    def _replace(self, start: int, end: int, shift: int, found: list[Found]) -> None:
-        """Put in what was found between two places of the new text, for all that touched that stretch."""
-        starts, ends, facts = self._starts, self._ends, self._facts
-        last = bisect_right(starts, end - shift)
-        first = next((at for at, fact_end in enumerate(ends) if fact_end >= start), last)
-        first = min(first, last, bisect_left(starts, min((low for low, _, _ in found), default=end + 1)))
-        kept = [(starts[at], ends[at], facts[at]) for at in range(first, last) if ends[at] < start]
-        fresh = sorted(kept + found, key=lambda entry: entry[0])
-        removed, added = facts[first:last], [fact for _, _, fact in fresh]
-        starts[first:] = [low for low, _, _ in fresh] + [low + shift for low in starts[last:]]
-        ends[first:] = [high for _, high, _ in fresh] + [high + shift for high in ends[last:]]
-        facts[first:last] = added
-        self._summarise(removed, added)
-
-    def _summarise(self, removed: list[Fact], added: list[Fact]) -> None:
-        if [f for f in removed if isinstance(f, Import)] != [f for f in added if isinstance(f, Import)]:
-            self.imports = distinct(fact for fact in self._facts if isinstance(fact, Import))
-        before = [fact.name for fact in removed if isinstance(fact, Definition)]
-        after = [fact.name for fact in added if isinstance(fact, Definition)]
-        if before != after:
-            self._counts.update(after)
-            self._counts.subtract(before)
-            for name in before:
-                if not self._counts[name]:
-                    del self._counts[name]
-            self.names = frozenset(self._counts)
+    def _attempt(self, source: bytes, old: Tree, offset: int) -> Tree | None:
+        """None if it takes far more steps than reusing the rest of the tree does: then something is open."""
+        siblings, node = 0, old.root_node.descendant_for_byte_range(offset, offset)
+        while node is not None and siblings < len(source):
+            siblings, node = siblings + node.child_count, node.parent
+        steps, allowed = count(), 100 + siblings // 4 + len(source) // 4000
+        try:
+            return parse(self.language, source, old, lambda: next(steps) > allowed)
+        except TimeoutError:
+            return None
 
 
-@cache
-def _grammar(language: Language) -> tree_sitter.Language:
-    module, _, function = (language.grammar or "").partition(":")
-    return tree_sitter.Language(getattr(import_module(module), function)())
+def _lines(source: bytes, start: int, end: int) -> tuple[int, int]:
+    line_end = source.find(b"\n", end)
+    return source.rfind(b"\n", 0, start) + 1, len(source) if line_end < 0 else line_end
 
 
-@cache
-def _query(language: Language) -> tree_sitter.Query:
-    texts = ((_QUERIES / f"{name}.scm").read_text(encoding="utf-8") for name in language.queries)
-    return tree_sitter.Query(_grammar(language), "\n".join(texts))
+def _statements(source: bytes, root: Node, start: int, end: int) -> tuple[int, int] | None:
+    """All between the nearest top-level nodes that these lines leave untouched, unless that is too long."""
+    start, end = _lines(source, start, end)
+    # By index: among nodes that an edit has emptied, `next_sibling` can go round in circles.
+    places = range(root.child_count)
+    first = bisect_left(places, start, key=lambda at: root.child(at).end_byte)
+    beyond = bisect_right(places, end, key=lambda at: root.child(at).start_byte)
+    earlier = map(root.child, reversed(places[:first][-_NEIGHBOURS:]))
+    later = map(root.child, places[beyond:][:_NEIGHBOURS])
+    low = next((node.end_byte for node in earlier if node.is_named and not node.has_changes), 0)
+    high = next(
+        (node.start_byte for node in later if node.is_named and node.end_byte > node.start_byte), len(source)
+    )
+    return (low, high) if high - low <= _PIECE_BYTES else None

@@ -45,6 +45,12 @@ class Project:
                 names.update(name for name in (package.name, *package.modules) if name not in public)
         return frozenset(filter(None, names))
 
+    def version_of(self, package: Package | None) -> str | None:
+        """A standard library goes by the project's language version, whichever copy of it is on disk."""
+        if package is None:
+            return None
+        return self.language_versions.get(package.name) if package.standard else package.version
+
     def named(self, name: str) -> Package | None:
         return self._by_name.get(name.lower())
 

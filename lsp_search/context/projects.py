@@ -49,6 +49,10 @@ class Place(NamedTuple):
     folder: str | None  # of the nearest manifest, else of the file
     manifest: str | None
 
+    @property
+    def root(self) -> str | None:
+        return self.folder if self.manifest else None
+
 
 class Reading(NamedTuple):
     project: Project

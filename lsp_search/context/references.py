@@ -21,6 +21,7 @@ _CLOSING = {")": "(", ">": "<"}
 class Reference(NamedTuple):
     parts: tuple[str, ...] = ()  # `client.get`, with `client = httpx.Client()`, is httpx, Client, get
     imported: Import | None = None  # if the cursor is on an import
+    member: str | None = None  # the word itself, if it follows a dot
 
 
 def reference_at(outline: "Outline", offset: int) -> Reference | None:
@@ -29,12 +30,12 @@ def reference_at(outline: "Outline", offset: int) -> Reference | None:
     rest = _word(source[offset : offset + _REACH].decode(errors="ignore"), 0)
     begun = _word(before, 0)
     word = begun[::-1] + rest
-    if imports := outline.imports_at(offset):
+    if imports := outline.ledger.imports_at(offset):
         return Reference(imported=_meant(imports, word, outline.language.module_separator))
     if not word or not outline.is_code(offset if rest else offset - 1):
         return None
     parts = [part.lstrip("$") or part for part in (*_qualifiers(before, len(begun)), word)]
-    return Reference(_through_assignments(parts, outline, offset))
+    return Reference(_through_assignments(parts, outline, offset), member=word if len(parts) > 1 else None)
 
 
 def _meant(imports: list[Import], word: str, separator: str) -> Import:
@@ -77,16 +78,16 @@ def _past_brackets(backwards: str, start: int) -> int:
 
 
 def _through_assignments(parts: list[str], outline: "Outline", offset: int) -> tuple[str, ...]:
-    bound = {found.local for found in outline.imports if not found.is_mention}
+    bound = {found.local for found in outline.ledger.imports if not found.is_mention}
     for _ in range(_MAX_ASSIGNMENTS):
         is_field = parts[0] in _SELF and len(parts) > 1
         parts = parts[1:] if is_field else parts
         if parts[0] in bound and not is_field:
             break
         # The variable itself is the user's own name. Only its members are the library's.
-        given = outline.value_of(parts[0], offset, is_field=is_field) if len(parts) > 1 else None
+        given = outline.ledger.value_of(parts[0], offset, is_field=is_field) if len(parts) > 1 else None
         if given is None:
-            return () if is_field or parts[0] in outline.names else tuple(parts)
+            return () if is_field or parts[0] in outline.ledger.names else tuple(parts)
         value, offset = given
         made_by = [part.lstrip("$") for part in _SEPARATOR.split(value)]
         if made_by[0] == parts[0] and not is_field:  # `df = df.dropna()` most likely stays what it was

@@ -113,7 +113,7 @@ class Session:
         self._add_buffers(assembly, window, place, main if language.is_code else None, first=1)
         reference = current.reference_at(*position) if position else None
         subject = _subject(reference, cells, reading.project) if reference else None
-        return assembly.finish(language, subject, place.folder if place.manifest else None)
+        return assembly.finish(language, place.root, subject, reference.member if reference else None)
 
     def _folder_stack(self, folder: str, window: list[list[Buffer]], settings: Settings) -> Stack:
         language = main_language(folder)
@@ -124,7 +124,7 @@ class Session:
             language, message("the language of {file}", file=place.manifest or Path(folder).name)
         )
         self._add_buffers(assembly, window, place, language, first=0)
-        return assembly.finish(language, None, place.folder if place.manifest else None)
+        return assembly.finish(language, place.root)
 
     def _add_buffers(
         self,

@@ -11,7 +11,7 @@ Ecosystem = Literal["python", "npm", "cargo", "go", "maven", "nuget", "rubygems"
 Origin = Literal["registry", "elsewhere", "workspace", "unknown"]
 
 
-class Package(Struct, frozen=True, kw_only=True):
+class Package(Struct, frozen=True, kw_only=True, gc=False):
     """A dependency, or a language's standard library."""
 
     ecosystem: Ecosystem
@@ -52,6 +52,8 @@ class Stack(Struct, frozen=True, kw_only=True):
     language: str | None = None  # the LSP language id, without dialect: `typescriptreact` is `typescript`
     items: tuple[StackItem, ...] = ()  # heaviest first
     subject: Subject | None = None
+    # The member that the cursor is on, resolved or not (`bulk_create`), unless it is among the private names.
+    cursor_name: str | None = None
     imports: tuple[str, ...] = ()  # full module names that the current buffer imports
     packages: tuple[Package, ...] = ()  # all that the file's project has, transitive ones too
     private_names: frozenset[str] = frozenset()  # defined in the workspace, or a private package's

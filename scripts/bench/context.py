@@ -35,7 +35,8 @@ SOURCES = {
     ),
     "a.rs": (
         "use reqwest::Client;\n",
-        "impl Shop# {\n    fn total#(items: &[Item], rate: u32) -> u32 {\n        let client = Client::new();\n"
+        "impl Shop# {\n    fn total#(items: &[Item], rate: u32) -> u32 {\n"
+        "        let client = Client::new();\n"
         "        for item in items {\n            client.get(&item.url).timeout(rate * #);\n        }\n"
         "        rate + #\n    }\n}\n\n",
         "        let reply = client.post(url).json(&body);",
@@ -68,7 +69,8 @@ LOCKFILES = {
         "a.js", {"package.json": {}}, '{"packages": {\n',
         '    "node_modules/p#": {\n      "version": "1.0.#",\n'
         '      "resolved": "https://registry.npmjs.org/p#/-/p#-1.0.#.tgz",\n'
-        f'      "integrity": "sha512-{HASH}==",\n      "dependencies": {{\n        "p1": "^1.0.0"\n      }}\n    }},\n',
+        f'      "integrity": "sha512-{HASH}==",\n'
+        '      "dependencies": {\n        "p1": "^1.0.0"\n      }\n    },\n',
         '"": {}}}',
     ),
     "pnpm-lock.yaml": (

@@ -4,7 +4,8 @@ from tests.context.workspace import imported, versions
 
 CRATES_IO = "registry+https://github.com/rust-lang/crates.io-index"
 CARGO = {
-    "Cargo.toml": '[workspace]\nmembers = ["*"]\n[workspace.dependencies]\nweb = { package = "axum", version = "0.7" }',
+    "Cargo.toml": '[workspace]\nmembers = ["*"]\n'
+    '[workspace.dependencies]\nweb = { package = "axum", version = "0.7" }',
     "api/Cargo.toml": """
         [package]
         name = "acme-api"

@@ -65,7 +65,8 @@ SAMPLES = [
     ),
     (
         "a.c",
-        '#include <stdio.h>\n#include "till.h"\n#define RATE 1\nstruct till { int cash; };\nint *ring(void) {}\n',
+        '#include <stdio.h>\n#include "till.h"\n#define RATE 1\n'
+        "struct till { int cash; };\nint *ring(void) {}\n",
         "c",
         "stdio.h",
         "RATE till cash ring",

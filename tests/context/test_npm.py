@@ -118,7 +118,7 @@ LOCKFILES = {
           resolution: "zod@npm:3.1.0"
         """,
     "bun.lock": """{
-          "workspaces": {"": {"name": "mono",}, "apps/web": {"name": "web"}, "apps/admin": {"name": "admin"},},
+          "workspaces": {"": {}, "apps/web": {"name": "web",}, "apps/admin": {"name": "admin"},},
           "packages": {
             "@ourco/ui": ["@ourco/ui@workspace:apps/ui"],
             "obscure": ["obscure@1.2.0", "", {}, "sha512-a//b,]"],
@@ -148,8 +148,10 @@ def test_each_app_of_a_workspace_has_its_own_versions(workspace, lockfile):
 @pytest.mark.parametrize(
     "lock",
     [
-        "lockfileVersion: 5.4\ndependencies:\n  obscure: 1.2.0_a@1\npackages:\n  /obscure/1.2.0_a@1:\n    dev: false",
-        "lockfileVersion: '6.0'\ndependencies:\n  obscure:\n    version: 1.2.0(a@1)\npackages:\n  /obscure@1.2.0(a@1):",
+        "lockfileVersion: 5.4\ndependencies:\n  obscure: 1.2.0_a@1\n"
+        "packages:\n  /obscure/1.2.0_a@1:\n    dev: false",
+        "lockfileVersion: '6.0'\ndependencies:\n  obscure:\n    version: 1.2.0(a@1)\n"
+        "packages:\n  /obscure@1.2.0(a@1):",
     ],
 )
 def test_older_pnpm_lockfiles(workspace, lock):
@@ -199,8 +201,12 @@ def test_installed_packages_are_found_as_node_finds_them(workspace):
     workspace.write(node_package(".", "next", "15.0.0"))
     stack = workspace.stack("web/a.tsx", "import 'react'\nimport 'fs'")
     assert versions(stack) == {
-        "typescript": "5.4.2", "react": "19.0.0", "fs": "22.1.0", "@types/react": "19.1.0", "express": "4.0.0",
-    }  # fmt: skip
+        "typescript": "5.4.2",
+        "react": "19.0.0",
+        "fs": "22.1.0",
+        "@types/react": "19.1.0",
+        "express": "4.0.0",
+    }
     packages = workspace.packages("web/a.tsx")
     assert "next" not in packages
     assert packages["qs"].location == str(workspace.root / "node_modules/express/node_modules/qs")

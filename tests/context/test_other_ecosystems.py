@@ -4,7 +4,8 @@ from tests.context.workspace import imported, problems, versions
 def dependency(name, version="", extra=""):
     group, artifact = name.split(":")
     version = version and f"<version>{version}</version>"
-    return f"<dependency><groupId>{group}</groupId><artifactId>{artifact}</artifactId>{version}{extra}</dependency>"
+    coordinates = f"<groupId>{group}</groupId><artifactId>{artifact}</artifactId>{version}"
+    return f"<dependency>{coordinates}{extra}</dependency>"
 
 
 MAVEN = {
@@ -71,7 +72,8 @@ DOTNET = {
     "Api/packages.lock.json": {"dependencies": {"net8.0": {"Vault": {"resolved": "2.1.0"}}}},
 }
 BUNDLER = {
-    "Gemfile": "source 'https://rubygems.org'\nruby '3.3.0'\ngem 'rails', '~> 7.1'\n# gem 'pry'\ngem \"vault\", git: 'x'",
+    "Gemfile": "source 'https://rubygems.org'\nruby '3.3.0'\n"
+    "gem 'rails', '~> 7.1'\n# gem 'pry'\ngem \"vault\", git: 'x'",
     "Gemfile.lock": """\
         GIT
           remote: https://git.acme.example/vault

@@ -43,7 +43,7 @@ version = "2.0"
 type = "legacy"
 url = "https://pypi.acme.example/simple"
 """
-PDM_LOCK = '[[package]]\nname = "obscure-lib"\nversion = "1.2"\n[[package]]\nname = "acme-auth"\nversion = "2.0"\ngit = "x"'
+PDM_LOCK = POETRY_LOCK.partition("[package.source]")[0] + 'git = "https://git.acme.example/auth"'
 PIPFILE_LOCK = {
     "_meta": {
         "sources": [
@@ -59,9 +59,7 @@ PIPFILE_LOCK = {
 @pytest.mark.parametrize(
     "files",
     [
-        {
-            "pyproject.toml": '[project]\ndependencies = ["Django[argon2]==4.2.7; os_name == \'nt\'", "httpx>=1"]'
-        },
+        {"pyproject.toml": '[project]\ndependencies = ["Django[a]==4.2.7; os_name==\'nt\'", "httpx>=1"]'},
         {"pyproject.toml": '[dependency-groups]\ndev = ["django==4.2.7", "httpx", {include-group = "x"}]'},
         {"pyproject.toml": '[tool.poetry.dependencies]\ndjango = "4.2.7"\nhttpx = {version = "^1"}'},
         {"Pipfile": '[packages]\ndjango = "==4.2.7"\n[dev-packages]\nhttpx = "*"'},

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from lsp_search.common.settings import Settings
-from lsp_search.context import buffer, disk, outline, session
+from lsp_search.context import buffer, disk, session, syntax
 from lsp_search.context.ecosystems.npm import lockfiles
 from lsp_search.context.stack import Stack
 from tests.context.workspace import distribution, imported, problems, venv, versions
@@ -171,7 +171,7 @@ def test_of_a_huge_buffer_only_the_beginning_is_read(workspace):
 
 
 def test_a_parse_that_takes_too_long_is_given_up(workspace, monkeypatch):
-    monkeypatch.setattr(outline, "MAX_PARSE_SECONDS", -1)
+    monkeypatch.setattr(syntax, "MAX_PARSE_SECONDS", -1)
     stack = workspace.stack("a.py", "import numpy")
     assert (stack.language, problems(stack)) == ("python", ["a.py takes too long to parse and was skipped."])
 

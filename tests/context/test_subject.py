@@ -29,7 +29,8 @@ import pytest
         ),
         (
             "a.py",
-            "import httpx\nclass A:\n    def f(self): self.web.g$0et()\n    def g(self): self.web = httpx.Client()",
+            "import httpx\nclass A:\n    def f(self): self.web.g$0et()\n"
+            "    def g(self): self.web = httpx.Client()",
             "httpx.Client.get",
             "httpx",
         ),
@@ -128,6 +129,19 @@ def test_the_subject_weighs_most(workspace):
         ("numpy", 0.8),
     ]
     assert stack.subject.name == "pandas.merge"
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("Book.objects.bulk_cr$0eate([])", "bulk_create"),
+        ("Book().she$0lve()", None),
+        ("Bo$0ok.objects", None),
+    ],
+)
+def test_a_member_that_resolves_to_nothing_is_still_named(workspace, line, name):
+    stack = workspace.stack("a.py", f"class Book:\n    def shelve(self): ...\n{line}")
+    assert (stack.subject, stack.cursor_name) == (None, name)
 
 
 def test_a_lone_carriage_return_ends_a_line(workspace):

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec import Struct
 
@@ -16,7 +16,7 @@ _PNPM_5_KEY = re.compile(r"/((?:@[^/]+/)?[^/@]+)/(\d[^_]*)")
 _PNPM_SECTIONS = ("dependencies", "devDependencies", "optionalDependencies")
 
 
-class Locked(NamedTuple):
+class Locked(Struct, frozen=True, gc=False):
     name: str
     version: str | None
     origin: Origin | None  # None: whichever registry is configured
@@ -37,7 +37,7 @@ class Lock:
         return next(filter(None, (self.pins.get((key, name)) for key in (member, f"@{wanted}", "."))), None)
 
 
-class _NpmEntry(Struct):
+class _NpmEntry(Struct, gc=False):
     name: str | None = None
     version: str | None = None
     resolved: str | bool | None = None

@@ -78,17 +78,21 @@ def _origin(direct_url: str) -> Origin:
     return "workspace" if '"dir_info"' in direct_url else "elsewhere"
 
 
+def _is_machinery(module: str) -> bool:
+    return module.startswith("__editable") or module.endswith("__mypyc")
+
+
 def _modules(location: str, files: set[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
     record = "\n" + peek(f"{location}/RECORD") if "RECORD" in files else ""
     tops = set(_TOP_LEVEL.findall(record))
     if "top_level.txt" in files and not tops - {name for name in tops if name.startswith("__")}:
         tops = set(peek(f"{location}/top_level.txt").split())
-    modules = sorted(name for name in tops - _NOT_MODULES if name.isidentifier() and "__editable" not in name)
+    modules = sorted(name for name in tops - _NOT_MODULES if name.isidentifier() and not _is_machinery(name))
     submodules: list[str] = []
     for top in modules:
         if f"\n{top}/" in record and f"\n{top}/__init__.py" not in record:
-            packages = re.findall(rf"\n({top}/[\w/]+)/__init__\.py", record)
-            submodules += [
-                p.replace("/", ".") for p in packages if f"\n{p.rpartition('/')[0]}/__init__.py" not in record
-            ]
+            packages = set(re.findall(rf"\n({top}/[\w/]+)/__init__\.py", record))
+            submodules += sorted(
+                p.replace("/", ".") for p in packages if p.rpartition("/")[0] not in packages
+            )
     return tuple(modules), tuple(submodules)
