@@ -21,7 +21,8 @@ FILES = {
     "src/lib.rs": (
         "cargo", "", "/// Brews.\npub fn brew() {\n    1\n}\n",
         "pub~mod~use~impl~for~fn~struct~enum~trait~self~super~crate~::~as~a!~a! {~macro_rules!~#[~#!["
-        "~doc =~if~pub use~extern crate~//! a\n~#[macro_export]",
+        "~doc =~if~pub use~extern crate~//! a\n~#[macro_export]"
+        "~macro_rules! a { (~) => {~$a:ident~$a~$(#[$m:meta])*~a!(a);",
     ),
     "a.go": (
         "go", "package a\n", "// Brews.\nfunc Brew() {\n\ta()\n}\n",

@@ -75,6 +75,26 @@ def test_macros_and_the_items_within_them(tmp_path):
     assert found["tea.Brew"].signature == "#[derive(Brew)]"
 
 
+def test_items_that_a_macro_makes_from_a_template(tmp_path):
+    found = read(tmp_path, "cargo", "tea", {"src/lib.rs": """
+        macro_rules! brewer {
+            ($name:ident) => { brewer!(#[doc = concat!("Brews ", stringify!($name), ".")] $name, u8); };
+            ($(#[$m:meta])+ $name:ident, $size:ty $(,)?) => { $(#[$m])+ pub fn $name(size: $size) {} };
+        }
+        brewer!(green);
+        brewer!(
+            /// Strong.
+            black, Map<u8, u8>,
+        );
+        macro_rules! endless { ($a:expr) => { endless!($a $a $a $a $a $a $a $a $a $a $a $a $a $a); } }
+        endless!(a_very_long_name_that_grows_with_each_round);
+    """})  # fmt: skip
+    assert [(entry.signature, entry.doc, entry.line) for entry in found.values()][1:] == [
+        ("pub fn green(size: u8)", "Brews green.", 4),
+        ("pub fn black(size: Map<u8, u8>)", "Strong.", 5),
+    ]
+
+
 def test_included_docs_and_their_sections(tmp_path):
     lay_out(tmp_path, {"secret.md": "Secret."})
     found = read(tmp_path / "tea", "cargo", "tea", {

@@ -134,6 +134,8 @@ class _Converter:
         end = tables.table_end(lines, at)
         if rows := tables.table_rows(lines[at:end]):
             return pipe_table([[inline(cell, self.targets) for cell in row] for row in rows]), end
+        while end < len(lines) and lines[end]:
+            end += 1
         return code_block("\n".join(lines[at:end]), "text"), end
 
     def _title(self, lines: Sequence[str], at: int) -> Block | None:

@@ -11,6 +11,7 @@ _INLINE = re.compile(
     | :(?:[\w+-]{1,30}:){0,2}?(?P<role>[\w-]{1,30}):`(?P<content>[^`]{1,400})`
     | \[(?P<label>[^\[\]]{1,200})\]
       (?:\((?P<url>[^()\s]{1,500})\)|(?<=`\])\[[\w.]{0,200}\]|\[\w+\.[\w.]{1,200}\])
+    | `(?P<old_style>[\w.()-]{1,60})'(?![\w`])
     | `(?P<quoted>[^`]{1,400})`(?P<reference>__?(?!\w))?
     | <?(?P<bare>https?://[^\s<>`]{0,500}[\w/=\#])>?
     | (?<![\w*\\])(?P<stars>\*\*?)(?P<stressed>[^\s*](?:[^*]{0,200}?[^\s*(,])?)(?P=stars)(?![\w*])
@@ -34,8 +35,8 @@ def inline(text: str, targets: Mapping[str, str]) -> str:
 
 
 def _convert(found: re.Match[str], targets: Mapping[str, str]) -> str:
-    if found["literal"]:
-        return code_span(found["literal"])
+    if code := found["literal"] or found["old_style"]:
+        return code_span(code)
     if found["role"]:
         return _role(found["role"].lower(), found["content"])
     if found["label"]:

@@ -27,7 +27,7 @@ def table_end(lines: Sequence[str], start: int) -> int:
 def table_rows(lines: Sequence[str]) -> list[list[str]] | None:
     """The header first, blank if it has none. None when cells span columns, which Markdown cannot show."""
     rows = _grid_rows(lines) if lines[0].startswith("+") else _simple_rows(lines)
-    if not rows:
+    if not rows or len(rows[0]) < 2:  # a box is part of a drawing
         return None
     has_header = any(line.startswith(("+=", "==")) for line in lines[1:-1])
     return rows if has_header else [[""] * len(rows[0]), *rows]

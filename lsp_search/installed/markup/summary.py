@@ -41,7 +41,7 @@ def summary(doc: str, markup: Markup) -> str:
             continue
         if line := plain(_PARAGRAPH_END.split(paragraph, 1)[0], markup):
             return line[:-1] if line.endswith("::") else line
-    return ""
+    return " ".join(text.partition(") -> ")[2].split())  # all that some C functions say
 
 
 def plain(text: str, markup: Markup) -> str:

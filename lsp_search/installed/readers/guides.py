@@ -57,6 +57,7 @@ def sections(text: str, markup: Markup, name: str, path: str) -> Iterator[Entry]
     if headings and markup in ("rst", "markdown") and all(h.level > headings[0].level for h in headings[1:]):
         is_release = re.search(r"\d\.\d", headings[0].title)
         headings[0] = headings[0] if is_release else headings[0]._replace(title="")  # the file's own title
+    unsaid = ("", name.rpartition(SEPARATOR)[2].lower())
     trail: list[_Heading] = []
     ends = [*(heading.line for heading in headings), len(lines)]
     for heading, end in islice(zip([_Heading(0, "", 0, 0), *headings], ends, strict=True), MAX_SECTIONS):
@@ -67,7 +68,7 @@ def sections(text: str, markup: Markup, name: str, path: str) -> Iterator[Entry]
             labels = dict.fromkeys(re.findall(r"\[([^\[\]]+)\]", body.lower()))
             used = "\n".join(definitions[label] for label in labels if label in definitions)
             yield Entry(
-                name=SEPARATOR.join([name, *(above.title for above in trail if above.title)]),
+                name=SEPARATOR.join([name, *(h.title for h in trail if h.title.lower() not in unsaid)]),
                 kind="section",
                 doc=f"{body}\n\n{used}".rstrip(),
                 markup=markup,

@@ -11,12 +11,11 @@ from lsp_search.installed.readers.syntax import block_comment_text
 _DOC = re.compile(
     r"(?>.*?\bdoc\s*=\s*)"
     r"""(?:include_str!\s*\(\s*(?P<from_root>concat!\s*\(\s*env!\("CARGO_MANIFEST_DIR"\),\s*)?"""
-    r""""(?P<file>[^"]+)"|r(?P<hashes>#*)"(?P<raw>.*)"(?P=hashes)|"(?P<text>(?:[^"\\]|\\.)*+)")""",
+    r""""(?P<file>[^"]+)"|r(?P<hashes>#*)"(?P<raw>.*)"(?P=hashes)|(?="|concat!))""",
     re.DOTALL,
 )
 _DEPRECATION_NOTE = re.compile(r'(?:note|deprecated)\s*=\s*"((?:[^"\\]|\\.)*+)"', re.DOTALL)
-# A macro that only puts docs and attributes on the item that it is given.
-_WRAPPER = re.compile(r"=>\s*\{\n((?:[ \t]*+(?:///.*|#\[.*\])?\n)++)[ \t]*\$\w+\s*\}")
+_PIECE = re.compile(r'"((?:[^"\\]|\\.)*+)"|stringify!\(\s*([^()]*)\)', re.DOTALL)
 
 
 @dataclass(slots=True)
@@ -39,7 +38,8 @@ class Attributes:
             folder = "." if found["from_root"] else posixpath.dirname(path)
             self.lines.append((files.read(posixpath.normpath(f"./{folder}/{found['file']}")) or b"").decode())
         else:
-            self.lines.append(found["raw"] or _unescape(found["text"] or "").removeprefix(" "))
+            pieces = map("".join, _PIECE.findall(text, found.end()))
+            self.lines.append(found["raw"] or _unescape("".join(pieces)).removeprefix(" "))
 
     def has(self, pattern: str) -> re.Match[str] | None:
         """`pattern` is matched at the start of each attribute."""
@@ -52,11 +52,6 @@ class Attributes:
         ):
             return f"{doc}\n\n> **Deprecated**: {' '.join(_unescape(note[1]).split())}".lstrip()
         return doc
-
-
-def wrapped_attributes(macro_definition: str) -> list[str]:
-    found = _WRAPPER.search(macro_definition)
-    return [line.lstrip() for line in found[1].split("\n")] if found else []
 
 
 def _unescape(literal: str) -> str:

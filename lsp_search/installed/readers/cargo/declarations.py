@@ -9,14 +9,17 @@ import tree_sitter_rust
 from tree_sitter import Language, Node, Parser, Range
 
 from lsp_search.installed.entry import Kind
-from lsp_search.installed.readers.cargo.attributes import Attributes, wrapped_attributes
+from lsp_search.installed.readers.cargo.attributes import Attributes
 from lsp_search.installed.readers.cargo.items import Module, Use
+from lsp_search.installed.readers.cargo.templates import Template
 from lsp_search.installed.readers.files import PackageFiles
 from lsp_search.installed.readers.symbols import MAX_DEPTH, Symbol
 from lsp_search.installed.readers.syntax import field_text, first_word, signature_of, text_of
 
 MAX_MACRO_DEPTH = 6  # each level is parsed again
+MAX_EXPANDED_CHARACTERS = 2_000_000  # that the macros of one crate may give
 
+_LEAST_EXPANSION = 400  # a short one costs a parse too
 _RUST = Language(tree_sitter_rust.language())
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("struct_item", "enum_item", "union_item"), "class"),
@@ -39,6 +42,10 @@ class _Place(NamedTuple):
     folder: str  # where the files of its submodules are
     depth: int = 0
     macro_depth: int = 0
+    call_line: int | None = None  # of the macro call that made this source
+
+    def line_of(self, node: Node) -> int:
+        return node.start_point.row if self.call_line is None else self.call_line
 
 
 class Crate:
@@ -50,7 +57,8 @@ class Crate:
         self.primitives: dict[str, dict[str, Symbol]] = {}  # the methods that it gives to `str` and its like
         self._files = files
         self._implementations: list[tuple[Module, str, Symbol]] = []  # a type as written, and members
-        self._wrappers: dict[str, list[str]] = {}
+        self._templates: dict[str, Template] = {}
+        self._room = MAX_EXPANDED_CHARACTERS
         self._read_file(self.root, Attributes(), root_path, posixpath.dirname(root_path), 0)
         for name in others.keys() - self.root.names.keys():
             self.root.bind(name, others[name], False)
@@ -91,7 +99,7 @@ class Crate:
                     self._implementations.append((module, field_text(node, "type"), block))
             elif node.type == "macro_definition":
                 name = field_text(node, "name")
-                self._wrappers[name] = wrapped_attributes(text_of(node))
+                self._templates[name] = Template(node)
                 if above.has("macro_export") and not above.has(r"doc\(hidden"):
                     self.root.bind(name, _symbol("macro", node, above, at, f"macro_rules! {name}"), True)
             elif macro := above.has(r"proc_macro(?:_attribute|_derive\(\s*(\w+))?"):
@@ -109,7 +117,7 @@ class Crate:
 
     def _submodule(self, parent: Module, node: Node, attributes: Attributes, place: _Place) -> None:
         name = field_text(node, "name")
-        module = Module("module", place.path, node.start_point.row, f"mod {name}", parent=parent)
+        module = Module("module", place.path, place.line_of(node), f"mod {name}", parent=parent)
         module.internal = not _is_public(node, attributes)
         parent.bind(name, module, not module.internal)
         folder = posixpath.join(place.folder, name.removeprefix("r#"))
@@ -146,13 +154,24 @@ class Crate:
             if above.has(r"cfg\((?:all\()?test\b"):
                 pass
             elif node.type == "macro_invocation":
-                for item, attributes, at in self._within_macro(node.children[-1], place):
-                    for line in self._wrappers.get(field_text(node, "macro"), ()):
-                        attributes.add(line, place.path, self._files)
-                    yield item, attributes, at
+                yield from self._expanded(node, place)
             else:
                 yield node, above, place
             above = Attributes()
+
+    def _expanded(self, call: Node, place: _Place) -> Iterator[tuple[Node, Attributes, _Place]]:
+        tokens, template = call.children[-1], self._templates.get(field_text(call, "macro"))
+        if place.macro_depth >= MAX_MACRO_DEPTH:
+            return
+        if not (template and (text := template.expand(text_of(tokens)[1:-1], self._room))):
+            yield from self._within_macro(tokens, place)
+            return
+        self._room -= max(len(text), _LEAST_EXPANSION)
+        source = _BODY.sub(_blank_body, text.encode())
+        place = place._replace(
+            source=source, macro_depth=place.macro_depth + 1, call_line=place.line_of(call)
+        )
+        yield from self._items(Parser(_RUST).parse(source).root_node, place, Attributes())
 
     def _within_macro(self, tokens: Node, place: _Place) -> Iterator[tuple[Node, Attributes, _Place]]:
         """Most macros among items only wrap items (`cfg_rt! { … }`), so their tokens are read as such."""
@@ -184,7 +203,7 @@ def _symbol(kind: Kind, node: Node, attributes: Attributes, place: _Place, signa
     return Symbol(
         kind,
         place.path,
-        node.start_point.row,
+        place.line_of(node),
         signature or signature_of(node, None if is_tuple else body),
         attributes.doc(),
         deprecated=bool(attributes.has("deprecated")),
