@@ -6,7 +6,6 @@ Needs the Python environment of the API-finding set, and the npm project of scri
 import argparse
 import importlib
 import os
-import statistics
 import time
 from collections import Counter
 from pathlib import Path
@@ -102,9 +101,51 @@ TYPESCRIPT_CHANGES = [
     ("const express = require('express');\napp.use(express.bodyParser());", "bodyParser"),
     ("import _ from 'lodash';\n_.pluck(rows, 'a');", "pluck"),
 ]
+# Written when the check was finished, and never used to change it.
+PYTHON_HELD_BACK = [
+    ("df = pd.read_json(p)\ndf.get_value(0, 'a')", "get_value"),
+    ("df = pd.DataFrame(x)\ndf.lookup(rows, cols)", "lookup"),
+    ("s = pd.Series(x)\ns.is_monotonic", "is_monotonic"),
+    ("df = pd.concat(frames)\ndf.convert_objects()", "convert_objects"),
+    ("pd.value_counts(x)", "value_counts"),
+    ("from pandas.util.testing import assert_frame_equal", "testing"),
+    ("np.alltrue(a)", "alltrue"),
+    ("np.trapz(y, x)", "trapz"),
+    ("from numpy import unicode_", "unicode_"),
+    ("np.lib.pad(a, 1)", "pad"),
+    ("from scipy.interpolate import spline", "spline"),
+    ("from scipy.linalg import pinv2", "pinv2"),
+    ("from scipy.ndimage import imread", "imread"),
+    ("from matplotlib.cbook import is_numlike", "is_numlike"),
+    ("from matplotlib import cm\ncm.register_cmap(cmap=c)", "register_cmap"),
+    ("from django.utils.http import urlquote", "urlquote"),
+    ("from django.utils import timezone\ntimezone.utc", "utc"),
+    ("from django.contrib.auth.views import login", "login"),
+    ("from flask.json import JSONEncoder", "JSONEncoder"),
+    ("from werkzeug import secure_filename", "secure_filename"),
+    ("from sqlalchemy.orm import relation", "relation"),
+    ("from PIL import ImageFont\nf = ImageFont.truetype(p)\nf.getsize('a')", "getsize"),
+    ("import platform\nplatform.linux_distribution()", "linux_distribution"),
+    ("import cgi\ncgi.escape(s)", "escape"),
+    ("import string\nstring.letters", "letters"),
+    ("import xml.etree.ElementTree as ET\nET.Element('a').getchildren()", "getchildren"),
+]
+TYPESCRIPT_HELD_BACK = [
+    ("import { unmountComponentAtNode } from 'react-dom';", "unmountComponentAtNode"),
+    ("import { renderToNodeStream } from 'react-dom/server';", "renderToNodeStream"),
+    ("import React from 'react';\nReact.createFactory('div');", "createFactory"),
+    ("import { withRouter, Redirect } from 'react-router';", "Redirect"),
+    ("import { z } from 'zod';\nz.object({}).merge(other);", "merge"),
+    ("const url = require('url');\nurl.parse(address);", "parse"),
+    ("const os = require('os');\nos.tmpDir();", "tmpDir"),
+    ("import { ReactQueryCacheProvider } from '@tanstack/react-query';", "ReactQueryCacheProvider"),
+    ("import { empty } from 'rxjs';", "empty"),
+    ("import { Model } from 'mongoose';\nModel.findOneAndRemove({});", "findOneAndRemove"),
+]
 # Remarks on the packages' own examples that are right, each confirmed by importing the package or reading it.
 MISTAKES_IN_DOCS = (
     "numpy.strings.rsplit", "numpy.strings.split", "numpy.strings.join", "numpy.typing.NBitBase",
+    "numpy.rand",
     "sqlalchemy.Metadata", "sqlalchemy.sql.UnaryExpression", "sqlalchemy.orm.properties.Composite",
     "sqlalchemy.orm.properties.Relationship", "date-fns/locale/eo.eoLocale", "DatabaseSync.createSQLTagStore",
     "react-router.unstable_getRSCStream", "react-router.unstable_RSCHydratedRouter",
@@ -145,15 +186,15 @@ def measure(label, stack, changes, folder, verbose):
     figure(f"{label}: of those, with any remark", 100 * counts["any"] / counts["all"], "%")
     figure(f"{label}: of those, with a false alarm", 100 * counts["false"] / counts["all"], "%", at_most=1)
     figure(f"{label}: one check, p95", p95(times), "ms")
-    caught = {
-        code: any(name in str(remark) for remark in check(code, stack.language, stack, Lookup(shards)))
-        for code, name in changes
-    }
-    figure(f"{label}: recall on {len(changes)} known changes", statistics.mean(caught.values()))
-    if verbose:
-        print(
-            "".join(f"    missed {code!r}\n" for code, is_caught in caught.items() if not is_caught), end=""
-        )
+    for title, cases in zip(("known changes", "held-back changes"), changes, strict=True):
+        missed = [
+            code
+            for code, name in cases
+            if not any(name in str(remark) for remark in check(code, stack.language, stack, Lookup(shards)))
+        ]
+        figure(f"{label}: recall on {len(cases)} {title}", 1 - len(missed) / len(cases))
+        if verbose:
+            print("".join(f"    missed {code!r}\n" for code in missed), end="")
 
 
 def stack_of(path, language, settings):
@@ -171,10 +212,10 @@ def main(arguments=()):
     with scratch() as folder:
         if options.python:
             stack = stack_of(folder / "main.py", "python", Settings(python_environment=options.python))
-            measure("Python", stack, PYTHON_CHANGES, folder, options.verbose)
+            measure("Python", stack, (PYTHON_CHANGES, PYTHON_HELD_BACK), folder, options.verbose)
         if options.npm.is_dir():
             stack = stack_of(options.npm.resolve() / "main.ts", "typescript", Settings())
-            measure("TypeScript", stack, TYPESCRIPT_CHANGES, folder, options.verbose)
+            measure("TypeScript", stack, (TYPESCRIPT_CHANGES, TYPESCRIPT_HELD_BACK), folder, options.verbose)
 
 
 if __name__ == "__main__":
