@@ -80,6 +80,12 @@ def test_only_what_can_be_imported_here_is_read(tmp_path):
     assert set(found) == {"tea", "tea.Brew"}
 
 
+def test_uses_are_counted_by_file(tmp_path):
+    user = "package tea\nvar a, b = pot.Fill, pot.Fill\n"
+    found = read(tmp_path, "go", "tea", {"pot/pot.go": POT.encode(), "a.go": user, "b.go": user})
+    assert (found["tea/pot.Fill"].uses, found["tea/pot.Pot"].uses) == (2, 0)
+
+
 def test_raised_messages_lead_to_their_function(tmp_path):
     assert errors(tmp_path, "go", "tea", {"pot.go": POT.encode()}) == [
         ("tea.vessel.Pour", "pot: there is nothing to pour", 32)

@@ -2,6 +2,7 @@
 
 import platform
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from lsp_search.context.stack import Package
@@ -25,6 +26,7 @@ _THIS_PLATFORM = {
 }
 # Its group matches in a file that other packages can import.
 _HEADER = re.compile(rb"^(?://go:build (?:ignore\b|goexperiment\.)|package (?:main\b|(\w)))", re.MULTILINE)
+_QUALIFIED = re.compile(r"\b[a-z]\w*+\.[A-Z]\w*")
 _ERRORS = Patterns(
     # By convention a message that is built some other way starts with its package's name.
     message=re.compile(
@@ -40,6 +42,8 @@ def read(package: Package) -> Iterator[Entry]:
         return
     files = PackageFiles(package.location)
     errors = RaisedErrors(_ERRORS)
+    entries: list[Entry] = []
+    uses: Counter[str] = Counter()
 
     def is_importable(folder: str) -> bool:
         name = folder.rpartition("/")[2]
@@ -54,7 +58,12 @@ def read(package: Package) -> Iterator[Entry]:
             if (source := files.read(path)) and (header := _HEADER.search(source)) and header[1]
         }
         if import_path and sources:
-            yield from _read_package(import_path, sources, errors)
+            entries += _read_package(import_path, sources, errors)
+        for source in sources.values():
+            uses.update(set(_QUALIFIED.findall(source.decode())))
+    for entry in entries:
+        entry.uses = uses[entry.name.rpartition("/")[2]]
+    yield from entries
     if not package.standard:
         yield from read_guides(package.location, package.name)
 
