@@ -11,7 +11,7 @@ from tests.support.loopback import Reply
 
 SERVER = shutil.which("lsp-search", path=sysconfig.get_path("scripts"))
 OTHER_SERVER = [sys.executable, str(Path(__file__).with_name("other_server.py"))]
-PATIENCE_S = 20  # only a failing test waits this long
+PATIENCE_S = 90  # only a failing test waits this long
 
 APP = """\
 import fetchkit

@@ -90,7 +90,8 @@ class CodeServer:
         """An empty language pack: all that the editor needs to accept `--locale`."""
         strings = self.data / "strings.json"
         strings.write_text('{"contents": {}}')
-        pack = {"hash": "0", "extensions": [], "translations": {"vscode": str(strings)}}
+        unnamed = [{"extensionIdentifier": {"id": ""}}]
+        pack = {"hash": "0", "extensions": unnamed, "translations": {"vscode": str(strings)}}
         (self.data / "languagepacks.json").write_text(json.dumps({locale: pack}))
 
     def configure(self, settings, **editor):

@@ -26,14 +26,6 @@ local function url_under_cursor()
   return url and (url:gsub(url:find("(", 1, true) and "[.,;:]+$" or "[.,;:)%]]+$", ""))
 end
 
-local function ask(prompt, callback)
-  vim.ui.input({ prompt = prompt }, function(text)
-    if text and vim.trim(text) ~= "" then
-      callback(vim.trim(text))
-    end
-  end)
-end
-
 ---Search with text that the user did not type.
 ---@param call lsp_search.Call
 local function search_for(call, arguments)
@@ -64,14 +56,10 @@ local function pick_from_history(reply)
   if reply and #reply.history == 0 then
     messages.notify(t("There are no searches yet."))
   elseif reply then
-    local function label(entry)
+    local queries = vim.tbl_map(function(entry)
       return entry.query
-    end
-    vim.ui.select(reply.history, { prompt = t("Search again"), format_item = label }, function(entry)
-      if entry then
-        search_typed(entry.query)
-      end
-    end)
+    end, reply.history)
+    messages.choose(t("Search again"), queries, search_typed)
   end
 end
 
@@ -83,7 +71,7 @@ local subcommands = {
     elseif call.text ~= "" then
       search_typed(call.text)
     else
-      ask(t("Search: "), search_typed)
+      messages.ask({ prompt = t("Search: ") }, search_typed)
     end
   end,
   cursor = function(call)
@@ -119,7 +107,7 @@ local subcommands = {
     if url then
       read(url)
     else
-      ask(t("Read URL: "), read)
+      messages.ask({ prompt = t("Read URL: ") }, read)
     end
   end,
   summarize = function(call)
@@ -127,7 +115,7 @@ local subcommands = {
     if text then
       summarize(text)
     else
-      ask(t("Summarise URL or query: "), summarize)
+      messages.ask({ prompt = t("Summarise URL or query: ") }, summarize)
     end
   end,
   history = function(call)

@@ -1,5 +1,7 @@
 local M = {}
 
+local showing_progress = false
+
 ---@return "en"|"zh-CN"
 function M.editor_locale()
   -- v:lang is "C" where the system has not generated the locale that the environment asks for.
@@ -26,6 +28,7 @@ end
 ---@param text string
 ---@param level? integer
 function M.notify(text, level)
+  M.clear_progress()
   vim.notify(text, level or vim.log.levels.INFO, { title = "lsp-search" })
 end
 
@@ -41,6 +44,39 @@ function M.progress(text)
     text = vim.fn.strcharpart(text, 0, math.min(vim.fn.strchars(text) - 1, vim.v.echospace))
   end
   vim.api.nvim_echo({ { text } }, false, {})
+  showing_progress = true
+end
+
+---Never wipes out any other message.
+function M.clear_progress()
+  if showing_progress then
+    vim.api.nvim_echo({ { "" } }, false, {})
+    showing_progress = false
+  end
+end
+
+---Ask for a line of text. An empty answer cancels.
+---@param options { prompt: string, default?: string }
+---@param on_text fun(text: string)
+function M.ask(options, on_text)
+  vim.ui.input(options, function(text)
+    vim.cmd.redraw() -- or the next message would stack on the built-in prompt and ask for Enter
+    if text and vim.trim(text) ~= "" then
+      on_text(vim.trim(text))
+    end
+  end)
+end
+
+---@param prompt string
+---@param choices string[]
+---@param on_choice fun(choice: string)
+function M.choose(prompt, choices, on_choice)
+  vim.ui.select(choices, { prompt = prompt }, function(choice)
+    vim.cmd.redraw()
+    if choice then
+      on_choice(choice)
+    end
+  end)
 end
 
 return M

@@ -106,10 +106,10 @@ end
 
 local function draw_text(win, view)
   M.page().links = require("lsp_search.text").fill(buf, M.page().reply)
+  draw_bar() -- first, since a new bar scrolls the text
   vim.api.nvim_win_call(win, function()
     vim.fn.winrestview(view)
   end)
-  draw_bar()
 end
 
 local function current_view(win)

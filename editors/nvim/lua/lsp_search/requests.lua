@@ -56,7 +56,11 @@ end
 
 local function set_busy(label)
   panel.set_activity(label)
-  messages.progress(not panel.is_open() and label or "")
+  if label and not panel.is_open() then
+    messages.progress(label)
+  else
+    messages.clear_progress()
+  end
 end
 
 local function cancel_search()
@@ -164,11 +168,9 @@ function M.edit_and_search(arguments)
     if not reply then
       return
     end
-    vim.ui.input({ prompt = t("Search: "), default = reply.sentQuery }, function(text)
-      if text and vim.trim(text) ~= "" then
-        local edited = vim.trim(text) ~= reply.sentQuery and text or nil
-        M.show("search", vim.tbl_extend("force", arguments, { edited = edited }))
-      end
+    messages.ask({ prompt = t("Search: "), default = reply.sentQuery }, function(text)
+      local edited = text ~= reply.sentQuery and text or nil
+      M.show("search", vim.tbl_extend("force", arguments, { edited = edited }))
     end)
   end)
 end

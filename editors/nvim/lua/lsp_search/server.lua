@@ -94,8 +94,8 @@ local function offer_install(on_installed)
     return messages.warn(t("Option executable names {path}, which cannot be run.", { path = chosen }))
   end
   local prompt = t("lsp-search needs its server. Install it into a private environment?")
-  vim.ui.select({ t("Install"), t("Not now") }, { prompt = prompt }, function(_, index)
-    if index == 1 then
+  messages.choose(prompt, { t("Install"), t("Not now") }, function(choice)
+    if choice == t("Install") then
       install.start(on_installed)
     end
   end)
