@@ -128,7 +128,13 @@ def test_cycles_and_endless_chains_end(tmp_path):
 
 def test_names_past_the_limit_are_left_out(tmp_path, monkeypatch):
     monkeypatch.setattr(symbols, "MAX_NAMES", 2)
-    assert set(read(tmp_path, "npm", "tea", {"index.d.ts": "export class A { b(): 1 }"})) == {"tea", "tea.A"}
+    found = read(tmp_path, "npm", "tea", {"index.d.ts": "export class A { b(): 1 }"})
+    assert {name: entry.is_open for name, entry in found.items()} == {"tea": False, "tea.A": True}
+
+
+def test_a_module_that_passes_on_an_unreadable_file_may_have_any_name(tmp_path):
+    files = {"index.d.ts": 'export * from "./minified";', "minified.d.ts": "export class A {};" * 1000}
+    assert read(tmp_path, "npm", "tea", files)["tea"].is_open
 
 
 def test_thrown_messages_lead_to_their_function(tmp_path, monkeypatch):

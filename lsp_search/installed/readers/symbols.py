@@ -47,6 +47,8 @@ def publish(roots: Iterable[tuple[str, Symbol]], markup: Markup) -> Iterator[Ent
                 if not member.signature or symbol.kind != "module":
                     continue
             names.add(f"{entry.name}.{short}", member, internal=entry.internal or short.startswith("_"))
+    for symbol in (*names.modules, *names.others):  # past the limit
+        names.entries[symbol].is_open = True
     for symbol, entry in names.entries.items():
         entry.markup = markup
         entry.other_members = tuple(names.minor.get(symbol, ()))
@@ -78,7 +80,6 @@ class _Names:
             path=symbol.path,
             line=symbol.line,
             deprecated=symbol.deprecated,
-            is_open=symbol.is_open,
             internal=internal or symbol.internal,
         )
 
@@ -99,6 +100,6 @@ class _Names:
                     entry.is_open |= base.is_open
                     taken = {short for short, _ in members}
                     members += (pair for pair in base.members() if pair[0] not in taken)
-        entry.is_open |= len(lineage) >= MAX_DEPTH
+        entry.is_open |= symbol.is_open or len(lineage) >= MAX_DEPTH
         entry.bases = tuple(dict.fromkeys(bases))
         return members

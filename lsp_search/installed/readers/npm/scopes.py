@@ -92,6 +92,7 @@ class Scope(Symbol):
                     if not isinstance(target, Scope):
                         self._foreign.append(target or "?")
                     elif target not in seen:
+                        self.is_open |= target.is_open
                         seen.add(target)
                         sources.append(target)
             self._all_exports = names
