@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from lsp_search.common.messages import Message, message
+from lsp_search.common.messages import message
 from lsp_search.common.words import terms
 from lsp_search.context.stack import Stack, StackItem
 from lsp_search.known.technologies import Technology, for_language, mentioned, technology
@@ -16,12 +16,13 @@ from lsp_search.query.question import Addition
 _MAX_LIBRARIES = 2
 _IMPORTED = 0.6  # a weight above this is the current buffer's
 _ABOUT_VERSIONS = re.compile(
-    r"(?i)\b(?:deprecat|removed\b|upgrad|breaking|no longer|replacement|what's new|changelog|renamed)|弃用|升级"
+    r"(?i)\b(?:deprecat|removed\b|upgrad|breaking|no longer|replacement|changelog|renamed)|弃用|升级"
 )
 # Their major versions differ so much that an answer for another is wrong.
 _REWRITTEN = frozenset(["pydantic", "react-router", "vue", "svelte", "tailwindcss", "sqlalchemy", "next.js"])
 _KINDRED = ({"javascript", "typescript", "vue", "svelte"}, {"c", "cpp"}, {"java", "kotlin"})
-_IDENTIFIER = re.compile(r"[A-Za-z_]\w+")
+_OPERATOR = re.compile(r"(?<!\S)(?:-\S+|[a-z]+:[^\s:]\S*)")  # it names no subject
+_FOLLOW_UP_WORDS = 4
 
 
 class Bearing(NamedTuple):
@@ -33,31 +34,37 @@ class Bearing(NamedTuple):
 
 def bearing_on(question: str, stack: Stack) -> Bearing:
     items = {name: item for item in reversed(stack.items) if (name := _public_name(item))}
-    asked = re.sub(r"(?<!\S)(?:-\S+|[a-z]+:[^\s:]\S*)", " ", question)  # operators name no subject
+    asked = _OPERATOR.sub(" ", question)
     surely = mentioned(asked)
-    named = [tech for tech in mentioned(asked, loosely=True) if tech in surely or _leads(tech, asked, items)]
-    if any(_is_foreign(tech, stack) for tech in named):
-        libraries = tuple(tech.name for tech in named if tech.kind not in ("language", "tool"))
-        return Bearing(libraries=libraries, own_subject=True)
+    named = [
+        tech for tech in mentioned(asked, loosely=True) if tech in surely or _is_meant(tech, asked, items)
+    ]
     said = [tech.name for tech in named if tech.kind != "language"]
-    said += [name for name in items if name not in said and not lexicon.is_word(name) and _holds(asked, name)]
-    if said:
-        versions = (
-            _version(name, items[name], asked)
-            for name in said
-            if name in items and _ABOUT_VERSIONS.search(asked)
-        )
-        return Bearing(tuple(filter(None, versions)), stack.language, tuple(said))
+    if any(_is_foreign(tech, stack) for tech in named):
+        tools = {tech.name for tech in named if tech.kind == "tool"}
+        return Bearing(libraries=tuple(name for name in said if name not in tools), own_subject=True)
+    unlisted = [
+        name for name in items if name not in said and _holds(asked, name) and not lexicon.is_word(name)
+    ]
+    # `requests` alone does not tell a search engine that the library is meant.
+    added = [] if surely or unlisted else language_addition(stack.language, stack)
+    if said := said + unlisted:
+        if _ABOUT_VERSIONS.search(asked):
+            added += filter(None, (_version(name, items[name], asked) for name in said[:1] if name in items))
+        return Bearing(tuple(added), stack.language, tuple(said))
 
-    chosen = _libraries(asked, stack, items)
-    added = [] if named else language_addition(stack.language, stack)
-    for name, reason in chosen.items():
-        added += filter(None, [Addition(name, reason), _version(name, items[name], asked)])
-    if (subject := stack.subject) and not subject.is_import and _public_name(subject.item):
-        member = _IDENTIFIER.findall(subject.name)[-1]
-        if _is_public_member(member, stack) and not _holds(asked, member) and member not in chosen:
-            added.append(Addition(member, message("the name under the cursor")))
+    member, owner = _under_cursor(stack, items)
+    chosen = [owner] if owner else _by_topic(asked, items)
+    for name in chosen:
+        added += filter(None, [Addition(name, items[name].evidence), _version(name, items[name], asked)])
+    if member and is_follow_up(asked) and not _holds(asked, member) and member not in chosen:
+        added.append(Addition(member, message("the name under the cursor")))
     return Bearing(tuple(added), stack.language, tuple(chosen))
+
+
+def is_follow_up(question: str) -> bool:
+    """So short that it leans on the name under the cursor."""
+    return len(question.split()) <= _FOLLOW_UP_WORDS
 
 
 def language_addition(language: str | None, stack: Stack) -> list[Addition]:
@@ -70,23 +77,34 @@ def language_addition(language: str | None, stack: Stack) -> list[Addition]:
     return [Addition(word, next(evidence, message("the language that the text is in")))]
 
 
-def _libraries(asked: str, stack: Stack, items: dict[str, StackItem]) -> dict[str, Message]:
+def _under_cursor(stack: Stack, items: dict[str, StackItem]) -> tuple[str | None, str | None]:
+    """The name under the cursor if it is public, and the public library that it belongs to."""
+    if subject := stack.subject:
+        library, member = _public_name(subject.item), re.split(r"\W+", subject.name)[-1]
+        # What is reached through a library may still be the user's own, as in `settings.ACME_KEY`.
+        is_public = lexicon.owner_of(member) is not None or _defines(subject.item, member)
+        is_member = library and is_public and not subject.is_import and member not in stack.private_names
+        return member if is_member else None, library if library in items else None
+    if (name := stack.cursor_name) and len(lexicon.parts_of(name)) > 1:
+        if (owner := lexicon.owner_of(name)) is not None:
+            return (name, owner) if owner in items else (None, None)
+        imported = [library for library, item in items.items() if item.weight > _IMPORTED][:_MAX_LIBRARIES]
+        return next(((name, library) for library in imported if _defines(items[library], name)), (None, None))
+    return None, None
+
+
+def _by_topic(asked: str, items: dict[str, StackItem]) -> list[str]:
     words = set(terms(asked))
-    owners = {
-        lexicon.owner_of(name) for name in _IDENTIFIER.findall(asked) if len(lexicon.parts_of(name)) > 1
-    }
+    owners = {lexicon.owner_of(name) for name in re.findall(r"\w+", asked) if len(lexicon.parts_of(name)) > 1}
     scores = {}
     for name, item in items.items():
         known = technology(name)
         matches = len(words & _topics().get(name, frozenset())) + 3 * (name in owners)
         # A library that this file does not import must be the app's framework, or be asked about twice over.
         is_near = item.weight > _IMPORTED or (known and known.kind == "framework") or name.endswith("router")
-        if stack.subject and item == stack.subject.item:
-            scores[name] = 100.0
-        elif matches >= (1 if is_near else 2):
+        if matches >= (1 if is_near else 2):
             scores[name] = matches * (0.5 + item.weight)
-    best = sorted(scores, key=lambda name: (-scores[name], name))[:_MAX_LIBRARIES]
-    return {name: items[name].evidence for name in best if scores[name] == scores[best[0]]}
+    return sorted(name for name in scores if scores[name] == max(scores.values()))[:_MAX_LIBRARIES]
 
 
 def _version(name: str, item: StackItem, asked: str) -> Addition | None:
@@ -99,31 +117,22 @@ def _version(name: str, item: StackItem, asked: str) -> Addition | None:
 
 
 def _public_name(item: StackItem) -> str | None:
-    if (
-        item.kind != "library"
-        or not item.package
-        or not item.package.public
-        or item.name.startswith("@types/")
-    ):
+    package = item.package
+    if item.kind != "library" or not package or not package.public or item.name.startswith("@types/"):
         return None
-    return (
-        item.name
-        if item.package.standard or "golang.org/x" in item.package.name
-        else library_of_package(item.package).name
-    )
+    is_collection = package.standard or package.name.startswith("golang.org/x/")
+    return item.name if is_collection else library_of_package(package).name
 
 
-def _is_public_member(member: str, stack: Stack) -> bool:
-    """An attribute reached through a library may still be the user's own, as in `settings.ACME_KEY`."""
-    if lexicon.owner_of(member) is not None:
-        return member not in stack.private_names
-    package = stack.subject.item.package if stack.subject else None
-    return bool(package and member in defined_by(package))
+def _defines(item: StackItem, name: str) -> bool:
+    return item.package is not None and name in defined_by(item.package)
 
 
-def _leads(tech: Technology, asked: str, items: dict[str, StackItem]) -> bool:
-    """An ordinary word is meant as a name if the project has that library, or a question opens with the tool."""
-    return tech.name in items or (tech.kind == "tool" and asked.lower().split()[0] == tech.name != "black")
+def _is_meant(tech: Technology, asked: str, items: dict[str, StackItem]) -> bool:
+    """An ordinary word is a name if this file imports that library, or if it is a tool's and comes first."""
+    if tech.kind == "tool":
+        return asked.lower().split()[0] == tech.name and not lexicon.is_common(tech.name)
+    return tech.name in items and items[tech.name].weight > _IMPORTED
 
 
 def _is_foreign(tech: Technology, stack: Stack) -> bool:

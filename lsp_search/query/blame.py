@@ -17,7 +17,8 @@ def blame(found: Extract, stack: Stack) -> tuple[Bearing, str | None]:
     """What to add to the query, and `owner/repo` of the tracker to search."""
     words = " ".join(found.words)
     libraries = (found.libraries or _suggested(found, stack))[:_MAX_LIBRARIES]
-    is_tools = any(tech.kind == "tool" for tech in mentioned(words))
+    named = " ".join([words, *(library.name for library in libraries)])
+    is_tools = any(tech.kind == "tool" and stack.language not in tech.languages for tech in mentioned(named))
     language = found.language or (None if is_tools else stack.language)
     reason = message("the library that failed") if found.is_error else message("the library that it is from")
     added = [Addition(library.name, reason) for library in libraries]

@@ -13,8 +13,8 @@ _PLACES_A_MARKER = 2  # from each end of the log
 _MARKERS = [
     marker.encode()
     for marker in (
-        "traceback (most", "caused by:", "exception", "panic", "fatal", "error:", "error[", "error ts", ": error ",
-        "err!", "error", "failed", "undefined reference", "错误",
+        "traceback (most", "caused by:", "exception", "panic", "fatal", "error:", "error[", "error ts",
+        ": error ", "err!", "error", "failed", "undefined reference", "错误",
     )
 ]  # fmt: skip
 _TERMINAL_CODE = re.compile(

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from lsp_search.context.languages import language_of
 from lsp_search.known.technologies import for_language, technology
-from lsp_search.query.lexicon import parts_of
 from lsp_search.query.lines import Line
 from lsp_search.query.origin import STANDARD_LIBRARY, Library, Origins
 
@@ -25,6 +24,7 @@ _RUNTIME = re.compile(
     r"(?i)/lib/python[\d.]*/|/python\d*/lib/|<frozen |node:|\(internal/|<anonymous>|/rustc/|/lib/ruby/"
     r"|/go[\d.-]*/src/(?!\S+\.\w+/)"
 )
+_IMPORT = re.compile(r"(?:from [\w.]+ )?import (\w+(?:, \w+)*)")
 _GO_FUNCTION = re.compile(r"[^\s(]+\(.*\)")  # its file is on the next line
 _FILE = re.compile(r"(?<!_ss)\w(\.[a-z]{1,6})(?=[:(\"',)]|$| on line)")  # Python's own _ssl.c is no sign of C
 _SIGNS = {
@@ -37,8 +37,23 @@ _SIGNS = {
     "go": r"goroutine \d|^go: ",
     "java": r"\bjavax?\.\w+\.",
     "php": r"\bPHP \w+",
-    "javascript": r"\bReferenceError|Uncaught \w*Error|Cannot read propert|is not a function|\bnode:",
+    "javascript": r"\bReferenceError|Uncaught \w*Error|Cannot read propert|is not a function|\bnode:"
+    r"|\b(?:connect|listen|getaddrinfo|read|spawn \S+) E[A-Z]{4,}",
 }
+
+
+# Errors of tools that go with any language, so that the project's language is not added to them.
+_TOOL_SIGNS = {
+    "git": r"^fatal: [a-zA-Z]|\bCONFLICT \(|failed to push some refs",
+    "postgresql": r'^(?:ERROR|FATAL):  |\brelation "[^"]*" (?:does not|already) exist',
+    "mysql": r"^ERROR \d{4} \(",
+    "docker": r"response from daemon|failed to solve",
+    "kubernetes": r"^Error from server",
+}
+
+
+def tool_of_error(line: Line) -> str | None:
+    return next((tool for tool, sign in _TOOL_SIGNS.items() if re.search(sign, line.text)), None)
 
 
 def language_of_error(text: str) -> str | None:
@@ -73,12 +88,12 @@ def reporting_tools(line: Line, origins: Origins) -> list[Library]:
     return [origins.library(tool.name) or Library(tool.name) for tool in tools if tool and not tool.ordinary]
 
 
-def library_source_names(lines: list[Line], at: int, origins: Origins) -> list[str]:
-    """Python shows the source of the frame that failed. If that is a public library's, so are its names."""
+def imported_by_library(lines: list[Line], at: int, origins: Origins) -> list[str]:
+    """Python shows the source that failed. What a public library was importing there is public too."""
     frame = next((above for above in range(at - 1, max(at - 4, -1), -1) if lines[above].is_frame), at)
-    if frame + 1 >= at or not lines[frame].text.startswith("File ") or not _library_of(lines[frame], origins):
-        return []
-    return [name for name in re.findall(r"\w+", lines[frame + 1].text) if len(parts_of(name)) > 1]
+    statement = _IMPORT.fullmatch(lines[frame + 1].text) if frame + 1 < at else None
+    library = statement and _library_of(lines[frame], origins)
+    return statement[1].split(", ") if statement and library and library.name else []
 
 
 def _frames_from_innermost(lines: list[Line], at: int) -> list[Line]:

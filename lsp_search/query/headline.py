@@ -26,14 +26,14 @@ _NEARBY = 12  # lines
 _LEAD_IN = re.compile(
     r"""^(?:Caused by|Exception in thread "[^"]*"|Unhandled exception\.|--->|code(?= [A-Z])|= note|= help):?"""
     r"|^(?i:error|warning)(?= ?[:\[]|  ):?|^.*?\b(?:fatal )?error(?= [A-Z]+\d+:)"
-    r"|thread '[^']*'(?: \(\d+\))?|\(Caused by"
+    r"|thread '[^']*'(?: \(\d+\))?|\(Caused by|Failed to execute goal .{0,200}?on project \S+|-> \[Help \d\]"
 )
 _ASIDE = re.compile(
     r"\([a-z][^()]*\?\)|(?:For (?:more|further)|\(Background on|\[Ln|[\[(](?:SQL|Connection):) .*"
 )
 _ADVICE = re.compile(
     r"(?i)(?:please|try|see|make sure|consider|perhaps|you (?:may|might|can|should)|if (?:you|this)|visit"
-    r"|learn more|read more|use|run|either|this (?:is|happens|can|may))\b|.*\?$"
+    r"|learn more|read more|use|run|either|this (?:is|happens|can|may))\b|.*\?\s*$"
 )
 _SENTENCE_END = re.compile(r"""(?<=[\w'"`)\x00][.!?]) +(?=[A-Z])|; (?=(?i:please|did you))""")
 _RULE = re.compile(r"(?:  \[?|\b[A-Za-z]+\()([\w@/-]+)[\])]?\s*$")  # a linter's, after its message
@@ -51,6 +51,8 @@ def telling_lines(lines: list[Line]) -> list[int]:
     else:
         causes = [at for at in chain if re.match(r"Caused by|--->", lines[at].text)]
         heads = [*causes[-1:], best[0]]
+    if top is Rank.SUMMARY and heads[0] and lines[heads[0] - 1].rank:  # what it sums up comes before it
+        heads.insert(0, heads[0] - 1)
     return list(dict.fromkeys([*heads, *_details(lines, heads[0])]))
 
 

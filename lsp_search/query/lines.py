@@ -83,7 +83,7 @@ _CODED = _any_of(
 )
 _SEVERITY = _any_of(
     r"(?:^|: |\] )(?:PHP )?(?:(?:\w+ )?error|fatal|panic|(?:致命)?错误)(?: ?:| response| from)",
-    r"^error |panicked at|undefined (?:reference|symbol)|segmentation fault",
+    r"^error |\bld: (?!warning)|panicked at|undefined (?:reference|symbol)|segmentation fault",
     flags=re.IGNORECASE,
 )
 _SUMMARY = _any_of(

@@ -3,7 +3,7 @@
 import re
 
 from lsp_search.context.stack import Stack
-from lsp_search.known.technologies import technology
+from lsp_search.known.technologies import Technology, technology
 from lsp_search.query import lexicon
 from lsp_search.query.definitions import defined_by
 from lsp_search.query.origin import Library, Origins, public_libraries
@@ -19,6 +19,8 @@ EXCEPTION = re.compile(r"(?:[A-Z]\w*)?(?:Error|Exception|Warning|Fault|Failure)|
 _SEPARATOR = re.compile(r"(::|->|[./\\#:])")
 _SHARED_OBJECT = re.compile(r"(?:lib|-l)([\w+-]+?)(?:\.so[.\d]*|\.dylib|\.a)?")
 _FILE_TYPE = re.compile("[a-z]{1,2}|json|xml|txt|html|css|log|csv|java|sql|env|yaml|conf")
+_VERSION = re.compile(r"(?<=\w)@v?\d.*")
+_ERROR_MODULE = re.compile(r"\.(?:exc|exceptions|errors?)\.")
 _MAX_LIBRARIES_READ = 4
 _LONGEST_QUALIFIED = 40
 
@@ -42,66 +44,71 @@ class PublicNames:
 
     def public_part(self, name: str) -> str | None:
         """The name if it is public, the public end of a qualified one, or None."""
-        if name in self.vouched:
+        if name in self.vouched or re.fullmatch(r"operator\W+", name):
             return name
         if ERROR_CODE.fullmatch(name):
             return None if name.lower() in self._suspects else name
         if name in self._private and not self._is_builtin(name):
             return None
+        name = _VERSION.sub("", name)
         if not _SEPARATOR.search(name) or _SHARED_OBJECT.fullmatch(name):
             return name if self._is_public(name) else None
         if library := self._origins.library(name):
             return self._under(library, name)
-        if lexicon.owner_of(name) is not None or technology(name):
+        if lexicon.owner_of(name) is not None or _technology(name):
             return name
-        pieces = _SEPARATOR.split(name)
-        if "/" in name or (len(pieces) > 3 and pieces[0] not in ("self", "this")):
-            return None
-        is_file = _FILE_TYPE.fullmatch(pieces[-1])
-        if not is_file and all(map(self._is_public, pieces[::2])):
-            return name  # Object.keys, Result::unwrap
-        if pieces[0][:1].isupper():  # the members of a private class are private
-            return None
-        if pieces[-1] in lexicon.group("failure") and self.is_plain(name):  # routines::unsupported
-            return " ".join(pieces[::2])
-        return pieces[-1] if not is_file and self._is_public(pieces[-1]) else None
+        return self._public_end(name)
 
     def is_public_module(self, module: str) -> bool:
-        is_whole = not _SEPARATOR.search(module) or self.public_part(module) == module
-        return self._origins.library(module) is not None and is_whole
+        """For a name that the error itself calls a module or a package."""
+        library = self._origins.library(module)
+        if library is None or not self._is_within_library(module, words_will_do=True):
+            return False
+        self.named.append(library)
+        return True
 
     def _under(self, library: Library, name: str) -> str | None:
-        """A public namespace covers its own names, but not a company's that borrows its first part."""
-        pieces = _SEPARATOR.split(name)
-        kept = 1
-        while kept < len(pieces) and self._belongs("".join(pieces[: kept + 2]), pieces[kept + 1]):
-            kept += 2
+        last = _SEPARATOR.split(name)[-1]
+        is_class = last[:1].isupper() and not last.isupper()
         self.named.append(library)
-        if kept < len(pieces):
-            return pieces[-1] if self._is_public(pieces[-1]) else library.name or None
-        is_class = pieces[-1][:1].isupper() and not pieces[-1].isupper()
-        if is_class and (
-            name.endswith(("Error", "Exception"))
-            or ".exc" in name
-            or ".errors." in name
-            or len(name) > _LONGEST_QUALIFIED
-        ):
-            return pieces[-1]
-        return name
+        if not self._is_within_library(name, words_will_do=is_class or "/" in name):
+            return (
+                last if self._is_public(last) or (EXCEPTION.fullmatch(last) and self.is_plain(last)) else None
+            )
+        is_wordy = EXCEPTION.fullmatch(last) or _ERROR_MODULE.search(name) or len(name) > _LONGEST_QUALIFIED
+        return last if is_class and is_wordy else name
 
-    def _belongs(self, prefix: str, part: str) -> bool:
-        parent = prefix.removesuffix(part).rstrip("./\\:#->")
-        if self._origins.library(parent) is None:
-            return True  # still within the library's own name, as in `org.springframework`
-        if part in self._private and not EXCEPTION.fullmatch(part) and lexicon.owner_of(part) is None:
-            return False
-        return len(part) < 4 or bool(technology(part)) or self._is_public(part) or self.is_plain(part)
+    def _is_within_library(self, name: str, *, words_will_do: bool) -> bool:
+        """A public namespace covers its own names, but not the user's that hang from it (`prisma.claims`)."""
+        pieces = _SEPARATOR.split(name)
+        for at in range(2, len(pieces), 2):
+            part = pieces[at]
+            if self._origins.library("".join(pieces[:at]) + "_") is None:
+                continue  # still the library's own name, as in `org.springframework`
+            if part in self._private and not EXCEPTION.fullmatch(part) and lexicon.owner_of(part) is None:
+                return False
+            if not (self._is_public(part) or (words_will_do and (len(part) < 4 or self.is_plain(part)))):
+                return False
+        return True
+
+    def _public_end(self, name: str) -> str | None:
+        root, *_, last = parts = _SEPARATOR.split(name)[::2]
+        if "/" in name or _FILE_TYPE.fullmatch(last):
+            return None
+        if len(parts) == 2 and self._is_public(root) and self._is_public(last):
+            return name  # Object.keys, Result::unwrap
+        if last in lexicon.group("failure") and self.is_plain(name):  # routines::unsupported
+            return " ".join(parts)
+        # A single word is a public member only of a variable, not of a private class or package.
+        is_variable = len(root) < 4 or lexicon.is_made_of_words(root) or root in self._private
+        is_member = root.islower() and is_variable and (len(parts) == 2 or root in ("self", "this"))
+        return last if (is_member or len(lexicon.parts_of(last)) > 1) and self._is_public(last) else None
 
     def _is_public(self, name: str) -> bool:
         if name in self._private and not self._is_builtin(name):
             return False
         bare = name.lstrip("@$").rstrip("!")
-        owner, known = lexicon.owner_of(bare), technology(bare)
+        owner, known = lexicon.owner_of(bare), _technology(bare)
         is_compound = len(lexicon.parts_of(bare)) > 1
         if known and bare.lower() not in known.ordinary:
             return True
@@ -112,9 +119,11 @@ class PublicNames:
         if library := self._origins.library(bare):
             # `parcel` or `carbon` is that package only where the error is about a package.
             return bool(library.package) or is_compound or not (known or lexicon.is_word(bare))
-        if owner is not None and (is_compound or any(owner == found.name for found in self.in_play)):
-            if owner and EXCEPTION.fullmatch(bare) and len(lexicon.parts_of(bare)) > 2:
-                self.named.append(self._origins.library(owner) or Library(owner))
+        in_play = next((library for library in self.in_play if library.name == owner), None)
+        if owner is not None and (is_compound or in_play or bare.lower() in lexicon.group("words")):
+            # Only a long name of an error is sure to be that library's and no other's.
+            if in_play or (owner and EXCEPTION.fullmatch(bare) and len(lexicon.parts_of(bare)) > 2):
+                self.named.append(in_play or self._origins.library(owner) or Library(owner))
             return True
         return self._has_public_shape(bare) or ((is_compound or bare.istitle()) and self._is_installed(bare))
 
@@ -123,7 +132,8 @@ class PublicNames:
         if shared := _SHARED_OBJECT.fullmatch(name):
             return lexicon.owner_of(f"lib{shared[1]}") is not None or bool(technology(shared[1]))
         if name.startswith("-"):  # a tool's option
-            return len(name) <= 5 or self.is_plain(name.removeprefix("-W").removeprefix("-f"), common=True)
+            option = re.sub("^-[Wf]", "", name)
+            return len(option) <= 3 or self.is_plain(option, common=True)
         if len(parts) < 2:
             return False
         if re.fullmatch(r"(?:non|un|re|pre|self|multi|cross|read|no)-[a-z-]+", name):
@@ -160,3 +170,9 @@ class PublicNames:
         """Public even if the workspace defines the same name."""
         is_standard_error = EXCEPTION.fullmatch(name) and lexicon.owner_of(name) == lexicon.STANDARD
         return name in lexicon.group("names") or bool(is_standard_error)
+
+
+def _technology(name: str) -> Technology | None:
+    """Only by one of its own spellings: `redis-01` is a host."""
+    known = technology(name)
+    return known if known and name.lower() in (known.name, *known.aliases) else None

@@ -10,6 +10,7 @@ from lsp_search.query import lexicon
 
 _SEPARATOR = re.compile(r"::|[./\\]")
 _MAX_DEPTH = 8
+_PYTHON_MODULES = sys.stdlib_module_names - {"this"}
 # Namespaces that are public, but name no library worth adding to a query.
 _STANDARD_ROOTS = re.compile(
     r"""(?:javax?|jdk|sun|kotlin|scala|System|Microsoft|Swift|Foundation|oracle\.jdbc|redis\.clients|software\.amazon
@@ -88,7 +89,7 @@ class Origins:
                 if known.kind in ("standard", "language")
                 else Library(_search_word(known), tracker)
             )
-        if _STANDARD_ROOTS.match(name) or prefixes[-1] in sys.stdlib_module_names:
+        if _STANDARD_ROOTS.match(name) or prefixes[-1] in _PYTHON_MODULES:
             return STANDARD_LIBRARY
         if repository is None and prefixes[-1] not in lexicon.group("packages"):
             return None

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from lsp_search.common.escape import one_line
 from lsp_search.common.settings import Settings
 from lsp_search.context.stack import Stack
-from lsp_search.query.additions import Bearing, bearing_on
+from lsp_search.query.additions import Bearing, bearing_on, is_follow_up
 from lsp_search.query.private_words import find_private_words
 from lsp_search.query.question import Question, Rewrite, SafeQuery
 from lsp_search.query.removals import Removals
@@ -50,6 +50,14 @@ def _typed(text: str, stack: Stack, settings: Settings, removals: Removals) -> R
     words = scrub_typed(text, settings, removals)
     bearing = bearing_on(words, stack) if words else Bearing()
     local = one_line(shown.replace(MASK, " "))
+    # The installed docs may be asked about a name that could not be sent.
+    if (
+        stack.cursor_name
+        and is_follow_up(local)
+        and not bearing.own_subject
+        and stack.cursor_name not in local
+    ):
+        local = f"{local} {stack.cursor_name}"
     return _assembled(shown, local, words, bearing, settings)
 
 
@@ -94,10 +102,12 @@ def _assembled(shown: str, local: str, words: str, bearing: Bearing, settings: S
         return Rewrite(shown=shown, local=local, sent=SafeQuery(text="", words=""))
     added = tuple(addition for addition in bearing.added if not _is_private(addition.word, settings))
     # A stack reads best before the question, and a lone version after the library that the question names.
-    is_version = bool(added) and added[0].word[0].isdigit()
     stack_words = [addition.word for addition in added]
+    is_version = (
+        bool(added) and stack_words[-1][0].isdigit() and set(stack_words).isdisjoint(bearing.libraries)
+    )
     sent = SafeQuery(
-        text=" ".join([words, *stack_words] if is_version else [*stack_words, words]),
+        text=" ".join([*stack_words[:-1], words, stack_words[-1]] if is_version else [*stack_words, words]),
         words=words,
         language=None if _is_private(bearing.language or "", settings) else bearing.language,
         libraries=tuple(name for name in bearing.libraries if not _is_private(name, settings)),

@@ -12,9 +12,10 @@ from lsp_search.query import chinese, lexicon
 from lsp_search.query.excerpt import MAX_LINE, excerpt
 from lsp_search.query.frames import (
     failing_libraries,
+    imported_by_library,
     language_of_error,
-    library_source_names,
     reporting_tools,
+    tool_of_error,
 )
 from lsp_search.query.headline import chosen_words, sentences, telling_lines
 from lsp_search.query.lines import Line, Rank, read_lines, says_failure
@@ -75,11 +76,13 @@ class _Reader:
         for line in (line for at, line in enumerate(lines) if at in near):
             self._wording.learn(self._holed(line.raw))
         stated = [self._holed(lines[at].text) for at in telling]
-        names.vouched.update(library_source_names(lines, telling[0], origins))
+        names.vouched.update(imported_by_library(lines, telling[0], origins))
         names.vouched.update(name for line in stated for name in vouched_names(line, names))
         words = chosen_words([self._wording.clauses(part) for line in stated for part in sentences(line)])
         # The library whose exception it is comes first.
         libraries = [*names.named[:1], *failing, *reporting_tools(head, origins), *names.named]
+        if not _distinct(libraries) and not self._language and (tool := tool_of_error(head)):
+            libraries = [Library(tool)]
         return Extract(self._shown(head.text), words, _distinct(libraries), self._language, is_error=True)
 
     def selection(self, lines: list[Line]) -> Extract:

@@ -9,7 +9,7 @@ from lsp_search.query.spans import HOLE
 _LETTER = rf"[^\W{CJK}]"
 NAME = re.compile(
     rf"(?:(?<!{_LETTER})(?:--?|[@$]))?{_LETTER}+(?:(?:::|->|(?<=node):|[-./\\#$@+]|'(?=[a-z]{{1,2}}\b)){_LETTER}+)*"
-    r"(?:\+\+|\#|(?<=[a-z])!(?=[(\[`]))?"
+    r"(?:(?<=operator)[<>=+*/!-]{1,2}|\+\+|\#|(?<=[a-z])!(?=[(\[`]))?"
 )
 _TOKEN = re.compile(
     rf"""(?<!{_LETTER})[bru]?(?:\\"(?P<q1>.*?)\\"|"(?P<q2>(?:\\.|[^"\\])*)"|'(?P<q3>.*?)'|`(?P<q4>[^`']*)'

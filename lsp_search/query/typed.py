@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from lsp_search.common.escape import one_line
 from lsp_search.common.settings import Settings
+from lsp_search.known.technologies import technology
 from lsp_search.query import lexicon
 from lsp_search.query.locations import find_locations, is_inner_host, is_public_site
 from lsp_search.query.private_words import find_private_words
@@ -14,6 +15,7 @@ from lsp_search.query.secrets import find_secrets
 from lsp_search.query.spans import HOLE, Span, merged, replace
 
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
+_SCHEME = re.compile(r"([a-z]+)[\w+]*://")
 _URL_EXTRAS = re.compile(r"\?.*|#.*=.*")
 _ORDINARY_SETTING = re.compile(
     r"""\w+=["']?(?:None|null|true|false|request\.\w+|self\.\w+)\W*""", re.IGNORECASE
@@ -52,6 +54,8 @@ def _private_spans(text: str, settings: Settings) -> Iterator[Span]:
         if span.kind == "address" and _is_meant(found, text[: span.start]):
             if extras := _URL_EXTRAS.search(found):
                 yield Span(span.start + extras.start(), span.end, "value")
+        elif span.kind == "connection" and (scheme := _SCHEME.match(found)) and technology(scheme[1]):
+            yield span._replace(start=span.start + scheme.end(1))  # which database it is helps the search
         elif not _is_everyones(found):
             yield span
 

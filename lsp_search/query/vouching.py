@@ -11,14 +11,17 @@ _ASKED_OF_MODULE = [
     re.compile(pattern)
     for pattern in (
         r"import name '(?P<name>\w+)' from '(?P<module>[\w.]+)'",
-        r"""[Mm]odule ['"]{1,2}(?P<module>[\w.@/:-]+)['"]{1,2} (?:has no|does not provide) [a-z ]+'(?P<name>\w+)'""",
+        r"""[Mm]odule ['"]{1,2}(?P<module>[\w.@/:-]+)['"]{1,2} (?:has|does) no[a-z ]+'(?P<name>\w+)'""",
         r"export '(?P<name>\w+)' .{0,60}found in '(?P<module>[\w.@/-]+)'",
         r"'(?P<name>\w+)' is not exported (?:from|by) '(?P<module>[\w.@/-]+)'",
     )
 ]
 _MODULE = re.compile(
-    r"""(?i:module|named|package|crate|resolve|import|from|requirement|load) ['"`“]{0,2}([\w-]+)"""
+    r"""(?i:module|named|package|crate|resolve|import|from|requirement|load|程序包|模块) ?['"`“]{0,2}"""
+    r"(?<![a-z])(@?[\w-]+(?:[./][\w-]+)*)",
+    re.ASCII,
 )
+_KEYWORD = re.compile(r"(?<=unexpected keyword argument ')\w+")
 _OPENSSL_CODE = re.compile(r"(?<=error:)[0-9A-F]{8}(?=:)")
 # A linter's rule before or after its message, and the error and operation that an AWS client names.
 _TOOLS_OWN = re.compile(
@@ -36,6 +39,8 @@ def vouched_names(line: str, names: PublicNames) -> Iterator[str]:
             if lexicon.owner_of(name) is not None or names.is_plain(name):
                 yield name
     yield from filter(names.is_public_module, _MODULE.findall(line))
+    keywords = (keyword for keyword in _KEYWORD.findall(line) if not names.is_suspect(keyword))
+    yield from (keyword for keyword in keywords if names.is_plain(keyword, common=True))
     yield from _OPENSSL_CODE.findall(line)
     for match in _TOOLS_OWN.finditer(line):
         name = match[match.lastindex or 0]

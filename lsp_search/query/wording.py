@@ -19,7 +19,9 @@ from lsp_search.query.tokens import NAME, Token, tokenize
 Clause = list[str]
 
 _CLAUSE_ENDS = frozenset(":;,.!?()[]{}|。、")
-_LEADS_TO_PLACE = frozenset(["at", "in", "on", "from", "port", "line", "column", "of", "by", "with"])
+_LEADS_TO_PLACE = frozenset(
+    ["at", "in", "on", "from", "port", "line", "column", "char", "character", "of", "by", "with"]
+)
 _PREPOSITIONS = _LEADS_TO_PLACE | {"for", "to", "into", "as", "via"}
 _HEADINGS = frozenset(
     ["error", "detail", "code", "desc", "warning", "message", "caused", "sql", "errno", "错误", "fail"]
@@ -27,6 +29,7 @@ _HEADINGS = frozenset(
 _PLAIN_WORD = re.compile(r"[^\W\d_][^\W\d_A-Z]*(?:'[a-z]+)?|[A-Z]+")
 _PARTICIPLE = re.compile(r"[a-z]{3,}(?:ed|ly|[ai]ble)")
 _NUMBER = re.compile(r"[\d.]+|\d{2}[A-Z\d]{3}")
+_ALSO_NAMES = frozenset(["will", "may", "an", "so", "do"])
 _NAMES_OF_A_QUOTE = 3
 _MAX_NESTING = 3
 
@@ -56,8 +59,9 @@ class Wording:
                 if token.text.istitle() and token.text.lower() in group("failure"):
                     clauses.append([])
                 clauses[-1] += kept
-            elif clauses[-1] and clauses[-1][-1].lower() in _LEADS_TO_PLACE and _is_place(token):
-                clauses[-1].pop()
+            elif _is_place(token):
+                while clauses[-1] and clauses[-1][-1].lower() in _LEADS_TO_PLACE:
+                    clauses[-1].pop()
         return [clause for clause in clauses if not all(map(_is_filler, clause))]
 
     def names_in(self, code: str) -> list[str]:
@@ -107,42 +111,49 @@ class Wording:
     def _name(self, name: str) -> str | None:
         kept = self._names.public_part(name)
         if kept is None and len(name) > 2 and not name[0].isdigit():
-            self._removals.add("name", name)
+            # With digits in it, it may be a password that nothing marks as one.
+            self._removals.add("value" if re.search(r"\d", name) else "name", name)
         return kept
 
     def _is_prose(self, tokens: list[Token], at: int) -> bool:
         text = tokens[at].text
         word, before, after = text.lower(), word_at(tokens, at - 1), word_at(tokens, at + 1)
         if word in group("function") or word in group("failure"):
-            return not _is_in_proper_name(tokens, at) or word not in ("will", "may", "an", "so", "do")
+            return word not in _ALSO_NAMES or not _is_in_proper_name(tokens, at)
+        is_suspect = self._names.is_suspect(word)
         if not lexicon.is_word(word):
-            if is_value(tokens, at) or self._names.is_suspect(word):
-                return False
-            opens_as_tool = not before and after and (tool := technology(word)) and tool.kind == "tool"
-            return bool(opens_as_tool) or (lexicon.is_european_word(word) and _is_translated(tokens))
-        if lexicon.is_pair(before, word) and (word not in group("domain") or word in group("data")):
+            return not is_suspect and not is_value(tokens, at) and _is_jargon(tokens, at)
+        is_domain = word in group("domain")
+        is_label = word in group("data") or word in group("code") or word in group("describing")
+        if lexicon.is_pair(before, word) and (is_label or not is_domain):
             return True
         leads_phrase = lexicon.is_pair(word, after)
-        is_label = word in group("data") or word in group("code") or word in group("describing")
         if is_value(tokens, at) or before in group("code"):
-            is_verb = _PARTICIPLE.fullmatch(text) and before and not self._names.is_suspect(word)
-            is_term = before and is_label and word not in group("domain") and text.islower()
-            return bool(is_verb or is_term) or (
-                leads_phrase and after not in group("function") | group("failure")
+            is_no_name = (is_label and not is_domain) or (_PARTICIPLE.fullmatch(text) and not is_suspect)
+            if before and text.islower() and is_no_name:
+                return True
+            return (
+                leads_phrase
+                and after not in group("function")
+                and not (is_suspect and after in group("failure"))
             )
-        if leads_phrase and not (word in group("domain") and after in group("function") and not is_label):
+        if is_label and (not is_domain or word == "user" or token_at(tokens, at + 1).kind == "quote"):
             return True
-        if is_label and (
-            word not in group("domain") or word == "user" or token_at(tokens, at + 1).kind == "quote"
-        ):
+        if before in _PREPOSITIONS - {"to"} and (not after or after in group("function")):  # a lone object
+            return (
+                word in group("words")
+                or bool(_PARTICIPLE.fullmatch(text))
+                or (text.isupper() and not is_suspect)
+            )
+        if leads_phrase and not (is_domain and after in group("function")):
             return True
-        if self._names.is_suspect(word):
+        if is_suspect:
             qualifies_next = after and after not in group("function") and after not in group("failure")
-            return bool(qualifies_next) and lexicon.is_common(word) and word not in group("domain")
+            return bool(qualifies_next) and lexicon.is_common(word) and not is_domain
         return _is_ordinary_here(text, before, after)
 
     def _is_hyphenated_prose(self, text: str) -> bool:
-        """`heap-use-after-free` and `implicitly-deleted`, as against a row of nouns such as `order-service`."""
+        """`heap-use-after-free` or `implicitly-deleted`, as against a row of nouns like `order-service`."""
         parts = text.lower().split("-")
         if len(parts) < 2 or not all(part.isalpha() for part in parts) or not self._names.is_plain(text):
             return False
@@ -157,15 +168,22 @@ def _is_ordinary_here(text: str, before: str, after: str) -> bool:
         return (len(text) <= 5 or after in group("failure")) and lexicon.is_common(text)
     if before and not text.islower():
         return lexicon.is_european_word(before)  # German nouns
-    if lexicon.is_no_noun(text) or text.lower() in group("words"):
+    if (lexicon.is_no_noun(text) and (after or not text.endswith("ing"))) or text.lower() in group("words"):
         return True
     if not before and not after:
         return False
     return lexicon.is_common(text) or (bool(after) and before not in _PREPOSITIONS)
 
 
-def _is_translated(tokens: list[Token]) -> bool:
-    return sum(token.kind == "name" and lexicon.is_european_word(token.text) for token in tokens[:40]) >= 3
+def _is_jargon(tokens: list[Token], at: int) -> bool:
+    """For a word that is not in the vocabulary: a language's own term, a tool's name or a translation."""
+    word, before, after = tokens[at].text, word_at(tokens, at - 1), word_at(tokens, at + 1)
+    if word.islower() and (lexicon.is_pair(before, word) or lexicon.is_pair(word, after)):
+        return True
+    if not before and after and (tool := technology(word)) and tool.kind == "tool":
+        return True
+    translated = sum(lexicon.is_european_word(token.text) for token in tokens[:40] if token.kind == "name")
+    return lexicon.is_european_word(word) and translated >= 3
 
 
 def _is_in_proper_name(tokens: list[Token], at: int) -> bool:

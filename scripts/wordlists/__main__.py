@@ -19,6 +19,10 @@ Readings = Mapping[Source, Reading]
 _FAILURE = re.compile(r"[A-Z]\w+(Error|Exception|Warning)|ERR_\w+")
 _HOOK = re.compile("use[A-Z]")
 _MOSTLY_INTERNAL = {"next", "transformers", "openai", "playwright", "selenium", "scipy", "@angular/compiler"}
+_RUNTIMES = {
+    "libpython3.11", "numpy", "pandas", "django", "sqlalchemy", "pyright", "typescript", "libnode108",
+    "react-dom", "libclang-cpp14", "cargo", "git", "golang-1.19-src", "postgresql-15", "php8.2-cli",
+}  # fmt: skip
 _CORE_PHP = "Array|String|Filesystem|JSON|PCRE|Date|Variable|Session|Network|Multibyte|MySQLi|cURL|Function"
 # Verbs, adverbs and particles. Private names are nouns, so a noun must have been seen in a message.
 _NOT_NOUNS = {"v", "vd", "d", "ad", "a", "c", "p", "r", "f", "m", "u", "uj", "ul", "df"}
@@ -61,23 +65,28 @@ def words(work: Path, readings: Readings) -> dict[str, str]:
 
 
 def european(work: Path, readings: Readings, english: Mapping[str, str]) -> dict[str, str]:
-    """The words that many packages' German, French, Spanish, Italian, Portuguese and Russian messages share."""
+    """The words that packages' German, French, Spanish, Italian, Portuguese and Russian messages share."""
     proper = {word.lower() for word in _dictionary(work) if len(word) > 3 and word.istitle()}
     used = _counted(reading.european for reading in readings.values())
-    shared = (word for word, count in used.items() if count >= 4 or (count >= 2 and 8 < len(word) < 14))
+    shared = (word for word, count in used.items() if count >= (2 if 8 < len(word) < 14 else 4))
     return {word: "" for word in shared if word not in english and word not in proper}
 
 
 def pairs(readings: Readings, vocabulary: Mapping[str, str]) -> dict[str, str]:
     """The words that follow each word in the messages of several packages."""
-    followers, slots = defaultdict(list), group("data") | group("code")
+    followers, slots = defaultdict(set), group("data") | group("code")
     for (first, second), count in _counted(reading.pairs for reading in readings.values()).items():
         # What follows `table` or `user` is doubted most, so there fewer packages are enough.
         is_term = (
             first in slots and second not in group("domain") and str(COMMON) in vocabulary.get(second, "")
         )
         if count >= (2 if is_term else 4) and first in vocabulary and second in vocabulary:
-            followers[first].append(second)
+            followers[first].add(second)
+    # A language's own jargon, such as `unindent`, is in no dictionary, and is known only by its company.
+    for source, reading in readings.items():
+        for first, second in reading.pairs if source.name in _RUNTIMES else ():
+            if (first in vocabulary) != (second in vocabulary) and {first, second} <= reading.words:
+                followers[first].add(second)
     return {word: " ".join(sorted(following)) for word, following in followers.items()}
 
 
@@ -87,7 +96,7 @@ def names(work: Path, readings: Readings) -> dict[str, str]:
     owners = defaultdict(set)
     for source, reading in readings.items():
         library = for_import("python" if source.registry == "pypi" else "javascript", _import_name(source))
-        is_library = (library and library.kind != "tool") or source.name in DEBIAN_LIBRARIES
+        is_library = (library and library.kind != "tool") or source.name in DEBIAN_LIBRARIES.split()
         if is_library:
             settings = (name for name in reading.compounds if re.fullmatch("[A-Z]+(_[A-Z]+){1,3}", name))
             owners |= {name: {SHARED} for name in settings}
@@ -108,7 +117,9 @@ def names(work: Path, readings: Readings) -> dict[str, str]:
     )
     found |= dict.fromkeys(telling, STANDARD)
     # `Mark` and `Page` are types somewhere, but more often people.
-    people = {word for word in _dictionary(work) if word.istitle()}
+    languages = _counted(reading.standard for reading in readings.values())
+    proper = (word for word in _dictionary(work) if word.istitle())
+    people = {name for word in proper for name in (word, word.lower()) if languages[name] < 5}
     return {name: owner for name, owner in found.items() if name not in people and 1 < len(name) <= 50}
 
 

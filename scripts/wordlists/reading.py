@@ -31,16 +31,19 @@ _PYTHON = rb"^(?: {4}){0,2}(?:class|def|async def) ([A-Za-z]\w+|__\w+__)|^([A-Z]
 _DEFINITIONS = {
     "py": _PYTHON,
     "pyi": _PYTHON,
-    "ts": rb"\b(?:class|interface|type|function|var|const|enum) ([A-Za-z]\w+)[ <(:]"
+    "ts": rb"^ *(?:export |declare |abstract )*(?:class|interface|type|function|var|const|enum) ([A-Za-z]\w+)[ <(:]"
     rb"|^(?: {2}| {4}| {8})(?:readonly |static )?([a-z]\w+)\??[(<:]",
     "txt": rb"^pkg (?!syscall|debug)(?:[\w/]+/)?(\w+), (?:func|type|var|method \(.*?\)) (\w+)",
-    "rs": rb"\bpub (?:const |unsafe |async )*(?:fn|struct|enum|trait|type|mod) ([A-Za-z]\w+)|macro_rules! (\w+)",
+    "rs": rb"\bpub (?:const |unsafe |async )*(?:fn|struct|enum|trait|type|mod) ([A-Za-z]\w+)"
+    rb"|macro_rules! (\w+)",
     "java": rb"^public (?:\w+ )*(?:class|interface|enum|@interface) (\w+)|^    public [^=(\n]* ([a-z]\w+)\(",
     "rbs": rb"^ *(?:class|module|def) (?:self\.)?([A-Za-z]\w+)",
     "rb": rb"^ *(?:class|module) ([A-Z]\w+)",
     "php": rb"^(?:\w+ )?(?:class|interface|trait) (\w+)",
-    "h": rb"^extern [^(\n]*?\b([a-z]\w+) ?\(|^#\s*define\s+((?:E|SIG)[A-Z]+)\s|^ +(?:class|struct) ([a-z]\w+)",
-    "xml": rb'name="T:[\w.]+\.(\w+)|name="[MP]:System\.(?:Linq\.|Threading\.Tasks\.|Collections\.Generic\.)?\w+`*\d?\.(\w+)',
+    "h": rb"^extern [^(\n]*?\b([a-z]\w+) ?\(|^#\s*define\s+((?:E|SIG)[A-Z]+)\s"
+    rb"|^ +(?:class|struct) ([a-z]\w+)",
+    "xml": rb'name="T:[\w.]+\.(\w+)'
+    rb'|name="[MP]:System\.(?:Linq\.|Threading\.Tasks\.|Collections\.Generic\.)?\w+`*\d?\.(\w+)',
 }
 _PATTERNS = {suffix: re.compile(pattern, re.MULTILINE) for suffix, pattern in _DEFINITIONS.items()}
 # Where each language's standard library stands in the package that carries it.
@@ -50,7 +53,8 @@ _STANDARD = re.compile(
     r"|^rust-src/.*/library/(core|std|alloc)/src/(?!sys|os)"
     r"|^openjdk.*/java\.(base|sql|net\.http)/javax?/|^libruby.*/rbs-[\d.]+/core/|^libc6-dev/usr/include/\w+\.h"
     r"|^libc6-dev/.*/(errno|signum)[\w-]*\.h|^libstdc.*/c\+\+/12/bits/"
-    r"|^dotnet/packs/.*/System\.(Runtime|Linq|Collections|Threading|Net\.Http|Text\.Json)\.xml"
+    r"|^dotnet/packs/.*/System\.(Runtime|Linq.*|Collections|Threading|Net\.Http|Text\.Json|Data\.Common)\.xml"
+    r"|^dotnet/packs/.*/Microsoft\..*(Mvc\.Core|(Http|Mvc|Injection|Logging|Hosting)\.Abstractions)\.xml"
 )
 
 

@@ -87,6 +87,19 @@ def test_a_framework_that_only_called_the_failing_code_is_not_blamed():
     assert sent(error, kind="error") == "python ZeroDivisionError division by zero"
 
 
+@pytest.mark.parametrize(
+    ("error", "first_word"),
+    [
+        ("fatal: refusing to merge unrelated histories", "git"),
+        ('ERROR:  relation "orders" does not exist', "postgresql"),
+        ("Error: connect ECONNREFUSED 10.0.0.5:5432", "javascript"),
+        ('"x" is possibly unbound', "python"),
+    ],
+)
+def test_the_projects_language_is_added_only_to_its_own_errors(error, first_word):
+    assert sent(error, stack("python"), "error").split()[0] == first_word
+
+
 def test_names_are_read_from_an_installed_public_package_up_to_a_limit(tmp_path, monkeypatch):
     monkeypatch.setattr(definitions, "MAX_BYTES_READ", 1000)
     (tmp_path / "teapot").mkdir()
@@ -143,6 +156,7 @@ def test_an_overlong_line_keeps_both_ends():
             "python retry the request when the proxy times out",
         ),
         ("TypeError: 'Ledger' object is not callable", "python TypeError object is not callable"),
+        ("Shipment.objects.bulk_create(InvoiceLedger.rows())", "python bulk_create"),
         ("reconcile_ledger", ""),
     ],
 )

@@ -31,8 +31,14 @@ def test_django_upgrade(workspace):
 
 def test_orm_detail(workspace):
     project = python_project(workspace, ("Django", "4.2.7", "django/django"))
-    stack = project.stack("a.py", "from django.db.models import QuerySet\nQuerySet.bulk_cr$0eate(books)\n")
-    assert sent("upsert", stack) == "python django bulk_create upsert"
+    stack = project.stack(
+        "a.py", "from .models import Book\nBook.objects.bulk_cr$0eate(books)\nimport django"
+    )
+    rewritten = ask("upsert", stack)
+    assert (rewritten.sent.text, rewritten.local) == (
+        "python django bulk_create upsert",
+        "upsert bulk_create",
+    )
 
 
 def test_staging_is_down(workspace):

@@ -72,7 +72,6 @@ def test_words_and_operators_are_left_alone(query):
         "git@github.com:acme/billing.git",
         r"CORP\jsmith",
         "arn:aws:iam::123456789012:user/deploy",
-        "postgres://admin:hunter2@db.acme.com:5432/orders",
         "jdbc:mysql://db/orders?user=a",
         "Server=db1;Database=Payroll;",
     ],
@@ -117,6 +116,10 @@ def test_a_secret_is_neither_sent_nor_shown(text, secret):
     assert rewritten.sent.text.endswith("gives 401")
     assert "passwords, keys or tokens" in removed(rewritten)
     assert secret not in mask_secrets(query, Settings())
+
+
+def test_a_connection_string_leaves_only_the_kind_of_database():
+    assert sent("postgres://admin:hunter2@db.acme.com:5432/orders times out") == "postgres times out"
 
 
 def test_configured_keys_are_removed_whatever_they_look_like():
