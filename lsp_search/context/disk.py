@@ -10,12 +10,12 @@ import stat
 import time
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from lsp_search.common.messages import Message, message
 
 MAX_FILE_BYTES = 64 * 2**20
-_CLOCK_TICK_NS = 50_000_000  # two changes that are this close can get the same timestamp
+_CLOCK_TICK_NS = 20_000_000  # two changes that are this close can get the same timestamp
 # What a parser raises on bad syntax, or on data of another shape than its format has.
 MALFORMED = (ValueError, TypeError, AttributeError, LookupError, RecursionError, SyntaxError)
 
@@ -33,16 +33,14 @@ def signature(path: str) -> Signature | None:
 
 def listing(folder: str) -> frozenset[str]:
     """The names in a folder, for the price of one stat while it does not change."""
-    seen = signature(folder)
-    if seen is None:
-        return frozenset()
-    if abs(time.time_ns() - seen[0]) < _CLOCK_TICK_NS:
-        return frozenset(names_in(folder))
-    return _settled_listing(folder, seen)
+    return _listed(folder)[0]
 
 
 def matching(folder: str, pattern: str) -> list[str]:
-    return _matches(listing(folder), pattern)
+    names, matches = _listed(folder)
+    if pattern not in matches:
+        matches[pattern] = sorted(fnmatch.filter(names, pattern))
+    return matches[pattern]
 
 
 def names_in(folder: str) -> list[str]:
@@ -103,14 +101,19 @@ class Disk:
 
     def __init__(self) -> None:
         self.problems: list[Message] = []
+        self._was_too_soon = False  # after a change, for the next one to show in the timestamp
         self._answers: dict[tuple[Callable[..., object], tuple[str, ...]], object] = {}
 
     def is_unchanged(self) -> bool:
-        return all(probe(*arguments) == answer for (probe, arguments), answer in self._answers.items())
+        return not self._was_too_soon and all(
+            probe(*arguments) == answer for (probe, arguments), answer in self._answers.items()
+        )
 
     def watch(self, path: str) -> bool:
         """Whether it exists. Any change to it, or to the names in it, counts."""
-        return self._ask(signature, path) is not None
+        seen = self._ask(signature, path)
+        self._was_too_soon |= seen is not None and _is_recent(seen)
+        return seen is not None
 
     def exists(self, path: str) -> bool:
         """Only its coming or going counts."""
@@ -147,7 +150,7 @@ class Disk:
         """For a lockfile: it is parsed once for all the members of its workspace, and must not be altered."""
         if path is None or (seen := self._ask(signature, path)) is None:
             return None
-        return self._unless_broken(path, _parse_once(path, parser, seen))
+        return self._unless_broken(path, _lockfile_memo(path, parser).get(seen, lambda: _parse(path, parser)))
 
     def _unless_broken(self, path: str, parsed: tuple[T | None, str | None]) -> T | None:
         value, cause = parsed
@@ -175,16 +178,35 @@ def _parse(path: str, parser: Callable[[str], object]) -> tuple[Any, str | None]
         return None, str(error).partition("\n")[0][:160]
 
 
+def _listed(folder: str) -> tuple[frozenset[str], dict[str, list[str]]]:
+    seen = signature(folder)
+    if seen is None or _is_recent(seen):
+        return frozenset(names_in(folder) if seen else ()), {}
+    return _listing_memo(folder).get(seen, lambda: (frozenset(names_in(folder)), {}))
+
+
+def _is_recent(seen: Signature) -> bool:
+    return abs(time.time_ns() - seen[0]) < _CLOCK_TICK_NS
+
+
+class _Memo:
+    """What was made of the latest state of one file or folder."""
+
+    def __init__(self) -> None:
+        self._held: tuple[Signature, Any] | None = None
+
+    def get(self, seen: Signature, make: Callable[[], T]) -> T:
+        held = self._held
+        if held is None or held[0] != seen:
+            held = self._held = seen, make()
+        return cast(T, held[1])
+
+
+@lru_cache(maxsize=512)
+def _listing_memo(folder: str) -> _Memo:
+    return _Memo()
+
+
 @lru_cache(maxsize=6)
-def _parse_once(path: str, parser: Callable[[str], object], _: Signature) -> tuple[Any, str | None]:
-    return _parse(path, parser)
-
-
-@lru_cache(maxsize=256)
-def _settled_listing(folder: str, _: Signature) -> frozenset[str]:
-    return frozenset(names_in(folder))
-
-
-@lru_cache(maxsize=1024)
-def _matches(names: frozenset[str], pattern: str) -> list[str]:
-    return sorted(fnmatch.filter(names, pattern))
+def _lockfile_memo(path: str, parser: Callable[[str], object]) -> _Memo:
+    return _Memo()

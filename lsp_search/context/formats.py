@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _PIECE = 200_000  # characters that a native parser takes at once; it holds the GIL meanwhile
+_INDENT = re.compile(r"\n([ \t]++)[^\s#]")
 _JSON_EXTRAS = re.compile(r'("[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?)|//.*|/\*(?s:.*?)(?:\*/|\Z)|,(?=\s*+[\]}])')
 
 
@@ -54,10 +55,13 @@ def outline(text: str, deepest: int = 100) -> Iterator[tuple[int, str, str]]:
     """The indent, key and value of each line of a lockfile that is laid out as YAML's block style.
 
     Such files are written by programs, one entry a line. A YAML library needs many seconds for a large one.
+    One level of indent counts as 2, however a formatter has laid it out.
     """
+    first_indent = _INDENT.search(text)
+    unit = len(first_indent[1]) if first_indent else 2
     for line in _lines(text):
-        content = line.lstrip(" ")
-        indent = len(line) - len(content)
+        content = line.lstrip(" \t")
+        indent = (len(line) - len(content)) * 2 // unit
         if indent > deepest or not content or content[0] == "#":
             continue
         if not indent and line.startswith(("<<<<<<<", ">>>>>>>")):

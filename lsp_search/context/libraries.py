@@ -162,6 +162,8 @@ class Resolver(NamedTuple):
 def item_name(package: Package) -> str:
     """What people call a package: `gin`, not `github.com/gin-gonic/gin`."""
     if package.ecosystem == "go":
+        if package.name.startswith("golang.org/x/"):
+            return package.name.removeprefix("golang.org/")
         return short_name(package.name) if package.public else package.name
     if package.ecosystem == "maven":
         return package.name.rpartition(":")[2]

@@ -49,7 +49,7 @@ def make_package(
     docs_url: str | None = None,
     repository_url: str | None = None,
 ) -> Package:
-    public = origin == "registry" or (origin != "workspace" and for_package(ecosystem, name) is not None)
+    public = origin == "registry" or (origin != "workspace" and _is_well_known(ecosystem, name))
     if public and origin == "elsewhere":
         docs_url = repository_url = None  # they may be those of a private fork
     if public and version and (origin == "elsewhere" or (origin == "unknown" and "+" in version)):
@@ -68,6 +68,14 @@ def make_package(
         docs_url=web_address(docs_url),
         repository_url=repository_address(repository_url),
     )
+
+
+def _is_well_known(ecosystem: Ecosystem, name: str) -> bool:
+    known = for_package(ecosystem, name)
+    if known and ecosystem == "nuget" and not name.lower().startswith(("microsoft.", "system.")):
+        # Companies name their own plug-ins after the family: `Serilog.Sinks.Acme`.
+        return name.lower() in map(str.lower, known.packages)
+    return known is not None
 
 
 def web_address(url: str | None) -> str | None:

@@ -16,7 +16,7 @@ from lsp_search.context.references import Reference
 from lsp_search.context.stack import Stack, Subject
 
 Position = tuple[int, int]  # line, code point
-TREE_BUDGET = 1_000_000  # characters of the recent buffers whose syntax trees are kept
+TREE_BUDGET = 400_000  # characters of the recent buffers whose syntax trees are kept
 
 
 class Session:

@@ -20,6 +20,7 @@ MAX_PARSE_SECONDS = 5.0  # of processor time; recovery from errors can be very s
 MAX_SYNTAX_DEPTH = 250
 _VALUE_BYTES = 120  # of a definition's value, only the name that it begins with matters
 _READ_BYTES = 4096
+_WINDOW_BYTES = 32_768
 _QUERIES = Path(__file__).with_name("queries")
 
 
@@ -41,22 +42,31 @@ def parse(
 
 
 def facts_between(language: Language, tree: Tree, source: bytes, start: int, end: int) -> list[Placed]:
+    """Those that touch this stretch. It is queried in windows, so that few nodes are alive at once."""
     cursor, is_late = tree_sitter.QueryCursor(_query(language)), _deadline()
     cursor.set_max_start_depth(MAX_SYNTAX_DEPTH)
-    cursor.set_byte_range(max(0, start - 1), end + 1)
     found: list[Placed] = []
-    for _, captures in cursor.matches(tree.root_node, progress_callback=lambda _: is_late()):
-        first, last, texts = len(source), 0, {}
-        for name, nodes in captures.items():
-            low, high = nodes[0].byte_range
-            high = min(high, low + (_VALUE_BYTES if name == "value" else MAX_IMPORT_BYTES))
-            first, last = min(first, low), max(last, high)
-            texts[name] = source[low:high].decode(errors="ignore")
-        if first <= end and last >= start:
-            found += [(first, last, fact) for fact in facts_of(texts, language)]
-    if is_late():
-        raise TimeoutError
+    for low in range(start, end + 1, _WINDOW_BYTES):
+        high = min(low + _WINDOW_BYTES - 1, end)
+        cursor.set_byte_range(max(0, low - 1), high + 1)
+        for _, captures in cursor.matches(tree.root_node, progress_callback=lambda _: is_late()):
+            first, last, texts = _captured(captures, source)
+            if low <= max(first, start) <= high and last >= start:
+                found += [(first, last, fact) for fact in facts_of(texts, language)]
+        if is_late():
+            raise TimeoutError
     return found
+
+
+def _captured(captures: dict[str, list[tree_sitter.Node]], source: bytes) -> tuple[int, int, dict[str, str]]:
+    """A match's first and last byte, and the text of each capture."""
+    first, last, texts = len(source), 0, {}
+    for name, nodes in captures.items():
+        low, high = nodes[0].byte_range
+        high = min(high, low + (_VALUE_BYTES if name == "value" else MAX_IMPORT_BYTES))
+        first, last = min(first, low), max(last, high)
+        texts[name] = source[low:high].decode(errors="ignore")
+    return first, last, texts
 
 
 def _deadline() -> Callable[[], bool]:

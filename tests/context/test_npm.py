@@ -179,6 +179,14 @@ def test_another_registry_makes_a_package_private(workspace, home, config, publi
     assert {name for name, (_, is_public) in workspace.summary("a.js").items() if is_public} == public
 
 
+@pytest.mark.parametrize("indent", ["  ", "    ", "\t"])
+def test_a_pnpm_lockfile_that_a_formatter_has_touched(workspace, indent):
+    lock = "lockfileVersion: '9.0'\npackages:\n>obscure@1.0.0:\n>vault@1.0.0:\n>>resolution:\n>>>{\n"
+    lock += ">>>>tarball: https://npm.acme.example/v.tgz,\n>>>}\n"
+    workspace.write({"package.json": {}, "pnpm-lock.yaml": lock.replace(">", indent)})
+    assert workspace.summary("a.js") == {"obscure": ("1.0.0", True), "vault": ("1.0.0", False)}
+
+
 def test_installed_packages_are_found_as_node_finds_them(workspace):
     app = {"dependencies": {"react": "*", "express": "*"}, "devDependencies": {"@types/react": "*"}}
     workspace.write({"package.json": {"workspaces": ["*"], "devDependencies": {"typescript": "*"}}})

@@ -66,6 +66,7 @@ DOTNET = {
             <PackageReference Include="Newtonsoft.Json" />
             <PackageReference Include="Obscure"><Version>1.0.0</Version></PackageReference>
             <PackageReference Include="Vault" Version="2.*" />
+            <PackageReference Include="Serilog.Sinks.Acme" Version="1.0" />
             <ProjectReference Include="..\\Payroll\\Payroll.csproj" />
           </ItemGroup>
         </Project>""",
@@ -143,7 +144,8 @@ def test_xml_entities_are_never_expanded(workspace):
 
 def test_a_pom_that_is_its_own_parent_comes_to_an_end(workspace):
     parent = "<parent><artifactId>a</artifactId><relativePath>pom.xml</relativePath></parent>"
-    rest = f"<properties><v>${{v}}${{v}}</v></properties><dependencies>{dependency('b:c', '${v}')}</dependencies>"
+    rest = "<properties><v>${v}${v}</v></properties>"
+    rest += f"<dependencies>{dependency('b:c', '${v}')}</dependencies>"
     workspace.write({"pom.xml": f"<project><artifactId>a</artifactId>{parent}{rest}</project>"})
     assert workspace.summary("A.java") == {"b:c": (None, False)}
 
@@ -169,6 +171,7 @@ def test_dotnet(workspace, home):
         "Newtonsoft.Json": ("13.0.3", True),
         "Obscure": ("1.0.0", True),
         "Vault": ("2.1.0", False),
+        "Serilog.Sinks.Acme": ("1.0", False),
     }
     stack = workspace.stack("Api/A.cs", "using Newtonsoft.Json.Linq;\nusing Payroll.Taxes;")
     assert (imported(stack), versions(stack)["csharp"]) == ({"Newtonsoft.Json"}, "12")

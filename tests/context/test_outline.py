@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lsp_search.context import outline
+from lsp_search.context import outline, syntax
 from lsp_search.context.edits import edit_between
 from lsp_search.context.languages import language_for
 from lsp_search.context.outline import Outline
@@ -88,6 +88,15 @@ def test_statements_that_one_edit_joins_are_parsed_together_from_then_on(workspa
         workspace.session.change("a.py", f"import os\n'''\nimport {module}\nimport flask\n'''\nimport sys\n")
         assert imported(workspace.stack("a.py")) == {"os", "sys"}
     assert workspace.session.subject_at("a.py", (3, 9), workspace.settings) is None
+
+
+@pytest.mark.parametrize("language_id", TEXTS)
+def test_the_size_of_the_query_s_windows_changes_nothing(language_id):
+    language, source = language_for(language_id), TEXTS[language_id].encode()
+    with patch.object(syntax, "_WINDOW_BYTES", 7):
+        narrow = Outline(language, source).ledger
+    wide = Outline(language, source).ledger
+    assert (set(narrow.imports), narrow.names) == (set(wide.imports), wide.names)
 
 
 def test_deep_nesting_is_survived(workspace):

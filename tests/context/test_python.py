@@ -171,9 +171,7 @@ def test_an_upgrade_is_noticed_and_a_stale_lockfile_is_named(workspace):
 def test_new_and_changed_manifests_are_noticed(workspace):
     assert workspace.summary("app/a.py") == {}
     assert workspace.write({"requirements.txt": "flask==1.0"}).summary("app/a.py") == {"flask": ("1.0", True)}
-    assert workspace.write({"requirements.txt": "flask==2.0.1"}).summary("app/a.py") == {
-        "flask": ("2.0.1", True)
-    }
+    assert workspace.write({"requirements.txt": "flask==2.0"}).summary("app/a.py") == {"flask": ("2.0", True)}
     assert workspace.write({"app/Pipfile": ""}).summary("app/a.py") == {}
 
 

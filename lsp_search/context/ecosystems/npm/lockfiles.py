@@ -13,6 +13,7 @@ from lsp_search.context.stack import Origin
 
 _TARBALL = re.compile(r"""tarball: ['"]?([^\s,}'"]+)""")
 _PNPM_5_KEY = re.compile(r"/((?:@[^/]+/)?[^/@]+)/(\d[^_]*)")
+_PNPM_SOURCES = ("resolution", "tarball", "repo", "directory")  # the last three once a formatter has split it
 _PNPM_SECTIONS = ("dependencies", "devDependencies", "optionalDependencies")
 
 
@@ -85,7 +86,7 @@ def _pnpm(text: str) -> Lock:
                 name, source = (old[1], old[2]) if old else split_specifier(key.lstrip("/").partition("(")[0])
                 version = _release(source)
                 lock.add(name, version, origin_of_range(source) if source else "elsewhere")
-            elif key == "resolution" and not value.endswith("==}") and (origin := _resolution(value)):
+            elif key in _PNPM_SOURCES and (origin := _resolution(f"{key}: {value}")):
                 lock.add(name, version, origin)
         elif section == "importers" or section in _PNPM_SECTIONS:
             depth = indent if section == "importers" else indent + 4  # a lone project has no `importers`
