@@ -34,7 +34,7 @@ def page_document(page: Page, label: Label, content: d.SafeMarkdown) -> d.Docume
         d.Link(place_of(address), address) if address else None,
         [CREDIBILITY[label.credibility], ": ", label.reason],
     )
-    cut = [message("Truncated: the page is larger than 2 MB, and only its start is shown.")]
+    cut = [message("Truncated: the page is over 2 MB or very long, so only its start is shown.")]
     title = [] if page.content.startswith("# ") else [d.Heading(1, [page.title or page.url])]
     notes = [*page.notes, *(cut if page.truncated else ())]
     return [*title, d.Paragraph(facts), *(d.Notice([note]) for note in notes), content]
@@ -51,7 +51,7 @@ def summary_document(
         (message("Key data"), summary.key_data),
     ):
         if points:
-            lines = [[*_prose(point.text), " ", _citation(point, numbers)] for point in points]
+            lines = [[*_in_context(point), " ", _citation(point, numbers)] for point in points]
             document += [d.Heading(2, [heading]), d.Bullets(lines)]
     if summary.code:
         document.append(d.Heading(2, [message("Code example")]))
@@ -76,13 +76,18 @@ def import_panel(item: StackItem, docs_url: str | None) -> d.Document:
     return [d.Paragraph(d.dotted(d.Strong(f"{name} {item.version or ''}"), docs))]
 
 
+def _in_context(point: "Point") -> list[d.Span]:
+    """A bare "Default: 5" says little without the heading or the columns that it stands under."""
+    return [*_prose(point.text), *([" — ", *_prose(point.context)] if point.context else [])]
+
+
 def _prose(text: str) -> list[d.Span]:
     pieces = re.split("`([^`]+)`", text)
     return [d.Code(piece) if index % 2 else piece for index, piece in enumerate(pieces)]
 
 
 def _citation(cited: "Point | Example", numbers: dict[str, int]) -> d.Link:
-    return d.Link(str(numbers[cited.url]), cited.link or cited.url)
+    return d.Link(f"({numbers[cited.url]})", cited.link or cited.url)
 
 
 def _source_line(number: int, source: Consulted) -> d.Line:

@@ -100,7 +100,7 @@ def _section(rank: int, result: Result) -> d.ResultSection:
     facts = d.dotted(
         [CREDIBILITY[result.label.credibility], ": ", result.label.reason],
         hit.published_at and hit.published_at[:10],
-        ", ".join(result.sources),
+        None if hit.package else ", ".join(result.sources),
         message("copies folded: {count}", count=len(result.copies)) if result.copies else None,
     )
     blocks: d.Document = [

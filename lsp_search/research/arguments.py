@@ -70,8 +70,8 @@ class Arguments(Struct, kw_only=True, rename="camel", forbid_unknown_fields=True
         texts: dict[Literal["query", "selection", "error"], str | None]
         texts = {"query": self.query, "selection": self.selection, "error": error}
         given = [(kind, text) for kind, text in texts.items() if text is not None]
-        if not given and stack.subject:
-            given = [("selection", stack.subject.name)]
+        if not given and (name := stack.subject.name if stack.subject else stack.cursor_name):
+            given = [("selection", name)]
         if not given and self.position:
             raise UsageError(message("No query was given, and no dependency's name is under the cursor."))
         if len(given) != 1:

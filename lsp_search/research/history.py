@@ -24,7 +24,7 @@ async def remember(cache: Cache, rewrite: Rewrite) -> None:
     latest = Searched(rewrite.shown, rewrite.sent.text, time.time())
 
     def add(earlier: list[Searched] | None) -> list[Searched]:
-        others = (s for s in earlier or () if (s.query, s.sent_query) != (latest.query, latest.sent_query))
+        others = (s for s in earlier or () if s.query != latest.query)
         return [latest, *others][:MAX_SEARCHES]
 
     await cache.update(_KIND, None, list[Searched], add)

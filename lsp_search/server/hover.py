@@ -11,7 +11,7 @@ from lsp_search.server.buffers import Buffer, Place
 if TYPE_CHECKING:
     from lsp_search.server.server import SearchServer
 
-_URL = re.compile(r"(?:https?://|installed:/)(?:[^\s<>\"'`()\[\]{}\\，。；）]|\([^\s<>\"'`()]*\))+")
+_URL = re.compile(r"(?:https?://|installed:(?=\w+/))(?:[^\s<>\"'`()\[\]{}\\，。；）]|\([^\s<>\"'`()]*\))+")
 _REACH = 2000  # characters on each side of the cursor: a minified line can be megabytes long
 
 
