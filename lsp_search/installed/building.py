@@ -1,6 +1,7 @@
 """Brings the index of a project up to date."""
 
 import asyncio
+import errno
 import logging
 import os
 import shutil
@@ -88,6 +89,8 @@ class Builder:
 
     async def _index(self, package: Package, name: str, worker: Worker) -> None:
         def attempt(folder: Path) -> Awaitable[None]:
+            if folder / name in self._shelf.unusable:
+                raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
             return worker.run(jobs.index_package, package, folder / name, timeout=PACKAGE_SECONDS)
 
         folder = self._shelf.folders[-1]

@@ -1,6 +1,7 @@
 """Shows an entry as a page."""
 
 import os
+import re
 import textwrap
 from collections.abc import Sequence
 from itertools import islice
@@ -21,6 +22,8 @@ from lsp_search.installed.store.shard import Shard
 MAX_MEMBERS = 500
 _LINES_BEFORE, _LINES_AFTER = 12, 6
 _MEMBER_SUMMARY_CHARACTERS = 100
+_WIDTH = 80
+_PUNCTUATION = re.compile(r""""[^"]*"|'[^'&<>]*'|[-=]>|[][(){}<>,]""")
 _LANGUAGES = {"python": "python", "npm": "typescript", "cargo": "rust", "go": "go"}
 
 
@@ -64,9 +67,28 @@ def _page(url: str, found: Found, lookup: Lookup) -> Page:
 
 def _description(entry: Entry, language: str) -> list[str]:
     return [
-        code_block(entry.signature, language) if entry.signature else "",
+        code_block(_wrapped(entry.signature), language) if entry.signature else "",
         to_markdown(entry.doc, entry.markup),
     ]
+
+
+def _wrapped(signature: str) -> str:
+    """A long signature gets a line for each parameter."""
+    opening = signature.find("(") + 1
+    if len(signature) <= _WIDTH or "\n" in signature or not opening:
+        return signature
+    parameters, start, depth = [], opening, 1
+    for token in _PUNCTUATION.finditer(signature, opening):
+        depth += (token[0] in "([{<") - (token[0] in ")]}>")
+        if (token[0] == "," and depth == 1) or depth == 0:
+            parameters.append(signature[start : token.start()].strip())
+            start = token.end()
+        if depth == 0 and token[0] == ")" and len(parameters) > 1:
+            listed = "".join(f"    {parameter},\n" for parameter in parameters if parameter)
+            return f"{signature[:opening]}\n{listed}{signature[token.start() :]}"
+        if depth == 0:
+            break
+    return signature
 
 
 def _notes(found: Found) -> tuple[Message, ...]:

@@ -28,15 +28,16 @@ class Indexer:
         self._jobs: dict[Hashable, _Job] = {}
         self._order = itertools.count()
         self._tasks = Tasks()
-        self._workers = 0
+        self._busy = 0
+        self._ending: set[asyncio.Task[None]] = set()
 
     def submit(self, key: Hashable, work: Work, urgency: int, *, alone: bool = False) -> asyncio.Future[None]:
         """Jobs with one key are one job. Lower `urgency` goes first. Jobs marked `alone` never overlap."""
         place = urgency, next(self._order)
         job = self._jobs.setdefault(key, _Job(work, place, asyncio.get_running_loop().create_future(), alone))
         job.place = min(job.place, place)
-        if self._workers < min(MAX_WORKERS, os.cpu_count() or 1) and self._next():
-            self._workers += 1
+        if self._busy < min(MAX_WORKERS, os.cpu_count() or 1) and self._next():
+            self._busy += 1
             self._tasks.start(self._work())
         return job.done
 
@@ -45,7 +46,8 @@ class Indexer:
         for job in self._jobs.values():
             job.done.cancel()
         self._jobs.clear()
-        self._workers = 0
+        self._busy = 0
+        await asyncio.gather(*self._ending)
 
     def _next(self) -> Hashable | None:
         is_taken = any(job.is_started and job.is_alone for job in self._jobs.values())
@@ -66,5 +68,8 @@ class Indexer:
                     del self._jobs[key]
                     job.done.set_result(None)
         finally:
-            self._workers -= 1
-            await worker.close()
+            self._busy -= 1
+            # In a task of its own, so that cancelling this one never leaves the process unreaped.
+            ending = asyncio.create_task(worker.close())
+            self._ending.add(ending)
+            ending.add_done_callback(self._ending.discard)

@@ -22,8 +22,9 @@ from lsp_search.common.worker import Worker
 from lsp_search.context.session import Session
 from lsp_search.installed.docs import InstalledDocs
 from lsp_search.installed.search import vectors, weights
-from lsp_search.installed.search.asked import read_question, without_language
+from lsp_search.installed.search.asked import Asked, read_question, without_language
 from lsp_search.installed.search.ranking import in_order, judge
+from lsp_search.installed.search.strength import strength
 from lsp_search.installed.store.shelf import Shelf
 from lsp_search.query.question import Question
 from lsp_search.query.rewrite import rewrite
@@ -41,6 +42,7 @@ SMALL_SET_WEIGHT = 2.5  # so that the largest set's tastes do not rule
 
 class Sample(NamedTuple):
     case: Case
+    asked: Asked
     judged: list
     right: np.ndarray
 
@@ -81,7 +83,9 @@ async def collect(home, model):
                 else {}
             )
             judged = judge(asked, shards, similar)
-            samples.append(Sample(case, judged, np.array([is_right(case, c) for c, _ in judged], dtype=bool)))
+            samples.append(
+                Sample(case, asked, judged, np.array([is_right(case, c) for c, _ in judged], dtype=bool))
+            )
             session.close("file")
     await docs.close()
     return samples
@@ -121,7 +125,7 @@ def cross_validate(samples, names):
     ranks = {}
     for fold in range(FOLDS):
         fitted = weights.BY_HAND | fit_ranking([s for s in samples if s.case.number % FOLDS != fold], names)
-        for case, judged, _ in samples:
+        for case, _, judged, _ in samples:
             if case.number % FOLDS == fold and case.answers:
                 right = [is_right(case, candidate) for candidate, _ in in_order(judged, fitted, 10)]
                 ranks.setdefault(case.group, []).append(right.index(True) + 1 if any(right) else np.inf)
@@ -129,16 +133,31 @@ def cross_validate(samples, names):
 
 
 def fit_strength(samples, ranking, names):
-    """Tell the right answers near the top from what an unanswerable question finds, and from wrong ones."""
+    """Tell right answers from what an unanswerable question finds.
+
+    The wrong ones count little, since many of them are right answers that the labels lack.
+    """
     rows = [
-        ([signals[name] for name in names], is_right(case, candidate), 0.25 if case.answers else 3)
-        for case, judged, _ in samples
+        ([signals[name] for name in names], is_right(case, candidate), 0.1 if case.answers else 3)
+        for case, _, judged, _ in samples
         for candidate, signals in in_order(judged, weights.BY_HAND | ranking, 3)
     ]
     care = [1 if right else weight for _, right, weight in rows]
     regression = LogisticRegression(fit_intercept=False, C=3)
     regression.fit([row[0] for row in rows], [row[1] for row in rows], sample_weight=care)
     return {name: round(float(weight), 2) for name, weight in zip(names, regression.coef_[0], strict=True)}
+
+
+def report_strength(samples, ranking):
+    """Of the first hit, with the tables as they are now."""
+    firsts = {"right": [], "wrong": [], "off topic": []}
+    for case, asked, judged, _ in samples:
+        for candidate, signals in in_order(judged, ranking, 1):
+            kind = "right" if is_right(case, candidate) else "wrong" if case.answers else "off topic"
+            firsts[kind].append(strength(asked, candidate, signals))
+    for kind, found in firsts.items():
+        figure(f"first hit {kind}: median strength", np.median(found))
+        figure(f"first hit {kind}: share above 0.4", np.mean(np.array(found) > 0.4))
 
 
 def main():
@@ -158,6 +177,7 @@ def main():
     print("ranking:", ranking)
     sure = weights.STRENGTH_WITH_MODEL if options.model else weights.STRENGTH
     print("strength:", fit_strength(samples, ranking, list(sure)))
+    report_strength(samples, weights.WITH_MODEL if options.model else weights.WORDS_ALONE)
 
 
 if __name__ == "__main__":

@@ -16,11 +16,11 @@ from lsp_search.query.question import Rewrite
 
 MAX_CHARACTERS = 4000
 MAX_WORDS = 60
-MAX_CONCEPTS = 16
+MAX_CONCEPTS = 24
 SYNONYM_SHARE = 0.7
 _LIBRARY_SHARE = 0.25
 _SETTING_SHARE = 0.8
-_DIRECT = 0.25
+_DEVELOPMENT, _DIRECT, _DIRECT_WITHOUT_IMPORTS = 0.1, 0.3, 0.8
 _FOUNDATION_SHARE = 0.8
 _FILLER = frozenset(
     WORD.findall(
@@ -34,6 +34,7 @@ _PREPOSITIONS = {"in", "with", "using", "from", "of", "on", "for", "when", "with
 _LANGUAGE = re.compile(
     r"\b(?:(?:in|with|using) )?(?:python3?|javascript|typescript|rust|golang)\b[:,]?", re.I
 )
+_EXCEPTION = re.compile(r"(?<![\w.])[\w.]++(?:(?<=Error)|(?<=Exception)): (?=\w+\W+\w)")
 _DOTTED = re.compile(r"[\w@/$-]++(?:(?:\.|::)[\w/$-]++)*+")
 
 
@@ -57,18 +58,17 @@ class Asked:
     nearness: dict[str, float]  # of modules and packages: 1 for those that the file uses
     outside: set[str]
     subject: str | None  # the name under the cursor
+    is_error: bool
     is_name: bool  # the whole question is one name
 
     @property
     def wanted(self) -> set[str]:
-        """The terms that are worth showing in a snippet."""
-        return {
-            term
-            for c in self.concepts
-            if c.weight > _LIBRARY_SHARE and not c.is_joined
-            for term in c.terms
-            if len(self.concepts) == 1 or c.terms[term] == 1
-        }
+        """The terms that a snippet should show. Synonyms only count for a question of one word."""
+        telling = [c for c in self.concepts if c.weight > _LIBRARY_SHARE and not c.is_joined]
+        if self.is_name and not self.names[0].isalpha():
+            return set()
+        is_short = len([c for c in telling if next(iter(c.terms)) not in terms(self.subject or "")]) == 1
+        return {t for c in telling for t, share in c.terms.items() if share == 1 or is_short}
 
     def nearness_of(self, shard: Shard, module: str) -> float:
         own = self.nearness.get(module, 0)
@@ -81,15 +81,17 @@ class Asked:
 
 
 def read_question(rewrite: Rewrite, stack: Stack, shards: Sequence[Shard]) -> Asked:
-    text, subject = rewrite.local[:MAX_CHARACTERS], None if rewrite.own_subject else stack.subject
-    words = WORD.findall(text)[:MAX_WORDS]
+    text = rewrite.local[:MAX_CHARACTERS]
+    # An exception's class says little next to its message.
+    telling = _EXCEPTION.sub("", text)
+    words = WORD.findall(telling)[:MAX_WORDS]
     known = {
         name.lower()
         for shard in shards
         if not shard.package.standard
         for name in (_spoken(shard), *shard.header.modules)
     }
-    spelled = [name.replace("::", ".") for name in _DOTTED.findall(text)[:MAX_WORDS]]
+    spelled = [name.replace("::", ".") for name in _DOTTED.findall(telling)[:MAX_WORDS]]
     libraries = known.intersection(word.lower() for word in (*words, *spelled))
     return Asked(
         text=text,
@@ -100,7 +102,8 @@ def read_question(rewrite: Rewrite, stack: Stack, shards: Sequence[Shard]) -> As
         submodules=tuple(f"{name}." for name in stack.imports if "." in name),
         nearness=_nearness(stack, shards),
         outside=_outside(text, stack, known),
-        subject=subject.name.replace("::", ".") if subject and not subject.is_import else None,
+        subject=None if rewrite.own_subject else _subject(stack),
+        is_error=rewrite.sent.is_error or telling != text,
         is_name=len(spelled) == 1,
     )
 
@@ -130,8 +133,18 @@ def without_language(text: str) -> str:
     return _LANGUAGE.sub("", text[:MAX_CHARACTERS]).strip() or text[:MAX_CHARACTERS]
 
 
+def _subject(stack: Stack) -> str | None:
+    if stack.subject and not stack.subject.is_import:
+        return stack.subject.name.replace("::", ".")
+    return stack.cursor_name
+
+
 def _nearness(stack: Stack, shards: Sequence[Shard]) -> dict[str, float]:
-    nearness = {described_by(p): 0.1 if p.development else _DIRECT for p in stack.packages if p.direct}
+    # With no imports to go by, the manifest is the best evidence of what the user works with.
+    direct = _DIRECT if stack.imports else _DIRECT_WITHOUT_IMPORTS
+    nearness = {
+        described_by(p): _DEVELOPMENT if p.development else direct for p in stack.packages if p.direct
+    }
     for item in stack.items:
         if item.kind == "library":
             for name in {item.name, described_by(item.package) if item.package else item.name}:

@@ -52,7 +52,7 @@ class Matches:
             for term, postings in found.items():
                 self._counts[term] += len(postings.codes)
         self.rarity = {term: self._rarity(count) for term, count in self._counts.items()}
-        self.concepts = [c for c in asked.concepts if not c.is_joined or any(map(self._counts.get, c.terms))]
+        self.concepts = [concept for concept in map(self._usable, asked.concepts) if concept.terms]
 
     def shares(self, concept: Concept) -> dict[str, float]:
         """What each term of a concept is worth. A rare synonym is worth no more than the word asked."""
@@ -81,6 +81,13 @@ class Matches:
         for _, place, number in heapq.nlargest(CANDIDATES, scored) + heapq.nlargest(CANDIDATES // 2, close):
             chosen[place].add(number)
         return [c for shard, ids in zip(shards, chosen, strict=True) if ids for c in self._load(shard, ids)]
+
+    def _usable(self, concept: Concept) -> Concept:
+        """A word that no doc has still counts as unanswered, unless we made it up or it is not Latin."""
+        first, *others = concept.terms
+        if self._counts[first] or (first.isascii() and not concept.is_joined):
+            return concept
+        return Concept(dict.fromkeys(others, 1), concept.weight)
 
     def _best_of(self, shard: Shard, worth: dict[str, float]) -> list[tuple[float, int]]:
         impact = weights.IMPACT

@@ -4,6 +4,7 @@ import heapq
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
+from operator import itemgetter
 
 from lsp_search.installed.search.found import Ranked
 from lsp_search.installed.store.layout import ERROR_MARK
@@ -15,6 +16,7 @@ _LEAST_TERMS = 2
 _COMPARED = 30
 _LEAST_WORDS = 3
 _SHOWN = 3
+_CLOSE = 0.03  # a message that agrees less than another is not the one that was raised
 
 
 def raised(text: str, shards: Sequence[Shard]) -> list[Ranked]:
@@ -34,11 +36,12 @@ def raised(text: str, shards: Sequence[Shard]) -> list[Ranked]:
             if count >= max(_LEAST_TERMS, 0.6 * min(size, len(wanted)))
         ]
     found = []
-    for _, place, number in heapq.nlargest(_COMPARED, likely):
+    for _, place, number in sorted(heapq.nlargest(_COMPARED, likely), key=itemgetter(1)):  # the nearest first
         entry = shards[place].entry(number)
         if strength := _agreement(words, WORD.findall(entry.doc.lower())):
             found.append(Ranked(shards[place].package, entry, strength))
-    return sorted(found, key=lambda ranked: -ranked.strength)[:_SHOWN]
+    found.sort(key=lambda ranked: -ranked.strength)
+    return [ranked for ranked in found[:_SHOWN] if ranked.strength >= found[0].strength - _CLOSE]
 
 
 def _agreement(asked: list[str], message: list[str]) -> float:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from pathlib import PurePath
 from typing import NamedTuple
 
 from lsp_search.common.escape import one_line
@@ -29,11 +30,14 @@ class Ranked(NamedTuple):
 def to_hit(ranked: Ranked, wanted: Collection[str]) -> Hit:
     """`wanted` are the terms that the snippet should show."""
     package, entry, strength = ranked
-    is_error = entry.kind == "error"
+    place = f"{PurePath(entry.path).name}:{entry.line + 1}"
     return Hit(
-        title=one_line(f"{title_of(entry)}: {entry.doc}" if is_error else title_of(entry), 160),
+        title=one_line(title_of(entry), 160),
         url=url_of(package, entry),
-        snippet=one_line(entry.doc if is_error else _snippet(entry, wanted), SNIPPET_CHARACTERS),
+        snippet=one_line(
+            f"“{entry.doc}” ({place})" if entry.kind == "error" else _snippet(entry, wanted),
+            SNIPPET_CHARACTERS,
+        ),
         symbol=None if entry.kind == "section" else entry.name,
         package=package.name,
         version=package.version,
@@ -47,6 +51,7 @@ def _snippet(entry: Entry, wanted: Collection[str]) -> str:
     lacking = set(wanted).difference(terms(f"{entry.name} {opening}"))
     best, most = "", 0
     for passage in _PASSAGE_END.split(entry.doc[:_SCANNED_CHARACTERS]) if lacking else ():
+        passage = _HEADING.sub("", passage)
         lowered = passage.lower()
         # A stem is nearly always the start of its word, and this is far cheaper than stemming the passage.
         may_win = sum(term.rstrip("i") in lowered for term in lacking) > most and not _NOT_PROSE.match(
@@ -56,11 +61,9 @@ def _snippet(entry: Entry, wanted: Collection[str]) -> str:
             best, most = passage, count
     if not best:
         return opening or entry.signature
-    passage = plain(_HEADING.sub("", best), entry.markup)
+    passage = plain(best, entry.markup).lstrip("-* ")
     first = min((at for term in lacking if (at := passage.lower().find(term.rstrip("i"))) >= 0), default=0)
-    start = passage.rfind(". ", 0, first) + 2 if first > SNIPPET_CHARACTERS // 3 else 0
-    return (
-        f"{one_line(opening, SNIPPET_CHARACTERS // 3)} … {passage[start if start > 1 else 0 :]}".removeprefix(
-            " … "
-        )
-    )
+    if first > SNIPPET_CHARACTERS // 3:  # begin at the sentence that matched
+        passage = passage[:first].rpartition(". ")[2] + passage[first:]
+    lead = one_line(opening, SNIPPET_CHARACTERS // 3).removesuffix("…")
+    return f"{lead} … {passage}" if lead and not passage.startswith(lead) else passage

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from operator import itemgetter
 from pathlib import Path
 
@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from lsp_search.common.hits import Hit
 from lsp_search.context.stack import Stack
-from lsp_search.installed.lookup import Lookup
-from lsp_search.installed.names import BUILTINS, short_name
+from lsp_search.installed.lookup import Found, Lookup
+from lsp_search.installed.names import BUILTINS, short_name, top_module
 from lsp_search.installed.search import weights
 from lsp_search.installed.search.asked import Asked, read_question
 from lsp_search.installed.search.candidates import Candidate, Matches
@@ -24,27 +24,34 @@ from lsp_search.installed.search.vectors import Similar
 from lsp_search.installed.store.shard import Shard
 from lsp_search.query.question import Rewrite
 
+_NAMES_IN_ERROR = 2
+
 Judged = tuple[Candidate, dict[str, float]]
 
 
 def find(
     rewrite: Rewrite, stack: Stack, shards: Sequence[Shard], limit: int, similar: Mapping[Path, Similar]
 ) -> list[Hit]:
-    asked = read_question(rewrite, stack, shards)
-    judged = judge(asked, shards, similar)
-    chosen = in_order(judged, weights.WITH_MODEL if similar else weights.WORDS_ALONE, limit)
-    ranked, ceiling = _by_name(asked, shards), 1.0
-    for candidate, signals in chosen:
-        ceiling = min(ceiling, strength(asked, candidate, signals))
+    asked, lookup = read_question(rewrite, stack, shards), Lookup(shards)
+    # The words of an error seldom describe the API that would help.
+    ceiling = weights.BESIDE_AN_ERROR if asked.is_error else 1.0
+    ranked: dict[tuple[str, str, int], Ranked] = {}
+
+    def add(found: Found, name: str) -> None:
+        """A name that a package only passes on is shown once, with the docs of the original."""
+        origin = lookup.origin(found)
+        key = origin.package.name, origin.entry.name, origin.entry.line
+        ranked.setdefault(key, Ranked(found.package, replace(origin.entry, name=name), ceiling))
+
+    for found, name in _by_name(asked, lookup):
+        add(found, name)
+    weighting = weights.WITH_MODEL if similar else weights.WORDS_ALONE
+    for candidate, signals in in_order(judge(asked, shards, similar), weighting, limit):
+        ceiling = min(ceiling, strength(asked, candidate, signals, is_first=not ranked))
         if ceiling >= WEAKEST:
-            ranked.append(Ranked(candidate.shard.package, candidate.shard.entry(candidate.id), ceiling))
-    if rewrite.sent.is_error:  # the words of an error seldom describe the API that would help
-        ranked = [found._replace(strength=min(found.strength, weights.BESIDE_AN_ERROR)) for found in ranked]
-    ranked = sorted(raised(asked.text, shards) + ranked, key=lambda found: -found.strength)
-    distinct: dict[tuple[str, str, int], Ranked] = {}
-    for found in ranked:
-        distinct.setdefault((found.entry.path, found.entry.doc or found.entry.name, found.entry.line), found)
-    return [to_hit(found, asked.wanted) for found in list(distinct.values())[:limit]]
+            add(Found(candidate.shard.entry(candidate.id), candidate.shard.package), candidate.card.name)
+    best = sorted([*raised(asked.text, shards), *ranked.values()], key=lambda one: -one.strength)
+    return [to_hit(one, asked.wanted) for one in best[:limit]]
 
 
 def judge(asked: Asked, shards: Sequence[Shard], similar: Mapping[Path, Similar]) -> list[Judged]:
@@ -68,18 +75,13 @@ def in_order(judged: list[Judged], weighting: Mapping[str, float], limit: int) -
     return [pair for _, pair in heapq.nlargest(limit, varied, key=itemgetter(0))]
 
 
-def _by_name(asked: Asked, shards: Sequence[Shard]) -> list[Ranked]:
-    """The entry whose full name is all that was asked, be it an alias, inherited or passed on."""
-    if not asked.is_name:
-        return []
-    name, lookup = asked.names[0], Lookup(shards)
-    found = lookup.find(f"{BUILTINS}.{name}") or lookup.find(name)
-    if not found:
-        return []
-    entry, package = (found := lookup.origin(found)).entry, found.package
-    if "." not in name and entry.kind == "module" and not asked.nearness.get(name):
-        return []  # a plain word that happens to name a module
-    is_as_public = name.partition(".")[0] == entry.name.partition(".")[0] and name.count(
-        "."
-    ) <= entry.name.count(".")
-    return [Ranked(package, replace(entry, name=name) if is_as_public else entry, 1.0)]
+def _by_name(asked: Asked, lookup: Lookup) -> Iterator[tuple[Found, str]]:
+    """What has the full name that is the question, or that an error speaks of, with the name to show."""
+    in_error = [name for name in asked.names if "." in name and asked.is_error]
+    for name in asked.names if asked.is_name else in_error[:_NAMES_IN_ERROR]:
+        found = lookup.find(f"{BUILTINS}.{name}") or lookup.find(name)
+        is_plain_word = "." not in name and not asked.nearness.get(name)
+        if found and not (is_plain_word and found.entry.kind == "module"):
+            own = found.entry.name
+            is_as_public = top_module(name) == top_module(own) and name.count(".") <= own.count(".")
+            yield found, name if is_as_public else own

@@ -12,7 +12,6 @@ from lsp_search.installed.search.candidates import Candidate, Matches
 from lsp_search.installed.search.popularity import users
 from lsp_search.installed.search.vectors import Similar
 from lsp_search.installed.store.layout import IN_NAME, IN_OWNER, LEVELS, SUMMARY_SHIFT, Card
-from lsp_search.installed.store.selection import is_standard
 from lsp_search.installed.terms import shared_length, terms, whole, word_terms
 
 _SUMMARY = [(code >> SUMMARY_SHIFT & LEVELS) / LEVELS for code in range(256)]
@@ -67,17 +66,18 @@ class Signals:
             "deprecated": card.deprecated,
             "module": card.kind == "module",
             "class": card.kind in ("class", "type"),
-            "attribute": card.kind == "attribute",
+            "attribute": card.kind == "attribute" and not (owner == module and card.summary),
             "section": is_section,
             "near": asked.nearness_of(shard, module),
             "submodule": card.name.startswith(asked.submodules),
             "named": asked.names_library(shard, module),
-            "standard": is_standard(shard.package),
+            "standard": shard.package.standard,
             "built_in": is_built_in(module),
         }
         spelling = max(map(partial(_spells, card), asked.names)) if asked.names and not is_section else 0
         signals["is_asked"], signals["is_spelled"] = (spelling, 0) if asked.is_name else (0, spelling)
-        is_subject = asked.subject and short == short_name(asked.subject) and signals["near"] > 0.5
+        signals["is_spelled"] += 1.5 * (not asked.is_name and card.name in asked.names and "." in card.name)
+        is_subject = asked.subject and short == short_name(asked.subject) and signals["near"] > 0.2
         signals["subject"] = (
             signals["mentioned"] * _spells(card, asked.subject) if asked.subject and is_subject else 0
         )

@@ -9,13 +9,19 @@ from lsp_search.installed.search.candidates import Candidate
 from lsp_search.installed.store.layout import LEVELS
 
 WEAKEST = 0.1  # below this an entry is not shown
-_BY_NAME = 0.9
+_BY_NAME, _NAMESAKE, _HALF_NAMESAKE = 0.9, 0.6, 0.4
 _OFF_TOPIC_SHARE = 0.35
 
 
-def strength(asked: Asked, candidate: Candidate, signals: Mapping[str, float]) -> float:
+def strength(
+    asked: Asked, candidate: Candidate, signals: Mapping[str, float], *, is_first: bool = True
+) -> float:
     if signals["is_asked"]:
-        return _BY_NAME
+        is_at_hand = signals["near"] > 0.5 or signals["built_in"] or not asked.names[0].isalpha()
+        is_meant = is_at_hand and not signals["internal"] and (is_first or signals["is_asked"] == 1)
+        return _BY_NAME if is_meant else _NAMESAKE if signals["is_asked"] == 1 else _HALF_NAMESAKE
+    if signals["subject"]:
+        return round(0.5 + 0.4 * signals["mentioned"], 3)
     odds = weights.score(
         weights.STRENGTH_WITH_MODEL if "similarity" in signals else weights.STRENGTH, signals
     )

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
+from lsp_search import __version__
 from lsp_search.context.stack import Package
 from lsp_search.installed.names import Release, release_of
 from lsp_search.installed.readers.python.distribution import is_from_index, source_roots
@@ -21,7 +22,7 @@ _NOT_SOURCES = {"node_modules", "target", "__pycache__"}
 def release_prefix(release: Release) -> str:
     """How the file names of all shards of this version begin."""
     readable = re.sub(r"[^\w.]+", "_", f"{release.name}_{release.version}", flags=re.ASCII)[-60:]
-    return f"{readable}-{_digest((VERSION, *release))}-"
+    return f"{readable}-{_digest((__version__, VERSION, *release))}-"
 
 
 def shard_name(package: Package) -> str:

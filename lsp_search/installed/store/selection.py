@@ -15,7 +15,7 @@ _READABLE = {"python", "npm", "cargo", "go"}
 
 
 class Selection(NamedTuple):
-    first: list[Package]  # imported, standard and direct, in that order
+    first: list[Package]  # standard (it takes longest), imported and direct, in that order
     rest: list[Package]
     left_out: int  # by MAX_PACKAGES
 
@@ -41,7 +41,7 @@ def select(stack: Stack, foundations: Iterable[str] = ()) -> Selection:
 
     def urgency(package: Package) -> float:
         is_needed = needed and not needed.isdisjoint((described_by(package), *package.modules))
-        return max(weights.get(described_by(package), 0), 0.6 * is_standard(package), 0.1 * bool(is_needed))
+        return max(weights.get(described_by(package), 0), 0.9 * is_standard(package), 0.1 * bool(is_needed))
 
     # Typings come before the package that they describe, whose plain JavaScript says less.
     on_disk = [p for p in stack.packages if p.location and p.ecosystem in ecosystems]

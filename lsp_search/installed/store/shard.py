@@ -10,10 +10,12 @@ import msgspec
 
 from lsp_search.context.stack import Package
 from lsp_search.installed.entry import Entry
-from lsp_search.installed.store.layout import Card, Header
+from lsp_search.installed.store.layout import IN_NAME, Card, Header
+from lsp_search.installed.terms import whole
 
 T = TypeVar("T")
 _CACHE_KIB = 128
+_NAMESAKES = 500
 
 
 class Postings(NamedTuple):
@@ -66,9 +68,16 @@ class Shard:
         rows = self._rows("SELECT id FROM names WHERE parent = ? AND name = ?", parent, short)
         return [number for (number,) in rows]
 
+    def defines(self, short_name: str) -> bool:
+        ids, codes = self.postings([term := whole(short_name)]).get(term, Postings((), b""))
+        named = [number for number, code in zip(ids, codes, strict=True) if code & IN_NAME]
+        return any(card.name.endswith(f".{short_name}") for card in self.cards(named[:_NAMESAKES]).values())
+
     def children(self, name: str) -> list[tuple[str, int]]:
-        """The short names and ids of the entries that stand directly under a name."""
-        return self._rows("SELECT name, id FROM names WHERE parent = ?", name)
+        """The short names and ids of the entries that stand directly under a name, errors aside."""
+        return self._rows(
+            "SELECT name, id FROM names WHERE parent = ? AND id < ?", name, len(self.header.priors)
+        )
 
     def close(self) -> None:
         if self._db:

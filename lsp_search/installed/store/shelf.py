@@ -31,6 +31,7 @@ class Shelf:
 
     def __init__(self, folder: Path) -> None:
         self.folders = [folder]  # new shards go in the last
+        self.unusable: set[Path] = set()  # damaged shards that could not be deleted
         self._lock = threading.RLock()
         self._names: dict[Package, tuple[str, float]] = {}
         self._shards: dict[tuple[str, str | None], Shard] = {}
@@ -99,7 +100,7 @@ class Shelf:
             shard.package = package
             return shard
         for path in (folder / name for folder in self.folders):
-            if os.access(path, os.F_OK):
+            if os.access(path, os.F_OK) and path not in self.unusable:
                 with contextlib.suppress(OSError):
                     os.utime(path)  # eviction spares what was used lately
                 shard = self._shards[key] = Shard(path, package)
@@ -120,6 +121,8 @@ class Shelf:
             for key in [key for key, shard in self._shards.items() if shard.path == path]:
                 self._shards.pop(key).close()
         remove(path)
+        if os.access(path, os.F_OK):
+            self.unusable.add(path)
 
 
 def _foundations(shards: list[Shard]) -> set[str]:

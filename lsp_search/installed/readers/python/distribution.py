@@ -11,7 +11,17 @@ from lsp_search.context.stack import Package
 
 MAX_FILE_BYTES = 2_000_000
 MAX_LISTING_BYTES = 20_000_000
-_NOT_API = {"tests", "_tests", "_vendor", "_vendored", "vendored", "site-packages", "conftest", "__main__"}
+_NOT_API = {
+    "tests",
+    "_tests",
+    "_vendor",
+    "_vendored",
+    "vendored",
+    "typeshed",
+    "site-packages",
+    "conftest",
+    "__main__",
+}
 _SUFFIXES = (".py", ".pyi", ".so", ".pyd")
 _FINDER_TARGET = re.compile(r"'(\w+)': '([^']+)'")
 

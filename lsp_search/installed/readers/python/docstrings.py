@@ -1,10 +1,14 @@
 """Finds the docs that do not stand in a definition's own body."""
 
+import re
+
 from lsp_search.installed.readers.python.model import Definition, Module
 from lsp_search.installed.readers.python.resolver import Resolver
 from lsp_search.installed.readers.python.syntax import clean
 
 _BORROWING_STEPS = 4
+# CPython takes this off a docstring, and makes it the signature.
+_SIGNATURE_HEADER = re.compile(r"\A\w+\((?s:.{0,1000}?)\)\n--\n+")
 
 
 def attach_docs(resolver: Resolver) -> None:
@@ -14,7 +18,7 @@ def attach_docs(resolver: Resolver) -> None:
         for name, doc in module.attached_docs:
             found = resolver.spelled(name, module) or _anywhere(resolver, name, top, module)
             if found and (not found.doc or found.in_stub or found.kind != "class"):
-                found.doc = clean(doc)
+                found.doc = _SIGNATURE_HEADER.sub("", clean(doc))
         for name, origin in module.borrowed_docs:
             if found := resolver.spelled(name, module):
                 found.doc = found.doc or _borrowed(resolver, origin, module, _BORROWING_STEPS)

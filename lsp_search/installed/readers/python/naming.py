@@ -133,12 +133,14 @@ class Naming:
         """Whether the members of a base are known by the name of this subclass."""
         if base not in self.names:
             return True
-        is_better_known = (
-            self._depth(heir) < self._depth(base)
-            or base in self.internal
-            or (base.name.endswith(("Base", "Mixin")) and self.uses(heir) > self.uses(base))
+        if heir in self.internal:
+            return False
+        is_scaffolding = base.name.endswith(("Base", "Mixin")) or base.name == heir.name
+        if is_scaffolding and self.uses(heir) > self.uses(base):
+            return True
+        return base not in self._prominent and (
+            self._depth(heir) < self._depth(base) or base in self.internal
         )
-        return is_better_known and base not in self._prominent and heir not in self.internal
 
     def _depth(self, definition: Definition) -> int:
         return self.names[definition][0].count(".")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from lsp_search.installed.readers.python.model import Definition, Module
 
+MAX_DEPTH = 50  # of a chain of imports and aliases, or of bases
 _RANK = {"class": 0, "function": 0, "property": 0, "import": 1, "value": 2}
 
 
@@ -73,17 +74,18 @@ class Resolver:
             base = self.spelled(name, cls.module)
             yield name, base if base and base.kind == "class" and base is not cls else None
 
-    def lineage(self, cls: Definition) -> list[Definition]:
+    def lineage(self, cls: Definition, depth: int = 0) -> list[Definition]:
         """The class and those of its bases that the package defines, each before its own bases."""
         if cls not in self._lineages:
             self._lineages[cls] = [cls]
-            walked = [cls, *(above for _, base in self.bases(cls) if base for above in self.lineage(base))]
-            self._lineages[cls] = list(dict.fromkeys(reversed(walked)))[::-1]
+            bases = [base for _, base in self.bases(cls) if base and depth < MAX_DEPTH]
+            walked = [cls, *(above for base in bases for above in self.lineage(base, depth + 1))]
+            self._lineages[cls] = list(dict.fromkeys(reversed(walked)))[::-1][: 2 * MAX_DEPTH]
         return self._lineages[cls]
 
     def _once(self, owner: Definition, name: str, find: Callable[[], Definition | None]) -> Definition | None:
         key, cycles = (owner, name), self._cycles
-        if key in self._resolving:
+        if key in self._resolving or len(self._resolving) > MAX_DEPTH:
             self._cycles += 1
             return None
         self._resolving.add(key)
@@ -102,6 +104,13 @@ class Resolver:
         if len(bindings) > 1:
             bindings = sorted(bindings, key=lambda binding: (binding.in_stub, _RANK[binding.kind]))
         for binding in bindings:
+            if (
+                binding.kind == "value"
+                and binding.in_stub
+                and bindings[0].kind == "value"
+                and not bindings[0].in_stub
+            ):
+                continue  # `zeros = empty` in a stub only says that the two have one type
             found = self._follow(binding)
             if found and not (submodule and found.kind == "module"):
                 return _merged(found, bindings)
@@ -145,6 +154,8 @@ def _merged(chosen: Definition, bindings: list[Definition]) -> Definition:
         is_overload = other.path == chosen.path and other.kind == chosen.kind == "function"
         if is_overload and not chosen.in_stub and other.line > chosen.line and not chosen.doc:
             chosen.signature, chosen.line = other.signature, other.line  # the implementation comes last
+        elif is_overload and "LiteralString" in chosen.signature:  # typeshed lists this special case first
+            chosen.signature = other.signature
         chosen.doc = chosen.doc or other.doc
         chosen.doc_from = chosen.doc_from or other.doc_from
         chosen.instance_of = chosen.instance_of or other.instance_of

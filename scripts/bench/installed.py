@@ -1,0 +1,157 @@
+"""The installed docs through the server: API finding, warm latency, and cold indexing beside griffe.
+
+It needs LSP_SEARCH_API_ENV, an environment with the packages of relevance/requirements.txt. With
+LSP_SEARCH_MODEL (a hub name or a folder) it also measures the ranking with that model.
+"""
+
+import os
+import statistics
+import subprocess
+import sys
+import threading
+import time
+
+import psutil
+
+from scripts.bench.harness import family, scratch
+from scripts.bench.installed_cases import ENVIRONMENT, api_finding, own_environment
+from scripts.bench.report import figure, p95
+from tests.support.client import Client
+from tests.support.needs import DATA, ROOT
+
+TARGETS = {  # hit@5, MRR@10, MRR@10 when the library is not imported, p95 in ms
+    "no model": (0.55, 0.40, 0.28, 25),
+    "with the model": (0.70, 0.53, 0.43, 150),
+}
+# As a documentation tool would use it: every package and the standard library, without running any of them.
+GRIFFE = """
+import logging, pathlib, sys, sysconfig, griffe
+logging.disable(logging.CRITICAL)
+folders = [*pathlib.Path(sys.argv[1]).rglob("site-packages"), pathlib.Path(sysconfig.get_path("stdlib"))]
+for folder in folders[:1] + folders[-1:]:
+    loader = griffe.GriffeLoader(search_paths=[folder], allow_inspection=False)
+    for path in folder.iterdir():
+        if (path.suffix == ".py" or (path / "__init__.py").exists()) and path.name != "test":
+            try:
+                loader.load(path.stem)
+            except Exception:
+                pass
+"""
+
+
+class Watch:
+    """Samples the memory and processor time of the server and its workers."""
+
+    def __init__(self, client):
+        self.peak_megabytes, self._seconds = 0, {}
+        self._stop = threading.Event()
+        self._thread = threading.Thread(target=self._sample, args=(client,))
+
+    def __enter__(self):
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_):
+        self._stop.set()
+        self._thread.join()
+
+    @property
+    def seconds(self):
+        return sum(self._seconds.values())
+
+    def _sample(self, client):
+        while not self._stop.wait(0.03):
+            try:
+                processes = family(client)
+                self._seconds |= {process.pid: sum(process.cpu_times()[:2]) for process in processes}
+                megabytes = sum(process.memory_info().rss for process in processes) / 2**20
+            except psutil.Error:  # a worker has just ended
+                continue
+            self.peak_megabytes = max(self.peak_megabytes, megabytes)
+
+
+def settings(**more):
+    return {"offline": True, "sources": ["installed"], "pythonEnvironment": str(ENVIRONMENT)} | more
+
+
+def ask(client, path, cases):
+    """The rank of each case's first right answer by group, and the times that it took."""
+    ranks, own_times, round_trips = {}, [], []
+    for case in cases:
+        uri = client.open(path, case.buffer)
+        client.command("stack", uri=uri)
+        started = time.perf_counter()
+        reply = client.command("search", query=case.question, uri=uri, maxResults=10)
+        round_trips.append(1000 * (time.perf_counter() - started))
+        own_times.append(reply["sources"][0]["ms"])
+        right = [case.is_answered_by(result["symbol"] or result["title"]) for result in reply["results"]]
+        ranks.setdefault(case.group, []).append(right.index(True) + 1 if any(right) else float("inf"))
+        client.close_buffer(uri)
+    return ranks, own_times, round_trips
+
+
+def report_ranks(label, ranks, hit_target=None, mrr_target=None):
+    figure(f"{label}: hit@5", statistics.mean(rank <= 5 for rank in ranks), at_least=hit_target)
+    figure(f"{label}: MRR@10", statistics.mean(1 / rank for rank in ranks), at_least=mrr_target)
+
+
+def finding(home, label, **more):
+    hit, mrr, mrr_not_imported, latency = TARGETS[label]
+    with Client(home, settings(**more)) as client:
+        started = time.perf_counter()
+        with Watch(client) as watch:
+            client.command("index", uri=client.open(home / "first.py", ""))
+        if more:
+            figure(f"{label}: embedding the environment", time.perf_counter() - started, "s")
+            figure(f"{label}: peak memory while embedding", watch.peak_megabytes, "MB", at_most=400)
+        client.close_buffer((home / "first.py").as_uri())
+        ranks, own_times, round_trips = ask(client, home / "main.py", api_finding())
+    report_ranks(label, ranks["imported"], hit, mrr)
+    report_ranks(f"{label}, library not imported", ranks["not imported"], None, mrr_not_imported)
+    figure(f"{label}: warm query p95, the source alone", p95(own_times), "ms")
+    figure(f"{label}: warm query p95, request to reply", p95(round_trips), "ms", at_most=latency)
+
+
+def finding_here(home):
+    with Client(home, {"offline": True, "sources": ["installed"]}) as client:
+        client.command("index", uri=client.open(ROOT / "main.py", ""))
+        ranks, _, _ = ask(client, ROOT / "main.py", own_environment())
+    report_ranks("no model, this project's environment", ranks["own"])
+
+
+def cold(home):
+    with Client(home, settings()) as client, Watch(client) as watch:
+        started = time.perf_counter()
+        uri = client.open(home / "main.py", "import os\nimport numpy as np\nimport pandas as pd\n")
+        reply = client.command("search", query="merge two dataframes", uri=uri)
+        assert any(result["symbol"].startswith("pandas.") for result in reply["results"])
+        figure("cold: the imported packages answer after", time.perf_counter() - started, "s", at_most=5)
+        entries = client.command("index", uri=uri)["entries"]
+        seconds = time.perf_counter() - started
+    figure(f"cold: all {entries} entries indexed after", seconds, "s")
+    figure("cold: processor time of the server and its workers", watch.seconds, "s")
+    figure("cold: peak memory of the server and its workers", watch.peak_megabytes, "MB", at_most=400)
+    figure("index on disk", sum(path.stat().st_size for path in home.rglob("*.db")) / 2**20, "MB")
+
+    started, before = time.perf_counter(), os.times().children_user
+    subprocess.run([sys.executable, "-c", GRIFFE, ENVIRONMENT], check=True)
+    griffe = time.perf_counter() - started
+    figure("griffe loads the same", griffe, "s")
+    figure("griffe's processor time", os.times().children_user - before, "s")
+    figure("cold indexing / griffe", seconds / griffe, at_most=0.5)
+
+
+def main():
+    if not (ENVIRONMENT.is_dir() and (DATA / "relevance").is_dir()):
+        print("skipped: set LSP_SEARCH_API_ENV and LSP_SEARCH_DATA")
+        return
+    with scratch() as home:
+        cold(home)
+        finding(home, "no model")
+        if model := os.environ.get("LSP_SEARCH_MODEL"):
+            finding(home, "with the model", model=model, offline=False)
+        finding_here(home)
+
+
+if __name__ == "__main__":
+    main()
