@@ -133,7 +133,7 @@ def _statements(source: bytes, root: Node, start: int, end: int) -> tuple[int, i
     beyond = bisect_right(places, end, key=lambda at: root.child(at).start_byte)
     earlier = map(root.child, reversed(places[:first][-_NEIGHBOURS:]))
     later = map(root.child, places[beyond:][:_NEIGHBOURS])
-    low = next((node.end_byte for node in earlier if node.is_named and not node.has_changes), 0)
+    low = next((node.end_byte for node in earlier if node.is_named), 0)
     high = next(
         (node.start_byte for node in later if node.is_named and node.end_byte > node.start_byte), len(source)
     )

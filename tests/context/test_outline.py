@@ -99,6 +99,15 @@ def test_the_size_of_the_query_s_windows_changes_nothing(language_id):
     assert (set(narrow.imports), narrow.names) == (set(wide.imports), wide.names)
 
 
+def test_typing_in_one_statement_never_parses_much_more_than_it():
+    text = "".join(f"def step_{n}():\n    return {n}\n\n" for n in range(500))
+    edited = Outline(language_for("python"), text.encode())
+    with patch.object(outline, "parse", wraps=syntax.parse) as parse:
+        for length in range(1, 60):
+            edited.update(text.replace("return 250", f"return {'x' * length}").encode())
+    assert max(len(call.args[1]) for call in parse.call_args_list) < 200
+
+
 def test_deep_nesting_is_survived(workspace):
     text = "import 'zod'\nx = " + "[" * 20_000 + "$0" + "]" * 20_000
     workspace.stack("a.js", text)
