@@ -21,7 +21,7 @@ _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _UNTYPED = ("", "application/octet-stream", "binary/octet-stream")
 _TEXT_TYPE = re.compile(r"^text/|json|xml$|javascript|yaml|toml|x-sh$")
 _STARTS_AS_HTML = re.compile(r"\s*<(?:!doctype html|html|head|body|!--|div|p|h1|meta|title)\b", re.IGNORECASE)
-_FRONT_MATTER = re.compile(r"---\r?\n(?=[\w-]+:)(.{0,8000}?)\n---\r?\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"--- *\n(?=[\w-]+:)(.{0,8000}?)\n--- *\n", re.DOTALL)
 _LANGUAGES = {
     "py": "python", "rs": "rust", "js": "javascript", "ts": "typescript", "rb": "ruby", "yml": "yaml",
     "h": "c", "cs": "csharp", "kt": "kotlin", "c": "c", "cpp": "cpp", "css": "css", "diff": "diff",
@@ -58,11 +58,12 @@ def from_reply(body: bytes, content_type: str, url: str) -> Page | str:
     if not text.strip():
         raise no_text()
     language = "json" if "json" in kind else "xml" if kind.endswith("xml") else _LANGUAGES.get(suffix, "text")
-    content = code_block(re.sub(r"\r\n?", "\n", text), language)
+    content = code_block(_with_line_feeds(text), language)
     return Page(url=url, title=one_line(path.name, MAX_TITLE), content=content)
 
 
 def from_markdown(markdown: str, title: str | None, url: str) -> Page:
+    markdown = _with_line_feeds(markdown)
     if front := _FRONT_MATTER.match(markdown):  # often not valid YAML
         named = re.search(r"^title:(.*)", front[1], re.MULTILINE)
         title = title or (named and named[1].strip().strip("\"'"))
@@ -77,6 +78,10 @@ def from_markdown(markdown: str, title: str | None, url: str) -> Page:
         title = plain(content.split("\n", line + 1)[line].lstrip("#")[:1000]).replace("`", "")
     title = one_line(title or "", MAX_TITLE)
     return Page(url=url, title=title, content=content, anchors=anchors, truncated=len(lines) > MAX_LINES)
+
+
+def _with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _refuse_unreadable_type(kind: str, body: bytes) -> None:

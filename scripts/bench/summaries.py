@@ -11,6 +11,7 @@ import re
 import statistics
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 from nltk.stem import PorterStemmer
@@ -35,7 +36,7 @@ def load(name):
 
 
 def as_html(sentences, per_paragraph):
-    """The sets keep no paragraphs, so they are served both one sentence and several to a paragraph."""
+    """The sets keep no paragraphs. Joining sentences also runs list items and captions into the next."""
     marked = [re.sub("`([^`]+)`", r"<code>\1</code>", html.escape(sentence)) for sentence in sentences]
     starts = range(0, len(marked), per_paragraph)
     return "".join(f"<p>{' '.join(marked[start : start + per_paragraph])}</p>" for start in starts)
@@ -57,10 +58,14 @@ def through_page(client, web, query, answers):
     return client.command("summarize", url=web.url + path, query=query)
 
 
-def through_api(client, web, query, answers):
+def through_api(client, web, query, answers, per_paragraph=1):
     number = len(web.routes)
     items = [
-        {"answer_id": at, "score": answer.get("votes") or 0, "body": as_html(answer["sentences"], 3)}
+        {
+            "answer_id": at,
+            "score": answer.get("votes") or 0,
+            "body": as_html(answer["sentences"], per_paragraph),
+        }
         for at, answer in enumerate(answers, 1)
     ]
     path = f"/stackexchange/questions/{number}"
@@ -165,6 +170,9 @@ def main():
                 choose = our_method(route, client, web)
                 figure(f"TechSumBench ROUGE-2, {name}", rouge_2(choose, threads), at_least=0.41)
                 figure(f"SOSum F1, {name}", sentence_f1(choose, answers), at_least=0.54)
+            choose = our_method(partial(through_api, per_paragraph=3), client, web)
+            figure("TechSumBench ROUGE-2, API, three sentences run together", rouge_2(choose, threads))
+            figure("SOSum F1, API, three sentences run together", sentence_f1(choose, answers))
     peers = {
         "sumy TextRank": sumy_method(TextRankSummarizer),
         "sumy LexRank": sumy_method(LexRankSummarizer),

@@ -46,7 +46,7 @@ def test_text_passes_through(body, content_type, name, content):
     assert from_reply(body.encode(), content_type, URL + name).content == content
 
 
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_markdown_has_a_title_and_anchors(newline):
     lines = ["---", "title: 'Pools: a guide'", "---", "## Use `it` [now](a)!", "```sh", "# no", "```"]
     lines += ["## Use it now", "## 安装 {#setup}"]

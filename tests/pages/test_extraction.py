@@ -62,6 +62,12 @@ def test_a_page_of_links_keeps_them():
     assert read(f"<main><h1>Index</h1><ul>{MENU}</ul></main>").content.count("](https://site.test/") == 12
 
 
+def test_links_with_descriptions_are_content_inside_an_article():
+    cards = f"<a href=/other><h3>Another guide</h3></a><p>{ANSWER}</p>" * 8
+    page = read(f"<article><div>{BODY}</div><div>{cards}</div></article>")
+    assert page.content.count(ANSWER) == 8
+
+
 def test_chinese_news_without_semantic_markup():
     text = "连接池会保持连接打开，下一次请求就不必重新握手，因此延迟明显降低。"
     links = "".join(f"<p><a href=/{n}>今日热点新闻排行第{n}条</a></p>" for n in range(20))

@@ -164,6 +164,7 @@ def test_plain_text_is_prose():
     [
         ["Use v1.2, e.g. Debian's build.", "Call `a. B` first!", "then stop.", "Why?"],
         ["It works (mostly. See below) today.", "`x` is next."],
+        ["There is one catch to this:", "The pool is shared.[1]", "Note: It is not locked."],
         ["It is written in C.", "It has lists, maps, etc. and more."],
     ],
 )

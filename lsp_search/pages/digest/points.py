@@ -1,5 +1,6 @@
 """The key points: sentences that are central, on the subject, early, well voted and able to stand alone."""
 
+import math
 import re
 
 import numpy as np
@@ -44,11 +45,11 @@ def _form(sentence: Sentence) -> float:
     text = sentence.text
     length = len(text.encode(errors="ignore")) / _FULL_LENGTH
     return (
-        0.35 / (1 + sentence.place)
+        0.5 / math.sqrt(1 + sentence.place)
         + 0.2 * min(length, 1)
         - 0.06 * max(length - 2, 0)
         + 0.12 * bool(ENDED.search(text))
-        - 0.5 * is_label(text)
+        - 0.3 * is_label(text)
         - sum(cost for cost, flaw in _FLAWS if flaw.search(text))
     )
 

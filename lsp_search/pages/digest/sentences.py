@@ -14,13 +14,16 @@ _INLINE = re.compile(
     r"(?:(?<!_)|(?!\w))"
     r"|(?P<entity>&#?\w{1,12};))"
 )
-_BOUNDARY = re.compile(r"""`[^`]*+`|[.!?]++["'”’)]*+ (?=\S)|[。！？]++[”’」』）]*+""")
+_BOUNDARY = re.compile(
+    r"""`[^`]*+`|[.!?]++["'”’)]*+(?:\[\d+\])*+ (?=\S)|(?<!\d): (?=[A-Z][a-z ])|[。！？]++[”’」』）]*+"""
+)
 _ABBREVIATION = re.compile(
     r"(?:\b(?:e\.?g|i\.?e|vs|cf|viz|approx|fig|incl|resp|mrs?|dr)|^\d+)\.$", re.IGNORECASE
 )
 _ENDS_A_WORD = re.compile(r"(?<!etc)(?<=[a-z)`]{3})[.?!] ")
 _CODE_SPAN = re.compile(r"`[^`]*`")
 _LONGEST_ASIDE = 300  # a bracket that stays open for longer was never meant to close
+_SHORTEST_LEAD_IN = 5  # words; "Note:" belongs to what follows it
 ENDED = re.compile(r"[.。][\"'”’)）]?$")
 
 
@@ -48,6 +51,8 @@ def sentences(text: str) -> list[str]:
 
 def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
     end = stop.end()
+    if stop[0] == ": " and text.count(" ", start, end) < _SHORTEST_LEAD_IN:
+        return False
     if _ABBREVIATION.search(text[max(start, end - 12) : end - 1]):
         return False
     if end - start < _LONGEST_ASIDE and text.count("(", start, end) > text.count(")", start, end):

@@ -8,6 +8,7 @@ from lsp_search.common.links import Links
 from lsp_search.pages.html.clutter import Clutter, unlinked_size
 from lsp_search.pages.html.layout import Layout
 from lsp_search.pages.html.model import Block
+from lsp_search.pages.html.nodes import ancestors
 from lsp_search.pages.html.platforms import ARTICLES
 from lsp_search.pages.html.selection import main_blocks
 from lsp_search.pages.html.writer import write
@@ -26,7 +27,7 @@ def article(
             layout = Layout(found[0], links, Clutter(found[0], is_content=True))
             if _is_enough(layout, body):
                 return write(layout.blocks)
-    for scope in filter(None, (body.css_first("main, [role=main]"), body)):
+    for scope in filter(None, (body.css_first("main, [role=main]") or _titled_article(body), body)):
         layout = Layout(scope, links, Clutter(scope, is_content=False, keep_comments=keep_comments))
         if scope is body or _is_enough(layout, body):
             break
@@ -37,6 +38,11 @@ def article(
         if _prose_size(more) > _PLENTY or not blocks:
             return write(more, more_depth)
     return write(blocks, depth)
+
+
+def _titled_article(body: LexborNode) -> LexborNode | None:
+    title = body.css_first("article h1")
+    return next((above for above in ancestors(title) if above.tag == "article"), None) if title else None
 
 
 def _prose_size(blocks: list[Block]) -> int:

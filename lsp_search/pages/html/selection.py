@@ -28,7 +28,10 @@ def main_blocks(blocks: list[Block], boxes: list[Box]) -> tuple[list[Block], int
 
 def _main_box(blocks: list[Block], boxes: list[Box]) -> Box:
     """From the box with the most prose and the fewest links, narrow while one box holds nearly all of it."""
-    prose = [0.0, *accumulate(map(_prose_unless_teaser, [blocks[0], *blocks], blocks))]
+    # Where a site marks its content, the links in it are likely to be the author's.
+    is_marked = boxes[-1].tag != "body"
+    weights = map(_prose, blocks) if is_marked else map(_prose_unless_teaser, [blocks[0], *blocks], blocks)
+    prose = [0.0, *accumulate(weights)]
     noise = [0, *accumulate(block.linked if _is_link(block) else 0 for block in blocks)]
     code = [0, *accumulate(block.kind == "code" for block in blocks)]
 
@@ -36,7 +39,7 @@ def _main_box(blocks: list[Block], boxes: list[Box]) -> Box:
         return prose[box.end] - prose[box.start]
 
     best = boxes[-1]
-    if best.tag == "body":  # links inside <main> are likely to be the author's
+    if not is_marked:
         best = max(boxes, key=lambda box: prose_in(box) - _LINK_COST * (noise[box.end] - noise[box.start]))
         best = best if prose_in(best) >= _SENTENCE else boxes[-1]
     elif noise[-1] > 2 * prose[-1]:  # a page of links
@@ -77,7 +80,7 @@ def _prose(block: Block) -> float:
 def _prose_unless_teaser(before: Block, block: Block) -> float:
     """A short paragraph under a link is more often another page's first lines."""
     is_teaser = _is_link(before) and block.kind == "text" and block.size < 8 * _SENTENCE
-    return _prose(block) * (0.1 if is_teaser else 1)
+    return 0 if is_teaser else _prose(block)
 
 
 def _is_link(block: Block) -> bool:
