@@ -1,7 +1,7 @@
 """The commands that read pages: fetch and summarize, and the pages of a search's results."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from pathlib import Path
 from urllib.parse import unquote, urldefrag
 
@@ -13,6 +13,7 @@ from lsp_search.common.failures import Failure, UsageError
 from lsp_search.common.markdown import sanitize
 from lsp_search.common.messages import Message, message
 from lsp_search.common.page import Page
+from lsp_search.common.settings import Settings
 from lsp_search.pages.summary import summarize as summarize_pages
 from lsp_search.ranking.credibility import label
 from lsp_search.ranking.result import Result
@@ -48,7 +49,7 @@ async def fetch(services: Services, command: Command) -> Answer:
         "source": source,
     }
     document = page_document(page, label(page.url, command.stack, sites), content)
-    return Answer(fields=fields, document=document, panel=summary_panel(page.title, None), page=page)
+    return Answer(fields=fields, document=document, panel=summary_panel(page.title, None))
 
 
 async def summarize(services: Services, command: Command) -> Answer:
@@ -92,8 +93,11 @@ async def summarize(services: Services, command: Command) -> Answer:
     )
 
 
-async def page_panel(services: Services, page: Page) -> d.Document:
-    return summary_panel(page.title, await summarize_pages(services.worker, [page], None))
+async def page_panels(services: Services, url: str, settings: Settings) -> AsyncIterator[d.Document]:
+    """For a page in the cache: its title at once, then its summary. Nothing is sent."""
+    if page := await services.reader.cached(url, settings):
+        yield summary_panel(page.title, None)
+        yield summary_panel(page.title, await summarize_pages(services.worker, [page], None))
 
 
 async def with_pages(services: Services, command: Command, findings: Findings, patience: float) -> Findings:

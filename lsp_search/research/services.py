@@ -10,7 +10,6 @@ from lsp_search.common.cache import Cache
 from lsp_search.common.config import Configuration
 from lsp_search.common.folders import cache_folder
 from lsp_search.common.messages import Message
-from lsp_search.common.page import Page
 from lsp_search.common.progress import Progress, silent
 from lsp_search.common.settings import Settings
 from lsp_search.common.tasks import Tasks
@@ -60,7 +59,6 @@ class Answer(Struct, kw_only=True):
     document: Document
     panel: Document | None = None  # for a hover
     brief: Sequence[Message] = ()  # says all that the document does, so an editor shows this instead
-    page: Page | None = None  # the one that was fetched
     succeeded: bool = True
 
 

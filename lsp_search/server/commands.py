@@ -141,5 +141,7 @@ class _Run:
             return
         if self._buffer and self._place and (self._name == "search" or arguments.show == "hover"):
             self._buffer.pin(self._place, answer.panel)
-        if arguments.url:
-            server.remember_page(arguments.url, answer)
+        if arguments.url and self._name == "summarize":
+            server.page_panels.put(arguments.url, answer.panel)
+        elif arguments.url:
+            server.page_panels.prepare(arguments.url)

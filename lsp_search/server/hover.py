@@ -29,11 +29,8 @@ async def hover(server: "SearchServer", params: types.HoverParams) -> types.Hove
     if not buffer:
         return None
     place = buffer.place(params.position.line, params.position.character)
-    panel = (
-        buffer.panel_at(place)
-        or server.page_panels.get(url_at(buffer, place) or "")
-        or await _import_panel(server, uri, place)
-    )
+    panel, url = buffer.panel_at(place), url_at(buffer, place)
+    panel = panel or await (server.page_panels.get(url) if url else _import_panel(server, uri, place))
     if not panel:
         return None
     from lsp_search.render.markdown import Markdown

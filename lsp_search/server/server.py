@@ -17,20 +17,19 @@ from lsp_search.common.settings import Settings
 from lsp_search.common.tasks import Tasks
 from lsp_search.context.session import Session
 from lsp_search.context.stack import Stack, Subject
-from lsp_search.render.document import Document
 from lsp_search.server.buffers import Buffers, Place, key_of, path_of
 from lsp_search.server.client import Client
 from lsp_search.server.configuration import LiveConfiguration
 from lsp_search.server.documents import Documents
+from lsp_search.server.page_panels import PagePanels
 from lsp_search.server.protocol import Protocol
 
 if TYPE_CHECKING:
-    from lsp_search.research.services import Answer, Services
+    from lsp_search.research.services import Services
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
-MAX_PAGE_PANELS = 200
 # Editors hold back the language's own hover until ours is in, so a cold project's first one is given up on.
 _SUBJECT_PATIENCE_S = 0.5
 
@@ -47,7 +46,7 @@ class SearchServer(LanguageServer):
         self.configuration = LiveConfiguration(config_file, offline=offline, on_change=self._report_problems)
         self.session = Session()
         self.documents = Documents()
-        self.page_panels: dict[str, Document] = {}
+        self.page_panels = PagePanels(self)
         self.tasks = Tasks()
         self._services: Services | None = None
         self._loaded: dict[object, Any] = {}
@@ -103,25 +102,10 @@ class SearchServer(LanguageServer):
         except TimeoutError:
             return None
 
-    def remember_page(self, url: str, answer: "Answer") -> None:
-        """A page that was only read gets its title at once, and its summary a moment later."""
-        if answer.page and url not in self.page_panels:
-            self.tasks.start(self._summarise_for_hover(url, answer))
-        if answer.panel and not (answer.page and url in self.page_panels):
-            self.page_panels[url] = answer.panel
-        if len(self.page_panels) > MAX_PAGE_PANELS:
-            del self.page_panels[next(iter(self.page_panels))]
-
     def report_server_error(self, error: Exception, source: object) -> None:
         """Commands tell the user themselves. Nothing else is worth interrupting them for."""
         if getattr(error, "code", None) == types.ErrorCodes.InternalError:
             log.error("%s", getattr(error, "data", None) or error)
-
-    async def _summarise_for_hover(self, url: str, answer: "Answer") -> None:
-        from lsp_search.research.reading import page_panel
-
-        assert answer.page
-        self.page_panels[url] = await page_panel(await self.services(), answer.page)
 
     def _root(self) -> Path | None:
         uris = [*(folder.uri for folder in self.buffers.folders.values()), self.buffers.root_uri]

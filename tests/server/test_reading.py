@@ -73,14 +73,14 @@ def test_fetch_content_fills_the_first_results(start, three_results):
     assert "was not read" in reply["markdown"]
 
 
-def test_a_url_that_was_read_hovers_with_its_summary(start, web, tmp_path):
+def test_a_url_that_any_window_read_hovers_with_its_summary(start, web, tmp_path):
     web.routes["/page"] = Reply(PAGE)
     client = start(**ALLOWED)
     uri = client.open(tmp_path / "notes.txt", f"see {web.url}/page.", "plaintext")
     assert client.hover(uri, 0, 10) is None
-    client.command("fetch", url=f"{web.url}/page")
+    start(**ALLOWED).command("fetch", url=f"{web.url}/page")
     deadline = time.monotonic() + 60
-    while SENTENCES[0] not in client.hover(uri, 0, 10) and time.monotonic() < deadline:
+    while SENTENCES[0] not in (client.hover(uri, 0, 10) or "") and time.monotonic() < deadline:
         time.sleep(0.05)
     assert SENTENCES[0] in client.hover(uri, 0, 10)
     assert len(web.requests) == 1
