@@ -20,6 +20,7 @@ _ABOUT_VERSIONS = re.compile(
 )
 # Their major versions differ so much that an answer for another is wrong.
 _REWRITTEN = frozenset(["pydantic", "react-router", "vue", "svelte", "tailwindcss", "sqlalchemy", "next.js"])
+_EMBEDDED = frozenset(["html", "css", "sql"])  # asked about from within a library of any language
 _KINDRED = ({"javascript", "typescript", "vue", "svelte"}, {"c", "cpp"}, {"java", "kotlin"})
 _OPERATOR = re.compile(r"(?<!\S)(?:-\S+|[a-z]+:[^\s:]\S*)")  # it names no subject
 _FOLLOW_UP_WORDS = 4
@@ -40,7 +41,8 @@ def bearing_on(question: str, stack: Stack) -> Bearing:
         tech for tech in mentioned(asked, loosely=True) if tech in surely or _is_meant(tech, asked, items)
     ]
     said = [tech.name for tech in named if tech.kind != "language"]
-    if any(_is_foreign(tech, stack) for tech in named):
+    foreign = {tech.name for tech in named if _is_foreign(tech, stack)}
+    if foreign and not (foreign <= _EMBEDDED and _by_topic(asked, items)):
         tools = {tech.name for tech in named if tech.kind == "tool"}
         return Bearing(libraries=tuple(name for name in said if name not in tools), own_subject=True)
     unlisted = [

@@ -34,7 +34,7 @@ _SIGNS = {
     "cpp": r"\b(?:LNK|C)\d{4}\b|\bstd::\w+<",
     "python": r"Traceback \(most|\b(?:Attribute|Import|ModuleNotFound|Key|Value|Indentation|OS)Error\b"
     r"|object (?:is|has) no|\[Errno |positional argument",
-    "go": r"goroutine \d|^go: ",
+    "go": r"goroutine \d|^go: |^panic: ",
     "java": r"\bjavax?\.\w+\.",
     "php": r"\bPHP \w+",
     "javascript": r"\bReferenceError|Uncaught \w*Error|Cannot read propert|is not a function|\bnode:"
@@ -56,13 +56,15 @@ def tool_of_error(line: Line) -> str | None:
     return next((tool for tool, sign in _TOOL_SIGNS.items() if re.search(sign, line.text)), None)
 
 
-def language_of_error(text: str) -> str | None:
+def language_of_error(lines: list[Line]) -> str | None:
+    text = "\n".join(line.raw for line in lines)
+    stated = "\n".join(line.text for line in lines)
     suffixes = Counter(_FILE.findall(text)).most_common(8)
     by_file = [language_of(Path(f"file{suffix}")).removesuffix("react") for suffix, _ in suffixes]
     languages = [
         name for name in by_file if name not in ("html", "css", "sql", "groovy") and for_language(name)
     ]
-    by_sign = [name for name, sign in _SIGNS.items() if re.search(sign, text, re.MULTILINE)]
+    by_sign = [name for name, sign in _SIGNS.items() if re.search(sign, stated, re.MULTILINE)]
     return next(iter([name for name in by_sign if name in languages] + languages + by_sign), None)
 
 

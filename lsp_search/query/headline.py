@@ -24,8 +24,9 @@ _ROOM_IN_DETAIL = (0, 17, 17, MAX_WORDS)
 _THIN = 4
 _NEARBY = 12  # lines
 _LEAD_IN = re.compile(
-    r"""^(?:Caused by|Exception in thread "[^"]*"|Unhandled exception\.|--->|code(?= [A-Z])|= note|= help):?"""
-    r"|^(?i:error|warning)(?= ?[:\[]|  ):?|^.*?\b(?:fatal )?error(?= [A-Z]+\d+:)"
+    r"^.*?\b(?:error|warning)(?= [A-Z]+\d+:)|^(?i:error|warning)(?= ?[:\[]|  ):?"
+    r"""|^(?:Caused by|Exception in thread "[^"]*"|Unhandled exception\.|--->|= note|= help):?"""
+    r"|^code(?= [A-Z])"
     r"|thread '[^']*'(?: \(\d+\))?|\(Caused by|Failed to execute goal .{0,200}?on project \S+|-> \[Help \d\]"
 )
 _ASIDE = re.compile(

@@ -70,11 +70,13 @@ _NOISE = _any_of(
     r"(?i:stack ?(?:back)?trace|a complete log|require stack|in file included|node\.js v)",
 )
 _EDITORS_CODE = re.compile(r"^(.*)(?<![a-z])ts\((\d{4,5})\)")  # as VS Code shows TypeScript's
+_JVM_CLASS = re.compile(r"(?<=NoClassDefFoundError: )[\w/]+")  # which is no path
 _CARETS = re.compile(r"[\s|]*[~^][\s~^]*$")
 _LABEL = re.compile(r"\|[\s|_]*[-^~]+ (?=\w)")  # rustc's remark under the source
 _CLASS = r"(?:[\w$]++(?:\.|::|\\))*(?:[A-Z][\w$]*(?:Error|Exception)|Exception|(?<=\.)\w*[Ee]rror)"
 _EXCEPTION = _any_of(
-    rf'(?:^|[:\]>"] |Uncaught (?:\(in promise\) )?|[Ee]xception(?: is|\.)? )\[?{_CLASS}(?:[:\]]|$| ?[(\[]| at )',
+    rf'(?:^|[:\]>"] |Uncaught (?:\(in promise\) )?|[Ee]xception(?: is|\.)? )'
+    rf"\[?{_CLASS}(?:[:\]]|$| ?[(\[]| at )",
     rf"\((?:{_CLASS}|\w+::\w+)\)$|^(?:[A-Z]\w+::)+[A-Z]\w+(?::| \()",  # Ruby
 )
 _CODED = _any_of(
@@ -83,7 +85,7 @@ _CODED = _any_of(
 )
 _SEVERITY = _any_of(
     r"(?:^|: |\] )(?:PHP )?(?:(?:\w+ )?error|fatal|panic|(?:致命)?错误)(?: ?:| response| from)",
-    r"^error |\bld: (?!warning)|panicked at|undefined (?:reference|symbol)|segmentation fault",
+    r"^error |\bld: (?!warning)|panicked at|undefined (?:reference|symbol)|segmentation fault|^\*\*\* \w",
     flags=re.IGNORECASE,
 )
 _SUMMARY = _any_of(
@@ -130,6 +132,7 @@ def _read(raw: str) -> Line:
         start = prefix.end()
     text = raw[start:].lstrip()
     indent = len(raw) - start - len(text)
+    text = _JVM_CLASS.sub(lambda name: name[0].replace("/", "."), text)
     text = _EDITORS_CODE.sub(r"TS\2: \1", text)
     if _FRAME.match(text):
         return Line(raw, text, indent, Rank.NOISE, is_frame=True)

@@ -12,6 +12,7 @@ from lsp_search.query.origin import Library, Origins, public_libraries
 ERROR_CODE = re.compile(
     r"(?:TS|CS|CA|BC|FS|IDE|SYSLIB|MSB|NU|NETSDK|LNK|NG|SC|SA|RZ|XA|AADSTS|IDX|DEP|HHH|DL)\d{3,7}"
     r"|(?:CVE-\d{4}|ORA|PLS|TNS)-\d{4,7}|[EW]\d{3,4}|E11000|[CDRU]\d{4}|[FB]\d{3}|P[1-6]\d{3}|PL[CERW]\d{4}"
+    r"|(?:GLIBC|GLIBCXX|CXXABI)_[\d.]+"
     r"|0x[8Cc][0-9A-Fa-f]{7}"  # Windows
     r"|[0-5][\dA-Z]P\d\d|HY[\dT]\d\d|42S\d\d|IM0\d\d"  # SQLSTATE
 )

@@ -5,7 +5,7 @@ import sys
 from typing import NamedTuple
 
 from lsp_search.context.stack import Package, Stack
-from lsp_search.known.technologies import ECOSYSTEMS, Technology, for_import, for_package
+from lsp_search.known.technologies import ECOSYSTEMS, Technology, for_import, for_package, technology
 from lsp_search.query import lexicon
 
 _SEPARATOR = re.compile(r"::|[./\\]")
@@ -88,6 +88,11 @@ class Origins:
                 STANDARD_LIBRARY
                 if known.kind in ("standard", "language")
                 else Library(_search_word(known), tracker)
+            )
+        if _STANDARD_ROOTS.match(name) and name.startswith(("com.", "org.")):  # org.apache.kafka
+            tools = (technology(part) for part in reversed(name.split(".")[1:3]) if part != "apache")
+            return next(
+                (Library(tool.name) for tool in tools if tool and tool.kind == "tool"), STANDARD_LIBRARY
             )
         if _STANDARD_ROOTS.match(name) or prefixes[-1] in _PYTHON_MODULES:
             return STANDARD_LIBRARY

@@ -26,7 +26,7 @@ from lsp_search.query.private_words import find_private_words
 from lsp_search.query.removals import Removals
 from lsp_search.query.secrets import find_secrets, mask_secrets
 from lsp_search.query.spans import HOLE, Span, replace
-from lsp_search.query.vouching import vouched_names
+from lsp_search.query.vouching import raised_by_library, vouched_names
 from lsp_search.query.wording import Wording
 
 MAX_SHOWN = 200
@@ -35,9 +35,12 @@ _NAMES_OF_CODE = 8
 _LIBRARY_PART = re.compile(
     r"(?:(?:site|dist)-packages|node_modules|registry|gems|pkg[\\/]mod|vendor|[Ll]ib)[\\/].*"
 )
-_STRING_OR_COMMENT = re.compile(
-    r"""(?s:\"\"\".*?(?:\"\"\"|\Z)|/\*.*?(?:\*/|\Z)|`.*?(?:`|\Z))|"(?:\\.|[^"\\\n])*"?|'[^'\n]*'|(?://|#\s|--\s).*"""
+_DATA_OR_COMMENT = re.compile(
+    r'(?s:""".*?(?:"""|\Z)|/\*.*?(?:\*/|\Z)|`.*?(?:`|\Z))'
+    r"""|"(?:\\.|[^"\\\n])*"?|'[^'\n]*'|(?://|#\s|--\s).*"""
+    r"|(?<=[A-Z])=.*"  # the value of an environment variable
 )
+_ONE_NAME = re.compile(r"([\w.:]+)(?:!|<[A-Z](?:, ?[A-Z])*>)")  # select!, Vec<T>
 _CODE_MARKS = re.compile(r"\w\(|[={};]|\w\.\w|::|^\s*(?:import|from|use|def|class)\b", re.MULTILINE)
 
 
@@ -50,11 +53,9 @@ class Extract(NamedTuple):
 
 
 def extract(text: str, stack: Stack, settings: Settings, removals: Removals, *, is_error: bool) -> Extract:
-    text = excerpt(text)
-    lines = read_lines(text)
+    lines = read_lines(excerpt(text))
     if is_error or _is_error(lines):
-        language = language_of_error(text)
-        return _Reader(stack, settings, removals, language).error(lines)
+        return _Reader(stack, settings, removals, language_of_error(lines)).error(lines)
     return _Reader(stack, settings, removals, None).selection(lines)
 
 
@@ -77,6 +78,7 @@ class _Reader:
             self._wording.learn(self._holed(line.raw))
         stated = [self._holed(lines[at].text) for at in telling]
         names.vouched.update(imported_by_library(lines, telling[0], origins))
+        names.vouched.update(raised_by_library(stated[0], names) if failing else ())
         names.vouched.update(name for line in stated for name in vouched_names(line, names))
         words = chosen_words([self._wording.clauses(part) for line in stated for part in sentences(line)])
         # The library whose exception it is comes first.
@@ -88,10 +90,12 @@ class _Reader:
     def selection(self, lines: list[Line]) -> Extract:
         selected = "\n".join(line.raw for line in lines[:_NEARBY_LINES])
         text = self._holed(selected)
-        code = _STRING_OR_COMMENT.sub(" ", text)
+        code = _DATA_OR_COMMENT.sub(" ", text)
         is_prose = not _is_code(text) or not code.strip()
         if is_prose or chinese.is_chinese(code):
             words = chosen_words([self._wording.clauses(one_line(text.replace(HOLE, " , "), MAX_LINE))])
+        elif (one := _ONE_NAME.fullmatch(code.strip())) and self._wording.names_in(one[1]) == [one[1]]:
+            words = [one[0]]
         else:
             names = self._wording.names_in(code)
             words = [name for name in names if name not in lexicon.group("keywords")][

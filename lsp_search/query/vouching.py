@@ -25,10 +25,16 @@ _KEYWORD = re.compile(r"(?<=unexpected keyword argument ')\w+")
 _OPENSSL_CODE = re.compile(r"(?<=error:)[0-9A-F]{8}(?=:)")
 # A linter's rule before or after its message, and the error and operation that an AWS client names.
 _TOOLS_OWN = re.compile(
-    r"""(?:\ \ \[?|\w\(|^(?=\S+:\ [A-Z'"]))((?:@?[a-z-]+/)?[a-z]+(?:-[a-z]+)+)(?:[\])]?$|:\ )
-    | \b(report(?:[A-Z][a-z]+){2,}) | error\ occurred\ \((\w+)\) | when\ calling\ the\ (\w+)\ operation""",
-    re.VERBOSE,
+    r"""(?:  \[?|\w\(|^(?=\S+: [A-Z'"]))((?:@?[a-z-]+/)?[a-z]+(?:-[a-z]+)+)(?:[\])]?$|: )"""
+    r"|\b(clippy::[a-z_]+)|\b(report(?:[A-Z][a-z]+){2,})"
+    r"|error occurred \((\w+)\)|when calling the (\w+) operation"
 )
+
+
+def raised_by_library(line: str, names: PublicNames) -> list[str]:
+    """The class of an error whose innermost frame is a public library's."""
+    raised = re.match(r"[A-Z]\w+(?=:|$)", line)
+    return [raised[0]] if raised and names.is_plain(raised[0]) and not names.is_suspect(raised[0]) else []
 
 
 def vouched_names(line: str, names: PublicNames) -> Iterator[str]:
@@ -44,5 +50,5 @@ def vouched_names(line: str, names: PublicNames) -> Iterator[str]:
     yield from _OPENSSL_CODE.findall(line)
     for match in _TOOLS_OWN.finditer(line):
         name = match[match.lastindex or 0]
-        if names.is_plain(name.removeprefix("report").rpartition("/")[2].removesuffix("-deps")):
+        if names.is_plain(re.sub("^report|^clippy::|.*/|-deps$", "", name)):
             yield name

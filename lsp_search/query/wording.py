@@ -150,7 +150,8 @@ class Wording:
         if is_suspect:
             qualifies_next = after and after not in group("function") and after not in group("failure")
             return bool(qualifies_next) and lexicon.is_common(word) and not is_domain
-        return _is_ordinary_here(text, before, after)
+        follows_quote = token_at(tokens, at - 1).kind == "quote" and text.islower()  # the `x` statement
+        return _is_ordinary_here(text, before, after) or (follows_quote and lexicon.is_common(word))
 
     def _is_hyphenated_prose(self, text: str) -> bool:
         """`heap-use-after-free` or `implicitly-deleted`, as against a row of nouns like `order-service`."""

@@ -23,6 +23,7 @@ _RUNTIMES = {
     "libpython3.11", "numpy", "pandas", "django", "sqlalchemy", "pyright", "typescript", "libnode108",
     "react-dom", "libclang-cpp14", "cargo", "git", "golang-1.19-src", "postgresql-15", "php8.2-cli",
 }  # fmt: skip
+_IDENTITIES = {"user", "host", "database", "table", "column", "schema", "role", "module", "package", "named"}
 _CORE_PHP = "Array|String|Filesystem|JSON|PCRE|Date|Variable|Session|Network|Multibyte|MySQLi|cURL|Function"
 # Verbs, adverbs and particles. Private names are nouns, so a noun must have been seen in a message.
 _NOT_NOUNS = {"v", "vd", "d", "ad", "a", "c", "p", "r", "f", "m", "u", "uj", "ul", "df"}
@@ -82,10 +83,12 @@ def pairs(readings: Readings, vocabulary: Mapping[str, str]) -> dict[str, str]:
         )
         if count >= (2 if is_term else 4) and first in vocabulary and second in vocabulary:
             followers[first].add(second)
-    # A language's own jargon, such as `unindent`, is in no dictionary, and is known only by its company.
+    # A language's own jargon, such as `unindent` or `interface conversion`, is known only by its company.
     for source, reading in readings.items():
         for first, second in reading.pairs if source.name in _RUNTIMES else ():
-            if (first in vocabulary) != (second in vocabulary) and {first, second} <= reading.words:
+            is_term = first in slots - _IDENTITIES and second not in group("domain") and second in vocabulary
+            is_jargon = (first in vocabulary) != (second in vocabulary) and {first, second} <= reading.words
+            if is_term or (is_jargon and first not in _IDENTITIES):
                 followers[first].add(second)
     return {word: " ".join(sorted(following)) for word, following in followers.items()}
 
@@ -93,31 +96,25 @@ def pairs(readings: Readings, vocabulary: Mapping[str, str]) -> dict[str, str]:
 def names(work: Path, readings: Readings) -> dict[str, str]:
     """Each public name with its owner: a standard library, one well-known library, or several."""
     mentioned = _counted(reading.compounds for reading in readings.values())
+    found = {name: SHARED for name, count in mentioned.items() if count >= 3 or _FAILURE.fullmatch(name)}
     owners = defaultdict(set)
     for source, reading in readings.items():
         library = for_import("python" if source.registry == "pypi" else "javascript", _import_name(source))
         is_library = (library and library.kind != "tool") or source.name in DEBIAN_LIBRARIES.split()
-        if is_library:
-            settings = (name for name in reading.compounds if re.fullmatch("[A-Z]+(_[A-Z]+){1,3}", name))
-            owners |= {name: {SHARED} for name in settings}
+        for name in reading.compounds if is_library or source.name in _RUNTIMES else ():
+            if name.isidentifier() and len(parts_of(name)) <= 4:
+                found[name] = SHARED
         for name in reading.defined:
             is_short = len(parts_of(name)) <= 2 and source.name not in _MOSTLY_INTERNAL
-            is_api = (
-                is_library and not name.isupper() and (is_short or name in mentioned or _HOOK.match(name))
-            )
-            if is_api or _FAILURE.fullmatch(name):
+            is_api = not name.isupper() and (is_short or name in mentioned or _HOOK.match(name))
+            if (is_library and is_api) or _FAILURE.fullmatch(name):
                 owners[name].add(library.name if library and source.registry != "debian" else SHARED)
-    found = {name: owner.pop() if len(owner) == 1 else SHARED for name, owner in owners.items()}
-    found = {
-        name: SHARED for name, count in mentioned.items() if count >= 3 or _FAILURE.fullmatch(name)
-    } | found
-    standard = {name for reading in readings.values() for name in reading.standard} | _builtins(work)
-    telling = (
-        name for name in standard if len(parts_of(name)) <= 4 or name in mentioned or _FAILURE.fullmatch(name)
-    )
-    found |= dict.fromkeys(telling, STANDARD)
-    # `Mark` and `Page` are types somewhere, but more often people.
+    found |= {name: owner.pop() if len(owner) == 1 else SHARED for name, owner in owners.items()}
     languages = _counted(reading.standard for reading in readings.values())
+    for name in {*languages, *_builtins(work)}:
+        if len(parts_of(name)) <= 4 or name in found or _FAILURE.fullmatch(name):
+            found[name] = STANDARD
+    # `Mark` and `bob` are defined somewhere, but are more often people.
     proper = (word for word in _dictionary(work) if word.istitle())
     people = {name for word in proper for name in (word, word.lower()) if languages[name] < 5}
     return {name: owner for name, owner in found.items() if name not in people and 1 < len(name) <= 50}

@@ -19,19 +19,25 @@ _CODE = {"py", "js", "mjs", "cjs", "go", "rs", "rb", "php", "java"}
 _CATALOGUES = {"mo", "ftl", "properties", "class", "resources"}
 _CHINESE_FILE = re.compile(r"zh[-_](CN|cn|Hans)")
 _LITERAL = re.compile(
-    rb"""^[ \t]*(?:[#*]|//|/\*).*|\"\"\"(?s:.*?)\"\"\"|("[^"\n]*"|'[^'\n]*'|`[^`]{0,600}`)""", re.M
+    rb'^[ \t]*(?:[#*]|//|/\*).*|"""(?s:.*?)"""'  # comments and docstrings are passed over
+    rb"""|("[^"\n]*"|'[^'\n]*'|`[^`]{0,600}`)""",
+    re.MULTILINE,
 )
 _PRINTABLE = re.compile(rb"[ -~]{12,}")
-_SENTENCE = re.compile(r"[a-z]{2} [a-z]{2,} [a-zA-Z%]|[A-Z][a-z]+ [A-Za-z][a-z]{2,}\W?$")
+_SENTENCE = re.compile(r"[a-z]{2} [a-z]{2,} [a-zA-Z%]|\w{3} [a-z]{3,}: |[A-Z][a-z]+ [A-Za-z][a-z]{2,}\W?$")
 _PACKED = re.compile("[A-Za-z][a-z]{19}")  # words run together, as in a compression dictionary
 _RUN = re.compile(r"(?<![\w%$\\{./-])[A-Za-z]+(?:'t)?(?: [A-Za-z]+(?:'t)?)*(?![\w/=-]|\.\w)")
-_COMPOUND = re.compile(r"(?<![\w%$\\{./-])(?=\w*(?:[-_.]\w|[a-z][A-Z]))[A-Za-z]\w*+(?:[-.]\w++)*+(?![/%{-])")
+_COMPOUND = re.compile(
+    r"(?<![\w%$\\{./-])(?=\w*(?:[-_.]\w|[a-z][A-Z]))"  # it has more than one part
+    r"[A-Za-z]\w*+(?:[-.]\w++)*+(?![/%{-])"
+)
 
 _PYTHON = rb"^(?: {4}){0,2}(?:class|def|async def) ([A-Za-z]\w+|__\w+__)|^([A-Z][A-Z_\d]+) ?[:=]"
 _DEFINITIONS = {
     "py": _PYTHON,
     "pyi": _PYTHON,
-    "ts": rb"^ *(?:export |declare |abstract )*(?:class|interface|type|function|var|const|enum) ([A-Za-z]\w+)[ <(:]"
+    "ts": rb"^ *(?:export |declare |abstract )*"
+    rb"(?:class|interface|type|function|var|const|enum) ([A-Za-z]\w+)[ <(:]"
     rb"|^(?: {2}| {4}| {8})(?:readonly |static )?([a-z]\w+)\??[(<:]",
     "txt": rb"^pkg (?!syscall|debug)(?:[\w/]+/)?(\w+), (?:func|type|var|method \(.*?\)) (\w+)",
     "rs": rb"\bpub (?:const |unsafe |async )*(?:fn|struct|enum|trait|type|mod) ([A-Za-z]\w+)"

@@ -157,6 +157,8 @@ def test_an_overlong_line_keeps_both_ends():
         ),
         ("TypeError: 'Ledger' object is not callable", "python TypeError object is not callable"),
         ("Shipment.objects.bulk_create(InvoiceLedger.rows())", "python bulk_create"),
+        ("Vec<T>", "python Vec<T>"),
+        ("DB_HOST=search", ""),
         ("reconcile_ledger", ""),
     ],
 )

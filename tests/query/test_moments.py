@@ -125,9 +125,8 @@ def test_it_broke_after_an_update():
         "    at resolveConfig (file:///home/runner/work/kiosk/node_modules/vite/dist/node/chunks/dep.js:65:17)",
         "##[error]Process completed with exit code 1.",
     ]
-    query = ask(
-        "".join(f"2025-03-04T10:00:0{n}.1234567Z {line}\r\n" for n, line in enumerate(lines)), kind="error"
-    ).sent
+    log = "".join(f"2025-03-04T10:00:0{n}.1234567Z {line}\r\n" for n, line in enumerate(lines))
+    query = ask(log, kind="error").sent
     assert query.text == "vite TypeError crypto.getRandomValues is not a function"
     assert query.tracker == "vitejs/vite"
 
@@ -137,7 +136,7 @@ def test_axum_trait_bound(workspace):
     stack = workspace.stack(
         "src/main.rs", "use axum::Router;\nstruct Parcel;\nasync fn track(p: Parcel) {}\n"
     )
-    error = "E0277: the trait bound `fn(Parcel) -> impl Future<Output = ()> {track}: Handler<_, _>` is not satisfied"
+    error = "E0277: the trait bound `fn(Parcel) -> impl Future {track}: Handler<_, _>` is not satisfied"
     query = sent(error, stack, "error")
     assert query.startswith("axum E0277 the trait bound") and query.endswith("Handler is not satisfied")
     assert "Parcel" not in query and "track" not in query
@@ -151,7 +150,8 @@ def test_half_a_name(workspace):
 
 def test_go_at_the_office(workspace):
     error = (
-        'go: git.acme.corp/platform/billing@v1.2.0: unrecognized import path "git.acme.corp/platform/billing": '
+        "go: git.acme.corp/platform/billing@v1.2.0: "
+        'unrecognized import path "git.acme.corp/platform/billing": '
         'https fetch: Get "https://git.acme.corp/platform/billing?go-get=1": '
         "tls: failed to verify certificate: x509: certificate signed by unknown authority"
     )

@@ -36,6 +36,12 @@ def test_a_question_that_names_its_subject_is_left_alone(query):
     assert (rewritten.sent.text, rewritten.own_subject, rewritten.sent.language) == (query, True, None)
 
 
+def test_an_embedded_language_is_a_subject_only_if_no_library_fits():
+    flask = stack("python", package("flask"))
+    assert sent("render html template", flask) == "flask render html template"
+    assert sent("center a div css", flask) == "center a div css"
+
+
 def test_a_private_package_is_never_added(workspace):
     assert sent("await error", stack("python", package("trio", public=False))) == "python await error"
     under_cursor = workspace.stack("app.py", "import acme_rpc\nacme_rpc.ca$0ll()\n")
