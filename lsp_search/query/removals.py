@@ -15,9 +15,6 @@ class Removals:
     def __init__(self) -> None:
         self._found: dict[Kind, dict[str, None]] = {}
 
-    def __bool__(self) -> bool:
-        return bool(self._found)
-
     def add(self, kind: Kind, text: str) -> None:
         self._found.setdefault(kind, {})[one_line(text, _LONGEST_LISTED)] = None
 

@@ -119,9 +119,11 @@ class _Reader:
         return replace(text, spans, lambda _: HOLE)
 
     def _is_module(self, text: str, span: Span) -> bool:
-        """`github.com/gin-gonic/gin` and `google.cloud` look like addresses."""
+        """`github.com/gin-gonic/gin` and `google.cloud` look like addresses. `redis.acme.corp` is one."""
         found = text[span.start : span.end]
-        return span.kind == "address" and ":" not in found and self._origins.library(found) is not None
+        if span.kind != "address" or ":" in found or self._origins.library(found) is None:
+            return False
+        return found.count(".") == 1 or self._origins.library(found.partition(".")[0]) is None
 
 
 def _distinct(libraries: list[Library]) -> list[Library]:

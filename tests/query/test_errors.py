@@ -81,6 +81,11 @@ def test_a_package_of_unknown_origin_is_private_and_so_is_a_fork():
     assert "acme" not in outgoing(ask(f"{FRAME.format('django')}ValueError", fork, "error").sent)
 
 
+def test_a_host_named_after_a_library_is_still_a_host():
+    rewritten = ask("Error: could not reach redis.cache.local", kind="error")
+    assert (rewritten.sent.text, removed(rewritten)) == ("could not reach", "addresses: redis.cache.local")
+
+
 def test_a_framework_that_only_called_the_failing_code_is_not_blamed():
     own = '  File "/srv/app/views.py", line 9, in index\n    1 / 0\n'
     error = f"{FRAME.format('django')}{own}ZeroDivisionError: division by zero"
