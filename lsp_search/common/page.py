@@ -23,7 +23,6 @@ class Page(Struct, frozen=True, kw_only=True):
     anchors: dict[str, int] = {}  # fragment to line of `content`, from 0
     posts: tuple[Post, ...] = ()
     notes: tuple[Message, ...] = ()  # shown above the content
-    version: str | None = None
     online_url: str | None = None  # of installed docs: that version's website
     source_path: str | None = None  # of installed docs: where it is defined
     source_line: int | None = None  # from 0

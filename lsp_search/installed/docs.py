@@ -185,6 +185,8 @@ def _not_searched(packages: Sequence[Package]) -> Message | None:
     names = ", ".join(package.name for package in packages[:_NAMED_AS_MISSING])
     if len(packages) > _NAMED_AS_MISSING:
         return message(
-            "Not indexed yet: {names} and {count} more.", names=names, count=len(packages) - _NAMED_AS_MISSING
+            "Not indexed yet: {names} and {count} more. Run index to add them.",
+            names=names,
+            count=len(packages) - _NAMED_AS_MISSING,
         )
-    return message("Not indexed yet: {names}.", names=names) if packages else None
+    return message("Not indexed yet: {names}. Run index to add them.", names=names) if packages else None

@@ -10,6 +10,7 @@ from pathlib import Path
 from lsp_search.common.escape import code_block, code_span, escape, link_target, one_line
 from lsp_search.common.messages import Message, message
 from lsp_search.common.page import Page
+from lsp_search.context.stack import Package
 from lsp_search.installed.checks.deprecation import is_deprecated
 from lsp_search.installed.entry import Entry
 from lsp_search.installed.lookup import Found, Lookup
@@ -56,9 +57,8 @@ def _page(url: str, found: Found, lookup: Lookup) -> Page:
     return Page(
         url=url,
         title=one_line(title_of(entry)),
-        content="\n\n".join(filter(None, parts)) or code_span(entry.name),
+        content="\n\n".join(filter(None, [f"**{escape(_release(package))}**", *parts])),
         notes=_notes(found),
-        version=package.version,
         online_url=online_url(package, entry),
         source_path=source if has_source else None,
         source_line=entry.line if has_source else None,
@@ -91,12 +91,15 @@ def _wrapped(signature: str) -> str:
     return signature
 
 
+def _release(package: Package) -> str:
+    return f"{package.name} {package.version or ''}".strip()
+
+
 def _notes(found: Found) -> tuple[Message, ...]:
     entry, package = found.entry, found.package
     if not is_deprecated(found):
         return ()
-    release = f"{package.name} {package.version or ''}".strip()
-    return (message("{name} is deprecated in {package}.", name=title_of(entry), package=release),)
+    return (message("{name} is deprecated in {package}.", name=title_of(entry), package=_release(package)),)
 
 
 def _members(lookup: Lookup, container: Found) -> str:

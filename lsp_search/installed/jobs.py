@@ -5,7 +5,7 @@ import gc
 import importlib
 import os
 import sys
-from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from lsp_search.common.folders import write_atomically
@@ -14,6 +14,7 @@ from lsp_search.installed.entry import Entry
 from lsp_search.installed.store.identity import earlier_states
 from lsp_search.installed.store.shelf import remove
 
+MAX_ENTRIES = 100_000  # of one package
 _NICENESS = 10
 _BELOW_NORMAL_PRIORITY_CLASS = 0x4000
 
@@ -53,9 +54,11 @@ def embed_package(path: Path, model: str, fingerprint: str) -> None:
     embed_shard(path, model, fingerprint)
 
 
-def _read(package: Package) -> Iterator[Entry]:
+def _read(package: Package) -> list[Entry]:
     reader = importlib.import_module(f"lsp_search.installed.readers.{package.ecosystem}.reader")
     try:
-        yield from reader.read(package)
+        entries = list(islice(reader.read(package), MAX_ENTRIES))
     except OSError as error:
         raise ValueError(str(error)) from error
+    gc.collect()  # the reader's own structures make room for the index
+    return entries

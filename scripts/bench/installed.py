@@ -119,12 +119,21 @@ def finding_here(home):
     report_ranks("no model, this project's environment", ranks["own"])
 
 
+def answers_from(package, reply):
+    return any((result["symbol"] or "").startswith(f"{package}.") for result in reply["results"])
+
+
 def cold(home):
     with Client(home, settings()) as client, Watch(client) as watch:
         started = time.perf_counter()
         uri = client.open(home / "main.py", "import os\nimport numpy as np\nimport pandas as pd\n")
-        reply = client.command("search", query="merge two dataframes", uri=uri)
-        assert any(result["symbol"].startswith("pandas.") for result in reply["results"])
+        for question, package in {
+            "merge dataframes": "pandas",
+            "stack arrays": "numpy",
+            "chdir": "os",
+        }.items():
+            while not answers_from(package, client.command("search", query=question, uri=uri)):
+                time.sleep(0.05)
         figure("cold: the imported packages answer after", time.perf_counter() - started, "s", at_most=5)
         entries = client.command("index", uri=uri)["entries"]
         seconds = time.perf_counter() - started

@@ -10,14 +10,16 @@ from lsp_search.common.folders import cache_folder
 from lsp_search.common.progress import silent
 from lsp_search.common.settings import Settings
 from lsp_search.context.stack import Package, Stack
-from lsp_search.installed import building
+from lsp_search.installed import building, jobs
 from lsp_search.installed.docs import InstalledDocs
 from lsp_search.installed.entry import Entry
 from lsp_search.installed.store import selection, shelf
 from lsp_search.installed.store.identity import shard_name
-from lsp_search.installed.store.writer import build
+from lsp_search.installed.store.shard import Shard
+from lsp_search.installed.store.writer import MAX_DOC_CHARACTERS, build
 from lsp_search.query.question import Rewrite, SafeQuery
 from tests.installed.support import install
+from tests.support.model import write_model
 
 SETTINGS = Settings(offline=True)
 SOURCE = '''
@@ -73,7 +75,7 @@ async def search(docs, stack, text="send a request"):
 async def test_index_search_and_read(window, stack, tmp_path):
     docs, said = window(), []
     before = await search(docs, stack)
-    assert (before.status, str(before.detail)) == ("empty", "Not indexed yet: web.")
+    assert (before.status, str(before.detail)) == ("empty", "Not indexed yet: web. Run index to add them.")
 
     report = await index(docs, stack, progress=lambda what, _: said.append(str(what)))
     assert (report.packages, report.problems, said) == (1, (), ["Indexing web"])
@@ -81,12 +83,10 @@ async def test_index_search_and_read(window, stack, tmp_path):
     assert (outcome.status, outcome.detail, outcome.hits[0].symbol) == ("ok", None, "web.Client.send")
 
     page = await window().read(outcome.hits[0].url, Stack())
-    assert page.content.startswith(
-        "```python\ndef send(request, timeout=5)\n```\n\nSend a request, and wait for `timeout`"
-    )
+    assert page.content.startswith("**web 1.0**\n\n```python\ndef send(request, timeout=5)\n```\n\n")
+    assert "wait for `timeout` seconds" in page.content
     assert " <img" not in page.content
-    assert (page.version, page.source_path, page.source_line) == (
-        "1.0",
+    assert (page.source_path, page.source_line) == (
         str(tmp_path / "site/web/__init__.py"),
         4,
     )
@@ -103,16 +103,14 @@ async def test_pages_of_a_class_an_error_and_a_deprecated_name(window, stack):
 
 
 async def test_a_long_signature_is_wrapped(window, tmp_path):
-    source = (
-        "def join(first: dict[str, int], separator: str = ', ', *, keep_the_order_of_keys=True) -> str: ..."
-    )
+    source = "def join(first: dict[str, int], separator: str = ', ', *, keep_the_key_order=True) -> str: ..."
     stack = stack_of(install(tmp_path, "text", {"text/__init__.py": source}))
-    assert (await window().read("installed:python/text@1.0/text.join", stack)).content.splitlines()[1:-1] == [
+    assert (await window().read("installed:python/text@1.0/text.join", stack)).content.splitlines()[3:-1] == [
         "def join(",
         "    first: dict[str, int],",
         "    separator: str = ', ',",
         "    *,",
-        "    keep_the_order_of_keys=True,",
+        "    keep_the_key_order=True,",
         ") -> str",
     ]
 
@@ -175,7 +173,7 @@ async def test_transitive_packages_wait_unless_a_direct_one_is_built_on_them(win
     )
     docs = window()
     assert (await index(docs, stack, everything=False)).packages == 2
-    assert str((await search(docs, stack)).detail) == "Not indexed yet: tool, far."
+    assert str((await search(docs, stack)).detail) == "Not indexed yet: tool, far. Run index to add them."
     assert "[`route`]" in (await docs.read("installed:python/app@1.0/app.App", stack)).content
     assert (await index(docs, stack)).packages == 4
 
@@ -243,6 +241,41 @@ async def test_a_package_that_takes_too_long_is_reported_and_not_tried_again(win
     assert list(map(str, problems)) == ["web could not be indexed: it took too long"]
     monkeypatch.setattr(building, "PACKAGE_SECONDS", 60)
     assert (await index(docs, stack)).problems == problems
+
+
+async def test_the_model_finds_by_meaning_and_its_damaged_vectors_are_made_again(window, tmp_path):
+    pytest.importorskip("onnxruntime", reason="needs the semantic extra")
+    settings = Settings(offline=True, model=write_model(tmp_path / "model", [("purge", "zap"), ("grow",)]))
+    stack = stack_of(install(tmp_path, "farm", {"farm/__init__.py": "def grow(): ...\ndef zap(): ..."}))
+    docs, purge = window(), Rewrite(shown="purge", local="purge", sent=SafeQuery(text="", words=""))
+    assert (await docs.index(stack, settings, everything=True, progress=silent)).problems == ()
+    (vectors,) = (cache_folder() / "installed").glob("*.npz")
+    vectors.write_bytes(vectors.read_bytes()[:-30])
+    assert (await docs.search(purge, stack, settings, 5)).status == "empty"
+
+    await docs.index(stack, settings, everything=True, progress=silent)
+    assert (await docs.search(purge, stack, settings, 5)).hits[0].symbol == "farm.zap"
+
+
+async def test_a_name_passed_on_from_another_package_has_that_ones_docs(window, tmp_path):
+    stack = stack_of(
+        install(tmp_path, "api", {"api/__init__.py": "from web import Client as Client"}),
+        install(tmp_path, "web", {"web/__init__.py": SOURCE}, direct=False),
+    )
+    docs = window()
+    await index(docs, stack, everything=False)
+    hit = (await search(docs, stack, "api.Client")).hits[0]
+    assert (hit.symbol, hit.snippet) == ("api.Client", "Talks to a server.")
+    assert "[`send`]" in (await docs.read(hit.url, stack)).content
+
+
+def test_an_entrys_docs_and_a_packages_entries_are_cut_at_their_limits(tmp_path, monkeypatch):
+    monkeypatch.setattr(jobs, "MAX_ENTRIES", 2)
+    monkeypatch.setattr(jobs, "_give_way", lambda: None)
+    source = f"'{'word ' * MAX_DOC_CHARACTERS}'\ndef one(): ...\ndef two(): ..."
+    jobs.index_package(install(tmp_path, "big", {"big/__init__.py": source}), tmp_path / "release.db")
+    shard = Shard(tmp_path / "release.db")
+    assert (shard.header.size, len(shard.entry(0).doc)) == (2, MAX_DOC_CHARACTERS)
 
 
 def test_eviction_takes_the_oldest_with_its_embeddings_and_what_a_kill_left(tmp_path):

@@ -2,10 +2,11 @@
 
 import heapq
 import math
-from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
+from operator import itemgetter
 from pathlib import Path
 
 from lsp_search.installed.names import is_built_in, short_name
@@ -13,11 +14,10 @@ from lsp_search.installed.search import weights
 from lsp_search.installed.search.asked import Asked, Concept
 from lsp_search.installed.search.vectors import Similar
 from lsp_search.installed.store.layout import IN_NAME, LEVELS, Card
-from lsp_search.installed.store.selection import is_standard
 from lsp_search.installed.store.shard import Damaged, Postings, Shard
 from lsp_search.installed.terms import whole
 
-CANDIDATES = 200
+CANDIDATES = 140
 _NAMESAKES = 30
 _RARE = 1000  # a commoner word finds an entry only by its name or summary, though it counts anywhere later
 _BODY_ALONE = bytes(range(LEVELS + 1))
@@ -65,22 +65,12 @@ class Matches:
         for concept in self.concepts:
             for term, share in self.shares(concept).items():
                 worth[term] = max(worth.get(term, 0), share)
-        shards = list(self._postings)
-        scored = [
-            (score, place, number)
-            for place, shard in enumerate(shards)
-            for score, number in self._best_of(shard, worth)
-        ]
-        chosen = [set(self._called_as_asked(shard)) for shard in shards]
-        close = [
-            (score, place, number)
-            for place, shard in enumerate(shards)
-            if shard.path in similar
-            for score, number in self._closest_of(shard, similar[shard.path])
-        ]
-        for _, place, number in heapq.nlargest(CANDIDATES, scored) + heapq.nlargest(CANDIDATES // 2, close):
-            chosen[place].add(number)
-        return [c for shard, ids in zip(shards, chosen, strict=True) if ids for c in self._load(shard, ids)]
+        chosen = {shard: set(self._called_as_asked(shard)) for shard in self._postings}
+        by_words = ((shard, self._by_words(shard, worth)) for shard in chosen)
+        by_meaning = ((shard, _by_meaning(similar[shard.path])) for shard in chosen if shard.path in similar)
+        for shard, number in self._top(by_words, CANDIDATES) + self._top(by_meaning, CANDIDATES // 2):
+            chosen[shard].add(number)
+        return [candidate for shard, ids in chosen.items() if ids for candidate in self._load(shard, ids)]
 
     def _usable(self, concept: Concept) -> Concept:
         """A word that no doc has still counts as unanswered, unless we made it up or it is not Latin."""
@@ -89,7 +79,7 @@ class Matches:
             return concept
         return Concept(dict.fromkeys(others, 1), concept.weight)
 
-    def _best_of(self, shard: Shard, worth: dict[str, float]) -> list[tuple[float, int]]:
+    def _by_words(self, shard: Shard, worth: dict[str, float]) -> dict[int, float]:
         impact = weights.IMPACT
         scores: dict[int, float] = {}
         known = scores.get
@@ -101,28 +91,34 @@ class Matches:
                 pairs = zip(prominent, codes.translate(None, _BODY_ALONE), strict=True)
             for number, code in pairs:
                 scores[number] = known(number, 0) + share * impact[code]
-        return self._with_context(shard, scores)
+        return scores
 
-    def _closest_of(self, shard: Shard, similar: Similar) -> list[tuple[float, int]]:
-        return self._with_context(
-            shard, {n: weights.SIMILARITY_POINTS * similar.to(n) for n in similar.nearest}
-        )
+    def _top(self, scored: Iterable[tuple[Shard, dict[int, float]]], count: int) -> list[tuple[Shard, int]]:
+        """The best of all shards, once each entry's prior and the stack are added to its score."""
+        shards: list[Shard] = []
+        best: list[tuple[float, int, int]] = []
+        for place, (shard, scores) in enumerate(scored):
+            shards.append(shard)
+            priors, module_of = shard.header.priors, shard.header.module_of
+            if max(scores, default=-1) >= len(priors):
+                raise Damaged(shard.path)
+            bonus = [self._bonus(shard, module) for module in shard.header.modules] if scores else []
+            floor = best[-1][0] if len(best) == count else 0
+            best += [
+                (total, place, number)
+                for number, score in scores.items()
+                if (total := score + priors[number] + bonus[module_of[number]]) > floor
+            ]
+            best = sorted(best, key=itemgetter(0), reverse=True)[:count]
+        return [(shards[place], number) for _, place, number in best]
 
-    def _with_context(self, shard: Shard, scores: dict[int, float]) -> list[tuple[float, int]]:
-        if not scores:
-            return []
-        asked, priors, module_of = self._asked, shard.header.priors, shard.header.module_of
-        if max(scores) >= len(priors):
-            raise Damaged(shard.path)
-        bonus = [
-            weights.NEAR_POINTS * asked.nearness_of(shard, module)
-            + weights.NAMED_POINTS * asked.names_library(shard, module)
-            + weights.STANDARD_POINTS * is_standard(shard.package)
+    def _bonus(self, shard: Shard, module: str) -> float:
+        return (
+            weights.NEAR_POINTS * self._asked.nearness_of(shard, module)
+            + weights.NAMED_POINTS * self._asked.names_library(shard, module)
+            + weights.STANDARD_POINTS * shard.package.standard
             + weights.BUILT_IN_POINTS * is_built_in(module)
-            for module in shard.header.modules
-        ]
-        totals = [(score + priors[n] + bonus[module_of[n]], n) for n, score in scores.items()]
-        return heapq.nlargest(CANDIDATES, totals)
+        )
 
     def _called_as_asked(self, shard: Shard) -> Iterator[int]:
         priors = shard.header.priors
@@ -141,10 +137,13 @@ class Matches:
         return float(math.log(1 + max(self._size, 5000) / (count + 10)) ** 1.5) / 2
 
 
+def _by_meaning(similar: Similar) -> dict[int, float]:
+    return {number: weights.SIMILARITY_POINTS * similar.to(number) for number in similar.nearest}
+
+
 def _codes(found: dict[str, Postings], number: int) -> dict[str, int]:
     codes = {}
-    for term, postings in found.items():
-        place = bisect_left(postings.ids, number)
-        if place < len(postings.codes) and postings.ids[place] == number:
-            codes[term] = postings.codes[place]
+    for term, (ids, their_codes) in found.items():
+        if ids[place := bisect_right(ids, number) - 1] == number:
+            codes[term] = their_codes[place]
     return codes

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Mapping
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from lsp_search.installed.names import is_built_in, short_name
@@ -40,6 +40,7 @@ class Signals:
                     self._places.setdefault(term, []).append((place, share))
             self._said |= {t: max(share, self._said.get(t, 0)) for t, share in concept.terms.items()}
         self._mass = self._mass or 1
+        self._spelled = cache(self._spell)  # many candidates share an owner or a short name
         self._concepts = sum(not concept.is_joined for concept in matches.concepts)
         self._openings = [(term[:3], term) for term in self._said if len(term) > 2]
 
@@ -108,7 +109,7 @@ class Signals:
             "mentioned": min(1, len(found) / 2 + (len(found) == self._concepts) / 2),
         }
 
-    def _spelled(self, name: str) -> float:
+    def _spell(self, name: str) -> float:
         """The share of a name's words that the question says."""
         entire = whole(name)
         pieces = [self._said.get(term, 0) for term in terms(name) if term != entire]

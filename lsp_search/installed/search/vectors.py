@@ -1,10 +1,11 @@
 """Embeddings of a shard's entries, kept in a file beside it. Only a worker makes or compares them."""
 
 import contextlib
+import io
 import os
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lsp_search.common.folders import write_atomically
 from lsp_search.installed.names import BUILTINS
@@ -12,13 +13,11 @@ from lsp_search.installed.store.layout import Card
 from lsp_search.installed.store.shard import Shard
 
 if TYPE_CHECKING:
-    import numpy as np
     from numpy.typing import NDArray
 
 NEAREST = 300
 _MAX_TOKENS = 40
 _CHUNK = 2000
-_QUANTUM = 1 / 400  # no component of a unit vector of hundreds of dimensions comes near 127 of these
 
 
 class Similar(NamedTuple):
@@ -48,8 +47,6 @@ def describe(card: Card) -> str:
 
 
 def embed_shard(path: Path, model: str, fingerprint: str) -> None:
-    import io
-
     import numpy as np
 
     from lsp_search.semantic.embedding import embed
@@ -60,12 +57,13 @@ def embed_shard(path: Path, model: str, fingerprint: str) -> None:
         cards = {n: card for chunk in chunks for n, card in shard.cards(chunk).items()}
     ids = [number for number, card in cards.items() if card.summary or not card.internal]
     texts = [describe(cards[number]) for number in ids]
-    rows = [embed(model, texts[start : start + _CHUNK], _MAX_TOKENS) for start in range(0, len(ids), _CHUNK)]
-    vectors = np.concatenate(
-        [(r / _QUANTUM).round().clip(-127, 127).astype(np.int8) for r in rows] or [np.zeros((0, 0), np.int8)]
-    )
+    vectors, scales = [], []
+    for start in range(0, len(ids) or 1, _CHUNK):  # a byte for each number, and a scale for each row
+        rows = embed(model, texts[start : start + _CHUNK], _MAX_TOKENS)
+        scales.append(np.abs(rows).max(axis=1).clip(min=1e-9) / 127)
+        vectors.append((rows / scales[-1][:, None]).round().astype(np.int8))
     file = io.BytesIO()
-    np.savez(file, ids=np.array(ids, dtype=np.uint32), vectors=vectors)
+    np.savez(file, np.array(ids, dtype=np.uint32), np.concatenate(vectors), np.concatenate(scales))
     write_atomically(vectors_path(path, fingerprint), file.getvalue())
 
 
@@ -75,19 +73,20 @@ def compare(question: str, model: str, fingerprint: str, shards: list[Path]) -> 
 
     from lsp_search.semantic.embedding import embed
 
-    asked = embed(model, [question])[0] * np.float32(_QUANTUM * 255)
+    asked = embed(model, [question])[0] * 255
     found = {}
     for shard in shards:
         path = vectors_path(shard, fingerprint)
         try:
-            ids, vectors = _load(path, path.stat().st_ino)
+            ids, vectors, scales = _load(path, path.stat().st_ino)
         except Exception:  # zipfile and numpy raise many kinds
             with contextlib.suppress(OSError):
                 path.unlink()
             continue
         scores = np.zeros(int(ids.max(initial=0)) + 1, dtype=np.uint8)
         for start in range(0, len(ids), _CHUNK):  # in pieces, since the product makes a copy in floats
-            scores[ids[start : start + _CHUNK]] = (vectors[start : start + _CHUNK] @ asked).clip(0, 255)
+            piece = slice(start, start + _CHUNK)
+            scores[ids[piece]] = (vectors[piece] @ asked * scales[piece]).clip(0, 255)
         found[shard] = Similar(
             scores.tobytes(), np.argsort(scores, kind="stable")[::-1][: min(NEAREST, len(ids))].tolist()
         )
@@ -95,8 +94,8 @@ def compare(question: str, model: str, fingerprint: str, shards: list[Path]) -> 
 
 
 @lru_cache(maxsize=500)
-def _load(path: Path, _identity: int) -> "tuple[NDArray[np.uint32], NDArray[np.int8]]":
+def _load(path: Path, _identity: int) -> "list[NDArray[Any]]":
     import numpy as np
 
     with np.load(path) as file:  # the archive's checksums reveal damage
-        return file["ids"], file["vectors"]
+        return [file[f"arr_{place}"] for place in range(3)]

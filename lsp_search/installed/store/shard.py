@@ -46,7 +46,7 @@ class Shard:
     def postings(self, terms: Collection[str]) -> dict[str, Postings]:
         found = {}
         for term, ids, codes in self._rows_among("SELECT term, ids, codes FROM postings WHERE term", terms):
-            if not (isinstance(ids, bytes) and isinstance(codes, bytes) and len(ids) == 4 * len(codes)):
+            if not (isinstance(ids, bytes) and isinstance(codes, bytes) and len(ids) == 4 * len(codes) > 0):
                 raise Damaged(self.path)
             found[term] = Postings(array("I", ids), codes)
         return found
@@ -95,7 +95,8 @@ class Shard:
             raise Damaged(self.path) from error
 
     def _rows_among(self, query: str, values: Collection[object]) -> list[Any]:
-        return self._rows(f"{query} IN ({','.join('?' * len(values))})", *values)
+        padded = [*values, *[None] * (-len(values) % 32)]  # so that the prepared statement is used again
+        return self._rows(f"{query} IN ({','.join('?' * len(padded))})", *padded)
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         try:

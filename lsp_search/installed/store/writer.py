@@ -6,7 +6,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from contextlib import closing
-from itertools import chain, islice
+from itertools import chain
 
 import msgspec
 
@@ -19,7 +19,6 @@ from lsp_search.installed.store import layout
 from lsp_search.installed.store.layout import Card, Header
 from lsp_search.installed.terms import STOP_WORDS, WORD, parts, shared_length, stem, terms, whole, word_terms
 
-MAX_ENTRIES = 100_000
 MAX_DOC_CHARACTERS = 100_000
 _SUMMARY_CHARACTERS = 400
 # Code in docs: a call, a member, or a name in backticks.
@@ -31,13 +30,13 @@ _BODY_NORM = (60, 0.3)
 
 def build(package: Package, found: Iterable[Entry]) -> bytes:
     """The content of the shard's file."""
-    entries = sorted(islice(found, MAX_ENTRIES), key=lambda e: (e.kind == "error", e.kind == "section"))
+    entries = sorted(found, key=lambda e: (e.kind == "error", e.kind == "section"))
     for entry in entries:
         entry.doc = entry.doc[:MAX_DOC_CHARACTERS]
     borrowed = sorted({name for entry in entries for name in entry.borrows})
     documented = [entry for entry in entries if entry.kind != "error"]
     cards = _cards(documented)
-    postings: defaultdict[str, list[int]] = defaultdict(list)  # id and code in one number
+    postings: defaultdict[str, array[int]] = defaultdict(lambda: array("I"))  # id and code in one number
     for number, entry in enumerate(entries):
         codes = _error_codes(entry) if entry.kind == "error" else _codes(entry, cards[number])
         for term, code in codes.items():

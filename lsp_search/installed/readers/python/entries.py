@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from lsp_search.installed.entry import Entry, Kind
 from lsp_search.installed.readers.python.docstrings import attach_docs, doc_of
 from lsp_search.installed.readers.python.model import Definition, Module, Scope
-from lsp_search.installed.readers.python.naming import Naming
+from lsp_search.installed.readers.python.naming import Naming, is_private
 from lsp_search.installed.readers.python.resolver import Resolver
 from lsp_search.installed.readers.python.usage import Usage
 
@@ -33,6 +33,7 @@ def entries(modules: dict[str, Module], usage: Usage, other_docs: OtherDocs | No
         is_notable = not definition.owner and not entry.internal and entry.uses > 1
         if definition.kind != "value" or entry.doc or entry.deprecated or is_notable:
             yield entry
+    yield from _passed_on(resolver)
     yield from _errors(modules, naming)
 
 
@@ -157,6 +158,26 @@ def _apply_patches(resolver: Resolver) -> None:
             if (found := resolver.spelled(target, module)) and found.scope:
                 found.scope.is_open |= name is None
                 found.scope.unlisted.update(filter(None, [name]))
+
+
+def _passed_on(resolver: Resolver) -> Iterator[Entry]:
+    """What a module exports of another package, such as `fastapi.Request`, with the original as its base."""
+    for module in resolver.modules.values():
+        for name in (
+            sorted(module.exported & module.scope.bindings.keys()) if not is_private(module.name) else ()
+        ):
+            binding = module.scope.bindings[name][0]
+            is_foreign = (
+                binding.kind == "import" and binding.same_as.partition(".")[0] not in resolver.modules
+            )
+            if is_foreign and not name.startswith("_") and not resolver.own_member(module.itself, name):
+                yield Entry(
+                    name=f"{module.name}.{name}",
+                    kind="attribute",
+                    path=binding.path,
+                    line=binding.line,
+                    bases=(binding.same_as,),
+                )
 
 
 def _errors(modules: dict[str, Module], naming: Naming) -> Iterator[Entry]:

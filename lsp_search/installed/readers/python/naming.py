@@ -58,7 +58,7 @@ class Naming:
             if is_private(module.name):
                 continue
             claims[module.itself].append(_claim(module.name, module.itself, module, is_presented=True))
-            for name in self._resolver.names(module):
+            for name in sorted(self._resolver.names(module)):
                 found = None if name.startswith("_") else self._resolver.own_member(module.itself, name)
                 if not found or found.defined_as == f"{module.name}.{name}" == found.module.name:
                     continue

@@ -19,7 +19,7 @@ from lsp_search.installed.readers.python.model import Module
 from lsp_search.installed.readers.python.outline import outline
 from lsp_search.installed.readers.python.usage import Usage
 
-MAX_SOURCE_CHARACTERS = 48_000_000  # of one package; the modules nearest its top are read first
+MAX_SOURCE_CHARACTERS = 36_000_000  # of one package; the modules nearest its top are read first
 
 
 def read(package: Package) -> Iterator[Entry]:
@@ -29,8 +29,9 @@ def read(package: Package) -> Iterator[Entry]:
         version = (int(release[1]), int(release[2])) if release else sys.version_info[:2]
         files = [*distribution.modules_among(location, distribution.files_under(location))]
         files += standard.stub_files(version)
-        files = [file for file in files if file.module.partition(".")[0] not in standard.NOT_LIBRARIES]
+        files = [file for file in files if standard.is_library(file.module)]
         modules, usage = _outlines(files, location, version)
+        modules["encodings"].scope.is_open = True
         standard.add_unlisted_methods(modules["builtins"])
         yield from entries(modules, usage, standard.own_doc)
     else:

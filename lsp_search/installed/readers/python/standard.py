@@ -14,7 +14,7 @@ from lsp_search.installed.readers.python.model import Definition, Module
 from lsp_search.installed.readers.python.syntax import clean
 
 # Programs, jokes and data tables rather than libraries.
-NOT_LIBRARIES = {
+_NOT_LIBRARIES = {
     "antigravity",
     "this",
     "idlelib",
@@ -26,7 +26,7 @@ NOT_LIBRARIES = {
 }
 # Importing these opens a window or a terminal, or runs another package's replacement.
 _NEVER_IMPORTED = {
-    *NOT_LIBRARIES,
+    *_NOT_LIBRARIES,
     "tkinter",
     "_tkinter",
     "turtle",
@@ -35,6 +35,10 @@ _NEVER_IMPORTED = {
     "distutils",
     "__main__",
 }
+
+
+def is_library(module: str) -> bool:
+    return module.partition(".")[0] not in _NOT_LIBRARIES and not module.startswith("encodings.")
 
 
 def stub_files(version: tuple[int, int]) -> Iterator[ModuleFile]:
