@@ -127,7 +127,7 @@ class NeovimClock:
         return self._time(f":LspSearch {command} {url}<CR>", text)
 
     def hover(self, text: str) -> float:
-        return self._time("ggwK", text)
+        return self._time("gg0wK", text)
 
 
 class VSCodeClock:

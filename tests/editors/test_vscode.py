@@ -97,9 +97,8 @@ def test_from_another_servers_diagnostic_to_code_in_the_file(editor, browser, sc
         window.search("read timeout")
         see(window.rows, "timed out")
         window.button("Show all results", window.page).click()
-        see(window.document, "duckduckgo: ok")
+        see(window.document.locator("section"), "timed out")
         expect(window.document.locator("section")).to_have_count(1)
-        expect(window.notices).to_have_count(0)
 
 
 def test_results_settings_and_keys_in_an_untrusted_workspace(editor, browser, scene):
@@ -119,11 +118,13 @@ def test_results_settings_and_keys_in_an_untrusted_workspace(editor, browser, sc
         window.search("read timeout")
         see(window.rows, FIRST_TITLE)
         window.press("ArrowDown")
-        before = window.rows.all_inner_texts()
+        window.button("Copy link", window.rows.and_(window.page.locator(".focused"))).click()
+        eventually(lambda: window.clipboard().startswith("http"))
+        before = window.titles()
         release.set()
         see(window.rows, LATE_TITLE)
-        assert window.rows.all_inner_texts()[:3] == before
-        expect(window.rows.nth(1)).to_have_class(re.compile("focused"))
+        assert window.titles() == [*before, LATE_TITLE]
+        see(window.rows.and_(window.page.locator(".focused")), before[1])
 
         window.button("Show all results", window.page).click()
         see(
@@ -142,11 +143,17 @@ def test_results_settings_and_keys_in_an_untrusted_workspace(editor, browser, sc
         window.run("Set a Key…")
         window.answer("Set a key", "braveApiKey")
         window.answer("braveApiKey", "brave-secret-0004")
-        see(window.status, "The key is stored.")
-        window.search("download timeout")
-        (request,) = eventually(lambda: scene.web.sent_to("/brave"))
+        window.run("Set a Key…")
+        see(window.rows, re.compile("braveApiKey.*stored"))
+        window.search("read timeout")
+        see(window.rows, FIRST_TITLE)
+        window.input.fill("a stalled download")
+        see(window.rows, "Search again")
+        window.press("Enter")
+        see(window.title, "a stalled download")
+        request, *_ = eventually(lambda: scene.web.sent_to("/brave"))
         assert request.headers["x-subscription-token"] == "brave-secret-0004"
-        see(window.rows, "No answer from brave")
+        see(window.rows, re.compile("Trouble with .*brave"))
 
 
 def test_chinese_follows_the_editor(editor, browser, scene):
@@ -185,9 +192,9 @@ def test_the_server_is_installed_restarted_and_upgraded(editor, browser, scene, 
         see(window.status, "fetchkit 2.1.0")
         (first,) = environments()
 
-        (crashed,) = window.processes("lsp-search serve")
+        crashed = window.server_process()
         os.kill(crashed, signal.SIGKILL)
-        eventually(lambda: set(window.processes("lsp-search serve")) - {crashed})
+        eventually(lambda: window.server_process() not in (crashed, None))
         window.search("read timeout")
         see(window.rows, FIRST_TITLE)
 

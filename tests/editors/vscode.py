@@ -218,7 +218,14 @@ class Window:
     def clipboard(self):
         return self.page.evaluate("navigator.clipboard.readText()")
 
-    def processes(self, command):
-        """The ids of this editor's own child processes that run this command."""
-        pgrep = [program("pgrep"), "-g", str(self._process_group), "-f", command]
-        return [int(word) for word in subprocess.run(pgrep, capture_output=True).stdout.split()]
+    def titles(self):
+        """Of the quick pick's rows, in the order on screen."""
+        return self.rows.evaluate_all(
+            """(rows) => rows.sort((a, b) => a.dataset.index - b.dataset.index)
+                .map((row) => row.querySelector(".label-name").textContent)"""
+        )
+
+    def server_process(self):
+        """The id of the server that this very editor started."""
+        pgrep = [program("pgrep"), "--oldest", "--pgroup", str(self._process_group), "-f", "lsp-search serve"]
+        return int(subprocess.run(pgrep, capture_output=True).stdout or 0) or None

@@ -36,11 +36,8 @@ export function commands(server: Server, session: Session, secrets: vscode.Secre
     error.trim() ? searchFor({ error }) : warn(whenEmpty);
 
   return {
-    search: async (given: unknown) => {
-      const placeHolder = t("Ask anything. Your language, libraries and versions are added for you.");
-      const query = await ask(given, { title: t("Search"), placeHolder });
-      await (query && session.find({ query }));
-    },
+    search: (query: unknown) =>
+      typeof query === "string" ? session.find({ query }) : void session.openPicker(),
     searchHere: () => searchFor({ selection: selectedText() }),
     searchInHover: () => {
       const [selection, url] = [selectedText(), urlAtCursor()];

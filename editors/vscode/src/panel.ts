@@ -11,7 +11,6 @@ const MAX_TRAIL = 50;
 export interface Page {
   reply: Reply;
   search?: Search;
-  isSummary?: boolean;
 }
 
 export class Panel {
@@ -31,8 +30,9 @@ export class Panel {
 
   /** Adds a page to the trail without showing it, for the user to go back to. */
   push(page: Page): void {
-    this.trail = [...this.trail.slice(1 - MAX_TRAIL), { ...page, id: ++this.pages }];
     const { search } = page;
+    const added = { reply: search?.reply ?? page.reply, search, id: ++this.pages };
+    this.trail = [...this.trail.slice(1 - MAX_TRAIL), added];
     search?.onChange(() => search.reply && this.update(search.reply));
   }
 
@@ -86,7 +86,6 @@ export class Panel {
       {
         canGoBack: this.trail.length > 1,
         isSearch: page.search !== undefined,
-        canSummarize: !page.isSummary,
         activity: this.activity ?? (page.search?.isOver === false ? t("Searching…") : undefined),
       },
     );

@@ -1,4 +1,4 @@
-// The quick pick that lists a search's results as they arrive.
+// The quick pick that takes a query and lists its results as they arrive.
 import * as vscode from "vscode";
 import { labels, type Action } from "./actions";
 import { plain, t } from "./messages";
@@ -6,9 +6,7 @@ import type { Result } from "./protocol";
 import type { Search } from "./search";
 
 export type Choice =
-  | { action: Action; result: Result }
-  | { action: "query"; query: string }
-  | { action: "document" | "edit" | "dismiss" };
+  { action: Action; result: Result } | { action: "query"; query: string } | { action: "document" | "edit" };
 
 type Item = vscode.QuickPickItem & { choice?: Choice };
 type Button = vscode.QuickInputButton & { choice: Choice };
@@ -49,7 +47,7 @@ function statusItem(search: Search): Item | undefined {
   }
   const names = failed.map(({ name }) => name).join(", ");
   return {
-    label: failed.length > 0 ? t("No answer from {names}", { names }) : t("No matches"),
+    label: failed.length > 0 ? t("Trouble with {names}", { names }) : t("No matches"),
     iconPath: new vscode.ThemeIcon("info"),
     description: plain(failed[0]?.detail ?? ""),
     choice: { action: "document" },
@@ -58,59 +56,75 @@ function statusItem(search: Search): Item | undefined {
 
 export class Picker {
   private readonly pick = vscode.window.createQuickPick<Item>();
-  private readonly listener: vscode.Disposable;
+  private search?: Search;
+  private listener?: vscode.Disposable;
   private rows = new Map<string, Item>();
   private hasMoved = false;
-  private isLeaving = false;
+  isOpen = true;
 
-  constructor(
-    private readonly search: Search,
-    private readonly onChoice: (choice: Choice) => void,
-  ) {
+  constructor(private readonly onChoice: (choice: Choice) => void) {
     const { pick } = this;
-    pick.title = t("Searching…");
-    pick.placeholder = t("Enter reads a result. Type to filter, or to search again.");
+    pick.title = t("Search");
+    pick.placeholder = t("Ask anything. Your language, libraries and versions are added for you.");
     pick.keepScrollPosition = true;
-    pick.buttons = [
-      button("edit", t("Edit the query"), { action: "edit" }),
-      button("open-preview", t("Show all results beside the code"), { action: "document" }),
-    ];
     pick.onDidChangeValue(() => this.draw());
     pick.onDidChangeActive(
       ([active]) => (this.hasMoved ||= active !== undefined && active !== pick.items[0]),
     );
-    pick.onDidAccept(() => this.choose(pick.activeItems[0]?.choice));
+    pick.onDidAccept(() => this.choose(pick.activeItems[0]?.choice ?? this.typedQuery()));
     pick.onDidTriggerButton((pressed) => this.choose((pressed as Button).choice));
     pick.onDidTriggerItemButton((event) => this.choose((event.button as Button).choice));
     pick.onDidHide(() => {
-      this.listener.dispose();
-      pick.dispose();
-      if (!this.isLeaving) {
-        onChoice({ action: "dismiss" });
+      if (this.isOpen) {
+        this.close();
+        this.search?.cancel();
       }
     });
-    this.listener = search.onChange(() => this.draw());
-    this.draw();
     pick.show();
   }
 
-  close(): void {
-    this.isLeaving = true;
-    this.pick.hide();
+  follow(search: Search): void {
+    const { pick } = this;
+    this.listener?.dispose();
+    this.listener = search.onChange(() => this.draw());
+    this.search = search;
+    this.rows.clear();
+    this.hasMoved = false;
+    pick.value = "";
+    pick.title = t("Searching…");
+    pick.placeholder = t("Enter reads a result. Type to filter, or to search again.");
+    pick.buttons = [
+      button("edit", t("Edit the query"), { action: "edit" }),
+      button("open-preview", t("Show all results beside the code"), { action: "document" }),
+    ];
+    this.draw();
+  }
+
+  private close(): void {
+    this.isOpen = false;
+    this.listener?.dispose();
+    this.pick.dispose();
+  }
+
+  private typedQuery(): Choice | undefined {
+    const query = this.pick.value.trim();
+    return query ? { action: "query", query } : undefined;
   }
 
   private choose(choice: Choice | undefined): void {
+    if (choice && ["read", "summarize", "document", "edit"].includes(choice.action)) {
+      this.close();
+    }
     if (choice) {
-      if (choice.action !== "copyLink") {
-        this.close();
-      }
       this.onChoice(choice);
     }
   }
 
   private draw(): void {
     const { pick, search } = this;
-    if (search.isOver && !search.reply) {
+    if (!search) {
+      return;
+    } else if (search.isOver && !search.reply) {
       return this.close();
     }
     const [active] = pick.activeItems;
@@ -120,9 +134,12 @@ export class Picker {
       rows.set(result.url, this.rows.get(result.url) ?? resultItem(result));
     }
     this.rows = rows;
-    pick.items = [...rows.values(), statusItem(search), this.queryItem()].filter(
-      (item) => item !== undefined,
-    );
+    const again = this.typedQuery() && {
+      label: t("Search again for what you typed"),
+      iconPath: new vscode.ThemeIcon("search"),
+      alwaysShow: true,
+    };
+    pick.items = [...rows.values(), statusItem(search), again].filter((item) => item !== undefined);
     if (this.hasMoved && active && pick.items.includes(active) && !pick.value) {
       pick.activeItems = [active];
     }
@@ -130,12 +147,5 @@ export class Picker {
     if (search.reply) {
       pick.title = plain(search.reply.sentQuery || search.reply.query);
     }
-  }
-
-  private queryItem(): Item | undefined {
-    const query = this.pick.value.trim();
-    const label = t("Search again for what you typed");
-    const iconPath = new vscode.ThemeIcon("search");
-    return query ? { label, iconPath, alwaysShow: true, choice: { action: "query", query } } : undefined;
   }
 }

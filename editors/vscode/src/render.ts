@@ -8,6 +8,7 @@ const MAX_HIGHLIGHTED_CHARACTERS = 20_000;
 const KEYS: Record<PanelAction, string> = {
   read: "Enter",
   summarize: "s",
+  summarizeAll: "S",
   browser: "o",
   copyLink: "u",
   boost: "+",
@@ -98,14 +99,15 @@ export function renderDocument(text: string, outline: Outline): string {
 
 export function renderBar(
   outline: Outline | undefined,
-  state: { canGoBack: boolean; isSearch: boolean; canSummarize: boolean; activity?: string },
+  state: { canGoBack: boolean; isSearch: boolean; activity?: string },
 ): string {
   const { url, site = null, browserUrl, source } = outline ?? {};
   const hasAddress = Boolean(browserUrl) || site !== null;
   const actions: (PanelAction | false)[] = [
     state.canGoBack && "back",
     state.isSearch && "edit",
-    Boolean(url) && state.canSummarize && "summarize",
+    state.isSearch && "summarizeAll",
+    Boolean(url) && "summarize",
     hasAddress && "browser",
     hasAddress && "copyLink",
     Boolean(source) && "source",

@@ -4,7 +4,7 @@ import * as path from "node:path";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import { PrivateServer } from "./install";
-import { describe, plain, t, warn } from "./messages";
+import { describe, flash, plain, t, warn } from "./messages";
 import { findPrograms, isExecutable, isolation } from "./programs";
 import type { Arguments, Replies, SearchReply } from "./protocol";
 import { serverSettings, userText, userValue } from "./settings";
@@ -114,8 +114,9 @@ export class Server {
       await this.sendSettings();
       return (await client?.sendRequest(lsp.ExecuteCommandRequest.type, params, token)) as Replies[Name];
     } catch (error) {
-      if (!token?.isCancellationRequested) {
-        this.log.warn(`${params.command}: ${describe(error)}`);
+      this.log.debug(`${params.command}: ${describe(error)}`);
+      if (error instanceof lsp.ResponseError && error.code === lsp.ErrorCodes.PendingResponseRejected) {
+        flash(t("The server stopped before it answered. Try again."));
       }
       return undefined;
     }
@@ -187,7 +188,8 @@ export class Server {
 
   private settingsChanged(): void {
     this.settings = this.sending = undefined;
-    void this.sendSettings().then(() => this.changes.fire());
+    const changed = () => this.changes.fire();
+    this.sendSettings().then(changed, changed); // it fails only when the server has just stopped
   }
 
   /** Every command waits for this, so that none runs under older privacy settings. */

@@ -1,13 +1,15 @@
 // Runs the server's commands, shows their replies, and acts on what the user then chooses.
 import * as vscode from "vscode";
 import { flash, plain, t, warn } from "./messages";
-import { Panel } from "./panel";
+import { Panel, type Page } from "./panel";
 import { Picker, type Choice } from "./picker";
 import { codeEditor, here, insertCode } from "./place";
 import type { Arguments } from "./protocol";
 import { Search } from "./search";
 import type { Server } from "./server";
 import type { FromView } from "./wire";
+
+type Shown = "search" | "fetch" | "summarize" | "stack" | "doctor";
 
 function isWeb(url: string | null | undefined): url is string {
   return /^https?:\/\//i.test(url ?? "");
@@ -33,8 +35,15 @@ export class Session {
     }
     if (await this.server.ensureRunning()) {
       const search = this.startSearch(args);
-      this.picker = new Picker(search, (choice) => void this.choose(search, choice));
+      this.openPicker().follow(search);
     }
+  }
+
+  openPicker(): Picker {
+    if (!this.picker?.isOpen) {
+      this.picker = new Picker((choice) => void this.choose(choice));
+    }
+    return this.picker;
   }
 
   /** Lets the user edit the query that the server would send, then searches. */
@@ -57,8 +66,8 @@ export class Session {
     }
   }
 
-  /** Runs a command and shows its document, or its hover. */
-  async show(name: "search" | "fetch" | "summarize" | "stack" | "doctor", args: Arguments): Promise<void> {
+  /** Runs a command and shows its document, or its hover. Going back from it leads to `cameFrom`. */
+  async show(name: Shown, args: Arguments, cameFrom?: Page): Promise<void> {
     this.request?.cancel();
     const request = (this.request = new vscode.CancellationTokenSource());
     const askedAt = here();
@@ -74,7 +83,10 @@ export class Session {
     }
     this.panel.setActivity(undefined);
     if (reply && args.show !== "hover") {
-      this.panel.show({ reply, isSummary: name === "summarize" });
+      if (cameFrom) {
+        this.panel.push(cameFrom);
+      }
+      this.panel.show({ reply });
     } else if (reply && JSON.stringify(here()) === JSON.stringify(askedAt)) {
       // An older hover that is still open would only be focused. Not every version can hide it.
       await vscode.commands.executeCommand("editor.action.hideHover").then(undefined, () => undefined);
@@ -91,7 +103,6 @@ export class Session {
 
   private startSearch(args: Arguments): Search {
     this.cancel();
-    this.picker?.close();
     return (this.search = new Search(this.server, { ...here(), ...args }));
   }
 
@@ -106,13 +117,15 @@ export class Session {
     });
   }
 
-  private async choose(search: Search, choice: Choice): Promise<void> {
+  private async choose(choice: Choice): Promise<void> {
+    const { search } = this;
+    if (choice.action === "query") {
+      return this.find({ query: choice.query });
+    } else if (!search) {
+      return;
+    }
     const page = search.reply && { reply: search.reply, search };
     switch (choice.action) {
-      case "dismiss":
-        return search.cancel();
-      case "query":
-        return this.find({ query: choice.query });
       case "edit":
         return this.editAndFind(search.args);
       case "document":
@@ -121,11 +134,13 @@ export class Session {
       case "block":
         await this.rate(choice.result.site, choice.action);
         return this.find(search.args);
+      case "read":
+        return this.show("fetch", { url: choice.result.url }, page);
+      case "summarize":
+        return this.show("summarize", { url: choice.result.url }, page);
+      default:
+        return this.act({ action: choice.action, url: choice.result.url });
     }
-    if (page && (choice.action === "read" || choice.action === "summarize")) {
-      this.panel.push(page);
-    }
-    return this.act({ action: choice.action, url: choice.result.url });
   }
 
   private async act({ action, url, site, code = "" }: FromView): Promise<void> {
@@ -135,6 +150,8 @@ export class Session {
         return this.show("fetch", { url });
       case "summarize":
         return this.show("summarize", { url });
+      case "summarizeAll":
+        return search && this.show("summarize", search.args);
       case "browser":
         // A string, because a Uri would decode the escapes in the query.
         return this.withAddress(url, (address) => vscode.env.openExternal(address as unknown as vscode.Uri));
