@@ -42,7 +42,8 @@ ENTRIES = {
         function("tables.choose", "Choose columns."),
         function("tables.commit", "Commit the last transaction."),
         *(function(f"tables.{owner}.wait", "Wait until the lock is free.") for owner in "ABCDEF"),
-        function("tables.acquire", "Wait for the lock and take it."),
+        function("tables.acquire", "Wait for the lock and take it.\n\n# Cancellation safety\nIt is safe."),
+        Entry(name="tables.acquire › Cancellation safety", kind="section", doc="It is safe."),
         Entry(
             name="tables.Table.merge", kind="error", doc="cannot merge on … with a duplicate key axis", line=7
         ),
@@ -121,6 +122,10 @@ def test_an_error_finds_where_it_is_raised(shards):
 def test_an_error_that_nothing_here_raises_gives_only_weak_hits(shards):
     hits = search(shards, "ImportError: cannot import name 'join' from 'tables.Table'")
     assert (hits[0].symbol, hits[0].strength) == ("tables.Table", 0.4)
+
+
+def test_a_section_whose_heading_is_asked_for_beats_the_docs_that_hold_it(shards):
+    assert search(shards, "acquire cancellation safety")[0].title == "tables.acquire › Cancellation safety"
 
 
 def test_a_changelog_section_is_found(shards):

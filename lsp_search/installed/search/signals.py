@@ -75,6 +75,7 @@ class Signals:
             "standard": shard.package.standard,
             "built_in": is_built_in(module),
         }
+        signals["heading"] = signals["spelled"] ** 2 if is_section else 0
         spelling = max(map(partial(_spells, card), asked.names)) if asked.names and not is_section else 0
         signals["is_asked"], signals["is_spelled"] = (spelling, 0) if asked.is_name else (0, spelling)
         signals["is_spelled"] += 1.5 * (not asked.is_name and card.name in asked.names and "." in card.name)

@@ -17,7 +17,8 @@ def strength(
     asked: Asked, candidate: Candidate, signals: Mapping[str, float], *, is_first: bool = True
 ) -> float:
     if signals["is_asked"]:
-        is_at_hand = signals["near"] > 0.5 or signals["built_in"] or not asked.names[0].isalpha()
+        is_plain_word = asked.names[0].isalpha() and asked.names[0].islower()
+        is_at_hand = signals["near"] > 0.5 or signals["built_in"] or not is_plain_word
         is_meant = is_at_hand and not signals["internal"] and (is_first or signals["is_asked"] == 1)
         return _BY_NAME if is_meant else _NAMESAKE if signals["is_asked"] == 1 else _HALF_NAMESAKE
     if signals["subject"]:
@@ -28,4 +29,4 @@ def strength(
     sureness = 0.95 / (1 + math.exp(-odds))
     if any(candidate.codes.get(term, 0) <= LEVELS for term in asked.outside):
         sureness *= _OFF_TOPIC_SHARE
-    return round(sureness, 3)
+    return round(min(sureness, _NAMESAKE) if asked.is_name and not is_first else sureness, 3)

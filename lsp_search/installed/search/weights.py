@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from lsp_search.installed.store.layout import IN_NAME, IN_OWNER, LEVELS, SUMMARY_SHIFT, Card
 
 # Set by hand, since the question sets hardly exercise them.
-BY_HAND = {"is_asked": 30.0, "is_spelled": 2.0, "subject": 12.0}
+BY_HAND = {"is_asked": 30.0, "is_spelled": 2.0, "subject": 12.0, "heading": 3.5}
 NAMESAKE = 0.3
 TWIN = 1.5
 BESIDE_AN_ERROR = 0.4
@@ -39,29 +39,29 @@ WORDS_ALONE = BY_HAND | {
     "built_in": 0.53,
 }
 WITH_MODEL = BY_HAND | {
-    "best": 0.77,
-    "body": 1.06,
-    "spelled": 0.73,
-    "unsaid": -0.61,
-    "owner": 0.48,
-    "users": 0.57,
-    "owner_users": 0.51,
-    "uses": 0.22,
-    "share": 0.48,
-    "mentions": 0.12,
-    "length": 0.43,
-    "internal": -1.56,
-    "deprecated": -5.65,
-    "module": -4.27,
-    "class": -0.6,
-    "attribute": -2.41,
-    "section": -3.32,
-    "near": 3.34,
-    "submodule": 4.07,
-    "named": 2.34,
-    "standard": 1.24,
-    "built_in": 0.22,
-    "similarity": 12.18,
+    "best": 0.84,
+    "body": 1.08,
+    "spelled": 0.58,
+    "unsaid": -0.66,
+    "owner": 0.47,
+    "users": 0.56,
+    "owner_users": 0.41,
+    "uses": 0.25,
+    "share": 0.53,
+    "mentions": 0.09,
+    "length": 0.45,
+    "internal": -1.54,
+    "deprecated": -5.53,
+    "module": -4.43,
+    "class": -0.64,
+    "attribute": -2.83,
+    "section": -3.24,
+    "near": 3.35,
+    "submodule": 3.75,
+    "named": 2.17,
+    "standard": 1.71,
+    "built_in": 0.13,
+    "similarity": 12.06,
 }
 STRENGTH = {
     "one": -4.38,
@@ -75,13 +75,13 @@ STRENGTH = {
     "internal": -1.33,
 }
 STRENGTH_WITH_MODEL = {
-    "one": -4.34,
-    "coverage": 2.16,
-    "similarity": 4.8,
-    "near": 0.78,
-    "named": -0.45,
-    "users": 0.22,
-    "internal": -1.2,
+    "one": -4.95,
+    "coverage": 2.96,
+    "similarity": 5.94,
+    "near": 1.15,
+    "named": -0.36,
+    "users": 0.32,
+    "internal": -1.41,
 }
 
 # The first stage only has to keep the right answer among its candidates, and works in rough points.

@@ -11,7 +11,9 @@ from itertools import chain
 import msgspec
 
 from lsp_search.context.stack import Package
+from lsp_search.installed.checks.deprecation import is_deprecated
 from lsp_search.installed.entry import Entry
+from lsp_search.installed.lookup import Found
 from lsp_search.installed.markup.summary import summary
 from lsp_search.installed.names import module_of, short_name, top_module
 from lsp_search.installed.search.weights import prior
@@ -35,7 +37,7 @@ def build(package: Package, found: Iterable[Entry]) -> bytes:
         entry.doc = entry.doc[:MAX_DOC_CHARACTERS]
     borrowed = sorted({name for entry in entries for name in entry.borrows})
     documented = [entry for entry in entries if entry.kind != "error"]
-    cards = _cards(documented)
+    cards = _cards(package, documented)
     postings: defaultdict[str, array[int]] = defaultdict(lambda: array("I"))  # id and code in one number
     for number, entry in enumerate(entries):
         codes = _error_codes(entry) if entry.kind == "error" else _codes(entry, cards[number])
@@ -81,7 +83,7 @@ def _name_rows(entries: list[Entry]) -> set[tuple[str, str, int]]:
     }
 
 
-def _cards(entries: list[Entry]) -> list[Card]:
+def _cards(package: Package, entries: list[Entry]) -> list[Card]:
     mentions: Counter[str] = Counter()
     for entry in entries:
         mentions.update(set(_MENTION.findall(entry.doc)) - {short_name(entry.name)})
@@ -105,7 +107,7 @@ def _cards(entries: list[Entry]) -> list[Card]:
             owner_uses=uses.get(entry.name.rpartition(".")[0], 0),
             share=claim / rivals[short_name(entry.name)] if claim else 1,
             internal=entry.internal,
-            deprecated=entry.deprecated,
+            deprecated=entry.deprecated and is_deprecated(Found(entry, package)),
         )
         for entry, claim in zip(entries, claims, strict=True)
     ]
