@@ -12,6 +12,7 @@ from urllib.parse import quote
 
 from playwright.sync_api import Error, sync_playwright
 
+from scripts.editors.manifest import PATHS
 from tests.editors.scene import OTHER_SERVER, PATIENCE_S, eventually
 from tests.support.home import isolated_environment
 from tests.support.needs import ROOT, program
@@ -97,7 +98,7 @@ class CodeServer:
     def configure(self, settings, **editor):
         """Replace the user's settings. `settings` are ours, without their prefix."""
         ours = {f"lspSearch.{name}": value for name, value in settings.items()}
-        machine = {name: ours.pop(name) for name in ("lspSearch.executable",) if name in ours}
+        machine = {f"lspSearch.{name}": settings[name] for name in PATHS & set(settings)}
         for scope, values in (("Machine", machine), ("User", QUIET_EDITOR | editor | ours)):
             (self.data / scope).mkdir(parents=True, exist_ok=True)
             (self.data / scope / "settings.json").write_text(json.dumps(values))
