@@ -56,7 +56,8 @@ class Ranker:
         if not web:
             return _local_results(local, [])
         try:
-            likeness = await asyncio.wait_for(self._likeness(web, rewrite, stack, settings), patience)
+            async with asyncio.timeout(patience):
+                likeness = await self._likeness(web, rewrite, stack, settings)
         except TimeoutError:
             likeness = {}
         return await asyncio.to_thread(_order, web, local, likeness, rewrite, stack, sites)

@@ -145,7 +145,8 @@ async def _read_result(
         if hit.content:
             content = await services.worker.run(sanitize, hit.content, hit.url, timeout=_SANITIZE_S)
             return Page(url=hit.url, title=hit.title, content=content)
-        return await asyncio.wait_for(_read(services, command, hit.url), patience)
+        async with asyncio.timeout(patience):
+            return await _read(services, command, hit.url)
     except Failure as failure:
         return failure.reason
     except TimeoutError:

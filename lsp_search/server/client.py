@@ -48,4 +48,5 @@ class Client:
         params = types.ShowDocumentParams(uri=uri, take_focus=True, selection=selection)
         asked = self._server.window_show_document_async(params)
         with contextlib.suppress(JsonRpcException, TimeoutError):
-            await asyncio.wait_for(asked, _PATIENCE_S)
+            async with asyncio.timeout(_PATIENCE_S):
+                await asked

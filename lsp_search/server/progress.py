@@ -54,7 +54,8 @@ class EditorProgress:
     async def _create(self) -> None:
         token = new_id()
         with contextlib.suppress(JsonRpcException, TimeoutError):
-            await asyncio.wait_for(self._server.work_done_progress.create_async(token), 5)
+            async with asyncio.timeout(5):
+                await self._server.work_done_progress.create_async(token)
             self._begin(token)
             if self._over:
                 self._end()
