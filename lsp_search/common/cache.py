@@ -15,7 +15,9 @@ from typing import Generic, TypeVar
 
 import msgspec
 
+from lsp_search.common.failures import Failure
 from lsp_search.common.folders import make_private
+from lsp_search.common.messages import message
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -32,7 +34,7 @@ _BYTES_USED = """SELECT (page_count - freelist_count) * page_size
     FROM pragma_page_count, pragma_freelist_count, pragma_page_size"""
 _EVICT = """DELETE FROM entries
     WHERE rowid IN (SELECT rowid FROM entries WHERE NOT pinned ORDER BY stored LIMIT 8)"""
-_DAMAGED = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
+_DAMAGED = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR}  # the last: a changed schema
 
 
 class Cached(msgspec.Struct, Generic[T]):
@@ -48,6 +50,7 @@ class Cache:
         self._max_bytes = max_bytes
         self._lock = threading.Lock()
         self._db: sqlite3.Connection | None = None
+        self._is_in_memory = False
 
     async def get(self, kind: str, key: object, shape: type[T]) -> Cached[T] | None:
         return await self._run(lambda db: _read(db, kind, _digest(key), shape))
@@ -81,6 +84,14 @@ class Cache:
                 "DELETE FROM entries WHERE NOT pinned; VACUUM; PRAGMA wal_checkpoint(TRUNCATE);"
             )
         )
+        if self._is_in_memory:  # a file on a full disk cannot be changed, but it can be deleted
+            try:
+                await asyncio.to_thread(self._delete_files)
+            except OSError as error:
+                cause = error.strerror or ""
+                raise Failure(
+                    message("{file} cannot be cleared: {cause}.", file=str(self._path), cause=cause)
+                ) from None
 
     def close(self) -> None:
         with self._lock:
@@ -96,8 +107,9 @@ class Cache:
             try:
                 try:
                     return operation(self._connection())
-                except sqlite3.DatabaseError as error:
-                    if error.sqlite_errorcode not in _DAMAGED:
+                except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+                    # Text that is not UTF-8 fails in Python, so with no code. A code's high bits are detail.
+                    if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF not in _DAMAGED:
                         raise
                     self._discard()
                     return operation(self._connection())
@@ -105,7 +117,7 @@ class Cache:
                 log.warning("The cache at %s is unusable (%s); keeping it in memory", self._path, error)
                 if self._db:
                     self._db.close()
-                self._db = _connect(":memory:")
+                self._db, self._is_in_memory = _connect(":memory:"), True
                 return operation(self._db)
 
     def _connection(self) -> sqlite3.Connection:
@@ -120,6 +132,9 @@ class Cache:
         if self._db:
             self._db.close()
         self._db = None
+        self._delete_files()
+
+    def _delete_files(self) -> None:
         for path in self._path.parent.glob(f"{self._path.name}*"):
             path.unlink(missing_ok=True)
 
@@ -151,7 +166,7 @@ def _read(db: sqlite3.Connection, kind: str, key: bytes, shape: type[T]) -> Cach
     row = db.execute("SELECT value, stored FROM entries WHERE kind = ? AND key = ?", (kind, key)).fetchone()
     try:
         return Cached(msgspec.msgpack.decode(row[0], type=shape), time.time() - row[1]) if row else None
-    except msgspec.DecodeError:  # written by a release with another shape
+    except (msgspec.DecodeError, TypeError):  # damaged, or written by a release with another shape
         return None
 
 

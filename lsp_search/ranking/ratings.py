@@ -80,6 +80,8 @@ def save_rating(host: str, rating: Rating) -> str:
 def _locked(path: Path) -> Iterator[None]:
     """SQLite's lock works on every platform, and dies with the process that holds it."""
     make_private(path.parent)
+    if not path.exists():
+        path.touch(mode=0o600)
     with closing(sqlite3.connect(path, timeout=LOCK_SECONDS, isolation_level=None)) as db:
         db.execute("BEGIN EXCLUSIVE")
         yield

@@ -1,8 +1,8 @@
 """The commands that report on the tool and look after it."""
 
 import asyncio
-import os
 import platform
+import tempfile
 from datetime import UTC, datetime
 
 from lsp_search import __version__
@@ -114,14 +114,13 @@ def _local_checks(command: Command) -> list[Check]:
 def _cache_check() -> Check:
     folder = cache_folder()
     try:
-        writable = os.access(make_private(folder), os.W_OK)
+        with tempfile.TemporaryFile(dir=make_private(folder)) as probe:
+            probe.write(b"\0")  # permissions do not tell that the disk is full
     except OSError:
-        writable = False
-    if writable:
-        return Check("cache", True, message("in {folder}", folder=str(folder)))
-    return Check(
-        "cache", False, message("{folder} cannot be written, so nothing is kept.", folder=str(folder))
-    )
+        return Check(
+            "cache", False, message("{folder} cannot be written, so nothing is kept.", folder=str(folder))
+        )
+    return Check("cache", True, message("in {folder}", folder=str(folder)))
 
 
 def _model_check(command: Command) -> Check:
