@@ -1,6 +1,7 @@
 """The `lsp-search` program."""
 
 import gc
+import os
 import sys
 from pathlib import Path
 
@@ -11,7 +12,7 @@ def main() -> None:
     parser = build_parser()
     options = vars(parser.parse_args())
     config = Path(options.pop("config")) if "config" in options else None
-    if config and not config.is_file():
+    if config and not os.path.isfile(config):  # noqa: PTH113 (pathlib raises on a forbidden path)
         parser.error(f"--config: no such file: {config}")
     # Start-up makes many objects and no garbage: collecting meanwhile costs a fifth of its time.
     gc.disable()

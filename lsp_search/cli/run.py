@@ -17,6 +17,7 @@ from lsp_search.common.folders import config_file
 from lsp_search.common.logs import start_logging
 from lsp_search.common.messages import Locale, Message, locale_for, message
 from lsp_search.common.settings import Settings
+from lsp_search.context.buffer import MAX_PARSED_CHARACTERS
 from lsp_search.context.languages import language_of
 from lsp_search.context.session import Session
 from lsp_search.context.stack import Stack
@@ -46,17 +47,14 @@ def run(options: dict[str, Any], chosen_config: Path | None) -> int:
         answer = asyncio.run(_answer(name, command))
         if as_json:
             reply = Markdown(answer.document, locale).reply(answer.fields, document_uri(name, command.id))
-            print(json.dumps(reply, ensure_ascii=False, indent=2), flush=True)
+            _print(json.dumps(reply, ensure_ascii=False, indent=2))
         else:
-            print(Terminal(sys.stdout, locale).text(answer.document), flush=True)
+            _print(Terminal(sys.stdout, locale).text(answer.document))
     except Failure as failure:
         _complain(failure.reason, locale)
         return 2 if isinstance(failure, UsageError) else 1
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except BrokenPipeError:  # `| head`: keep the final flush from failing too
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     return 0 if answer.succeeded else 1
 
 
@@ -84,15 +82,15 @@ def _command(options: dict[str, Any], configuration: config.Configuration, local
 def _stack(files: list[Path], position: tuple[int, int] | None, settings: Settings) -> Stack:
     session = Session()
     for file in reversed(files):
-        if not file.is_dir():
-            try:
-                text = file.read_text(encoding="utf-8-sig", errors="replace")
-            except OSError as error:
-                cause = error.strerror or ""
-                raise UsageError(
-                    message("{file} cannot be read: {cause}.", file=str(file), cause=cause)
-                ) from None
-            session.open(str(file), file, language_of(file), text)
+        try:
+            if not file.is_dir():
+                with file.open(encoding="utf-8-sig", errors="replace") as opened:
+                    session.open(str(file), file, language_of(file), opened.read(MAX_PARSED_CHARACTERS + 1))
+        except OSError as error:
+            cause = error.strerror or ""
+            raise UsageError(
+                message("{file} cannot be read: {cause}.", file=str(file), cause=cause)
+            ) from None
     current = files[0] if files else Path.cwd()
     return session.stack(str(current), current, position, settings)
 
@@ -107,6 +105,16 @@ async def _answer(name: str, command: Command) -> Answer:
             return await carry_out(services, command)
         finally:
             await services.close()
+
+
+def _print(text: str) -> None:
+    try:
+        print(text, flush=True)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the final flush fails too
+        if not isinstance(error, BrokenPipeError):  # `| head`
+            cause = error.strerror or ""
+            raise Failure(message("The output cannot be written: {cause}.", cause=cause)) from None
 
 
 def _complain(problem: Message, locale: str) -> None:

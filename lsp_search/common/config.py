@@ -100,7 +100,8 @@ class _Builder:
             return
         try:
             value = self._convert(field, written)
-        except msgspec.DecodeError as error:
+            msgspec.json.encode(value)  # fails on a lone surrogate, as every later use of it would
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             self._report_invalid(field, field.encode_name, error)
             if field.name == "fetch_provider":
                 self._values[field.name] = "off"

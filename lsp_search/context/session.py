@@ -1,5 +1,6 @@
 """The open buffers, and the Stack of any place in them or on disk."""
 
+import os
 import threading
 from collections import OrderedDict
 from pathlib import Path
@@ -56,7 +57,7 @@ class Session:
         current = self._buffers.get(key) if key else None
         if current is None and path is not None:
             file = str(path.absolute())
-            if Path(file).is_dir():
+            if os.path.isdir(file):  # noqa: PTH112 (pathlib raises on a name that is too long or forbidden)
                 return self._folder_stack(file, _window(buffers, settings.context_window), settings)
             current = next((b for b in buffers if b.file == file), None) or Buffer.from_disk(path)
         if current is None and not buffers:

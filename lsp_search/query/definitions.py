@@ -43,4 +43,4 @@ def _files(package: Package) -> Iterator[Path]:
         inner = (folder / name for name in sorted(folders) if name not in _SKIPPED and name[0] != ".")
         queue += (path for path in inner if not path.is_symlink())
         wanted = (folder / name for name in sorted(files) if name.endswith(_SUFFIXES[package.ecosystem]))
-        yield from filter(Path.is_file, wanted)
+        yield from filter(os.path.isfile, wanted)

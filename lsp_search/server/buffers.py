@@ -22,12 +22,19 @@ _MAX_PANELS = 20
 
 def key_of(uri: str) -> str:
     """One spelling for a document: `file:///C%3A/a` and `file:///c:/a` are the same."""
-    return to_fs_path(uri) or unquote(uri)
+    return _file_name(uri) or unquote(uri)
 
 
 def path_of(uri: str) -> Path | None:
-    path = to_fs_path(uri)
+    path = _file_name(uri)
     return Path(path) if path else None
+
+
+def _file_name(uri: str) -> str | None:
+    try:
+        return to_fs_path(uri)
+    except ValueError:  # not a URI, though it can still name a buffer
+        return None
 
 
 class Buffer:
