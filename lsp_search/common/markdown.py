@@ -48,7 +48,7 @@ _DEFUSED = re.compile(
     r"|(?P<ticks>`++)(?P<code>(?:[^`\n]++|(?!(?P=ticks)(?!`))`++){1,40}+(?P=ticks))?"
     r"|(?P<markup><(?=[^\s=\d-]|[^\s<]*@)|!(?=\[)|\](?=\()|~(?=~~))"
     # Renderers that link bare addresses would swallow a backtick or backslash that touches one.
-    r"|(?P<address>://(?:[^\s`<!\\\]]|\\[^`<!\]\s]|!(?!\[)|\](?!\())*+(?=[`<!\\\]])))"
+    r"|://(?:[^\s`<!\\\]]|\\[^`<!\]\s]|!(?!\[)|\](?!\())*+(?P<touches>(?=[`<!\\\]]))?)"
 )
 _DEFINITION_START = re.compile(rf"^({MARGIN})(?=\[(?:\\[\s\S]|[^\[\]\\])*+\]:)", re.MULTILINE)
 _TABLE_RULE = re.compile(r"^[ \t>|:]*+-[ \t|:-]*+$", re.MULTILINE)
@@ -85,7 +85,7 @@ def defuse(paragraph: str) -> str:
             return re.sub(r"(?<!\\)\|", r"\\|", text) if in_table else text
         if found["ticks"]:
             return "\\`" * len(text)
-        if found["address"]:
+        if found["touches"] is not None:
             return text + " "
         return "\\" + text if found["markup"] and (text != "!" or has_links) else text
 

@@ -17,7 +17,7 @@ RECENT_WEIGHT = 0.5  # for the buffer used last; each one before it counts a lit
 MANIFEST_WEIGHT = 0.2
 DEVELOPMENT_WEIGHT = 0.1
 _RECENCY_FACTOR = 0.9
-_NAME = re.compile(r"[\w$-]*\w")
+_NAME = re.compile(r"(?<![\w$-])[\w$-]*\w")
 _NOT_NAMES = {"crate", "self", "super", "github", "gitlab", "com", "org", "js", "ts", "jsx", "tsx", "css"}
 
 

@@ -21,7 +21,7 @@ _HEADER_BYTES = 8192
 _FIELD = re.compile(r'^(version|documentation|repository|homepage) = "([^"\n]*)"', re.MULTILINE)
 _LIBRARY_NAME = re.compile(r'^\[lib\]\n(?:[^\[\n].*\n)*?name = "(\w+)"', re.MULTILINE)
 _RUSTC_VERSION = re.compile(r'\[pkg\.rustc\]\nversion = "(\d[\d.]*)')
-_VENDOR_FOLDER = re.compile(r'^\s*directory\s*=\s*"([^"]+)"', re.MULTILINE)
+_VENDOR_FOLDER = re.compile(r'^[ \t]*directory\s*=\s*"([^"]+)"', re.MULTILINE)
 
 
 class _Locked(Struct, gc=False):

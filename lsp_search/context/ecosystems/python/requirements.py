@@ -13,7 +13,7 @@ MAX_INCLUDED_FILES = 100
 _REQUIREMENT = re.compile(
     r"([A-Za-z0-9][\w.-]*+)\s*+(?:\[[^\]]*+\])?\s*+(?:@\s*(\S+)|\(?\s*([<>=!~][^;]*)|;|--|$)"
 )
-_PIN = re.compile(r"\s*(?:===?)?\s*v?(\d[\w.!+-]*+)\s*(?:$|\)|--)")
+_PIN = re.compile(r"\s*+(?:===?)?\s*+v?(\d[\w.!+-]*+)\s*(?:$|\)|--)")
 _OPTION = re.compile(r"(-[a-z]|--[a-z-]+)[\s=]*(.*)")
 _EGG = re.compile(r"[#&]egg=([\w.-]+)")
 _COMMENT = re.compile(r"(?:^|[ \t])#.*")
@@ -47,8 +47,8 @@ def requirement(text: str) -> Requirement | None:
 
 
 def read_requirements(disk: Disk, paths: list[str]) -> list[Requirement]:
-    """With the files that they include."""
-    pending, found = list(paths), list[Requirement]()
+    """With the files that they include, and the versions that their constraints pin."""
+    pending, found, constraints = list(paths), list[Requirement](), list[str]()
     for path in pending:
         listed, indexes = [], set[Origin]()
         for line in disk.parse(path, _logical_lines) or ():
@@ -57,6 +57,8 @@ def read_requirements(disk: Disk, paths: list[str]) -> list[Requirement]:
                 included = join(path, "..", value.strip("'\""))
                 if included not in pending and len(pending) < MAX_INCLUDED_FILES:
                     pending.append(included)
+            elif option in ("-c", "--constraint") and len(constraints) < MAX_INCLUDED_FILES:
+                constraints.append(join(path, "..", value.strip("'\"")))
             elif option in ("-i", "--index-url"):
                 indexes.add("registry" if origin_of(value) == "registry" else "elsewhere")
             elif option in ("--extra-index-url", "-f", "--find-links"):
@@ -70,7 +72,9 @@ def read_requirements(disk: Disk, paths: list[str]) -> list[Requirement]:
             found.append(
                 Requirement(entry.name, entry.version, most_private([entry.origin, origin]), development)
             )
-    return found
+    lines = (line for path in dict.fromkeys(constraints) for line in disk.parse(path, _logical_lines) or ())
+    pins = {canonical(entry.name): entry.version for entry in map(requirement, lines) if entry}
+    return [entry._replace(version=entry.version or pins.get(canonical(entry.name))) for entry in found]
 
 
 def _logical_lines(text: str) -> list[str]:

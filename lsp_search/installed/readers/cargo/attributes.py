@@ -15,7 +15,7 @@ _DOC = re.compile(
     re.DOTALL,
 )
 _DEPRECATION_NOTE = re.compile(r'(?:note|deprecated)\s*=\s*"((?:[^"\\]|\\.)*+)"', re.DOTALL)
-_PIECE = re.compile(r'"((?:[^"\\]|\\.)*+)"|stringify!\(\s*([^()]*)\)', re.DOTALL)
+_PIECE = re.compile(r'"((?:[^"\\]|\\.)*+)"?|stringify!\(\s*+([^()]*+)\)', re.DOTALL)
 
 
 @dataclass(slots=True)

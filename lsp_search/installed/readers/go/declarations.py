@@ -13,7 +13,7 @@ from lsp_search.installed.readers.syntax import block_comment_text, field_text, 
 
 _GO = Language(tree_sitter_go.language())
 _DIRECTIVE = re.compile(r"//(?:[a-z0-9]+:[a-z0-9]|line |export |extern | ?\+build)")
-_TYPE_NAME = re.compile(r"\(?\s*(?:\w+\s+)?\*?\s*([\w.]+)")
+_TYPE_NAME = re.compile(r"\(?\s*+(?:\w++\s++)?\*?\s*+([\w.]+)")
 # As gofmt lays out a top-level block: tabs within, and the closing brace alone in the first column.
 _BODY = re.compile(
     rb"^((?:func .*|var \w+ = .*(?<!struct)(?<!struct ))\{\n)((?:\t.*\n|\w*:?\n)++)(?=\}$)", re.MULTILINE
