@@ -111,7 +111,7 @@ class Scene:
 
     def hold_back(self, source, release):
         """Make a source answer, with one more result, only once the event is set."""
-        rows = [(LATE_TITLE, "https://late.example.com/answer", "The read operation timed out: a timeout.")]
+        rows = [(LATE_TITLE, "https://late.example.com/answer", "")]
         self.web.routes[f"/{source}"] = lambda _: release.wait(PATIENCE_S) and engines.BUILDERS[source](rows)
 
     def queries(self):

@@ -17,6 +17,7 @@ from tests.editors.scene import (
     SERVER,
     eventually,
 )
+from tests.support.loopback import Reply
 
 
 @pytest.fixture
@@ -174,6 +175,18 @@ def test_late_results_leave_the_reader_in_place(start, scene):
         release.set()
         nvim.see(LATE_TITLE)
         assert nvim.lua(reading) == before
+
+
+def test_a_page_near_the_size_limit_opens_and_its_links_work(start, scene):
+    paragraph = '<p>Step {0} of the long way round a timeout is told on <a href="/retries">page {0}</a>.</p>'
+    steps = "".join(map(paragraph.format, range(15_000)))
+    scene.web.routes["/long"] = Reply(f"<title>Long</title><article><h1>Long</h1>{steps}</article>")
+    with start() as nvim:
+        nvim.run(f"LspSearch read {scene.web.url}/long")
+        nvim.wait("vim.b.lsp_search_panel")
+        nvim.go_to("page 14999")
+        nvim.type("<CR>")
+        nvim.wait("vim.fn.search('jitter') > 0")
 
 
 def test_a_cancelled_search_shows_nothing_more(start, scene):

@@ -156,6 +156,24 @@ def test_results_settings_and_keys_in_an_untrusted_workspace(editor, browser, sc
         see(window.rows, re.compile("Trouble with .*brave"))
 
 
+def test_a_traceback_from_the_clipboard_goes_through_the_editors_proxy(editor, browser, scene):
+    endpoints = {"duckduckgo": "http://engine.test/duckduckgo"}  # only the proxy knows this host
+    settings = scene.settings | {"executable": SERVER, "endpoints": endpoints}
+    editor.configure(settings, **{"http.proxy": scene.web.url})
+    with editor.window(browser, scene.file, "--disable-workspace-trust") as window:
+        see(window.status, "fetchkit 2.1.0")
+        traceback = (
+            f'Traceback (most recent call last):\n  File "/home/ada/app.py", line 7\n{other_server.MESSAGE}'
+        )
+        window.page.evaluate("(text) => navigator.clipboard.writeText(text)", traceback)
+        window.run("Search Error in Clipboard")
+        assert "read operation timed out" in window.answer("Search")
+        see(window.rows, FIRST_TITLE)
+    (request,) = scene.web.sent_to("/duckduckgo")
+    assert request.target.startswith("http://engine.test/")
+    assert "/home/ada" not in request.text
+
+
 def test_chinese_follows_the_editor(editor, browser, scene):
     editor.add_language("zh-cn")
     with editor.window(browser, scene.file, "--locale", "zh-cn", "--disable-workspace-trust") as window:

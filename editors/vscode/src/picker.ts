@@ -23,7 +23,7 @@ function resultItem(result: Result): Item {
   const on = (action: Action, icon: string) => button(icon, names[action], { action, result });
   const credibility = { high: t("high"), medium: t("medium"), low: t("low") }[result.credibility];
   const origin = [result.site ?? t("installed"), result.version].filter(Boolean).join(" ");
-  const snippet = result.snippet.replace(/\s+/g, " ").slice(0, 300) || result.reason;
+  const snippet = result.snippet?.slice(0, 300) ?? result.reason;
   return {
     label: plain(result.title),
     iconPath: new vscode.ThemeIcon(ICONS[result.credibility]),

@@ -32,7 +32,7 @@ export interface Result {
   title: string;
   url: string;
   site: string | null;
-  snippet: string;
+  snippet: string | null;
   credibility: "high" | "medium" | "low";
   reason: string;
   version: string | null;

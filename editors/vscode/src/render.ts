@@ -115,7 +115,7 @@ export function renderBar(
   ];
   const names = labels();
   const activity =
-    state.activity && `<span role="status">${state.activity}</span>${buttons(["cancel"], names)}`;
+    state.activity && `<aside role="status">${state.activity} ${buttons(["cancel"], names)}</aside>`;
   const target = data({ url: url ?? browserUrl, site });
-  return `<nav${target}>${buttons(actions, names)}${activity ?? ""}</nav>`;
+  return `<nav${target}>${buttons(actions, names)}</nav>${activity ?? ""}`;
 }

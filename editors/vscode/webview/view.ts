@@ -2,6 +2,9 @@
 import type { FromView, ToView } from "../src/wire";
 import "./view.css";
 
+/** A stray key should not rate a site that the user never pointed at. */
+const RATING_KEYS = ["+", "x"];
+
 const vscode = acquireVsCodeApi();
 const bar = document.body.children[0] as HTMLElement;
 const main = document.body.children[1] as HTMLElement;
@@ -93,7 +96,9 @@ addEventListener("keydown", (event) => {
     (event.key === "Enter" && active.matches("a") ? active : undefined) ??
     focused()?.querySelector<HTMLElement>(button) ??
     bar.querySelector<HTMLElement>(button) ??
-    firstInView(`:is(section, figure):has(${button})`)?.querySelector<HTMLElement>(button);
+    (RATING_KEYS.includes(event.key)
+      ? undefined
+      : firstInView(`:is(section, figure):has(${button})`)?.querySelector<HTMLElement>(button));
   if (target) {
     act(target);
   } else if (event.key === "j" || event.key === "k") {

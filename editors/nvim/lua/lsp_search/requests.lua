@@ -27,7 +27,7 @@ end
 ---@param command string
 ---@param arguments table Where the user is gets added, unless `uri` is given.
 ---@param on_reply? fun(reply: table?) Gets nothing when the command failed: the server has then said why.
----@param on_sent? fun(id: integer?)
+---@param on_sent? fun(id: integer?, location: table)
 function M.execute(command, arguments, on_reply, on_sent)
   local here = place.here()
   server.with_client(function(client)
@@ -42,7 +42,7 @@ function M.execute(command, arguments, on_reply, on_sent)
       end
     end, vim.api.nvim_buf_is_valid(here.buf) and here.buf or 0)
     if on_sent then
-      on_sent(id)
+      on_sent(id, location)
     end
   end)
 end
@@ -119,7 +119,7 @@ end
 local function stream(arguments, replaces)
   M.cancel()
   searches = searches + 1
-  local this = { tag = tostring(searches), page = { arguments = arguments }, replaces = replaces }
+  local this = { tag = tostring(searches), page = {}, replaces = replaces }
   search = this
   M.execute("search", vim.tbl_extend("force", arguments, { tag = this.tag }), function(reply)
     if reply then
@@ -127,8 +127,9 @@ local function stream(arguments, replaces)
     elseif search == this then
       M.cancel()
     end
-  end, function(id)
+  end, function(id, location)
     this.request = id
+    this.page.arguments = vim.tbl_extend("keep", arguments, location) -- to ask again from the same place
     set_busy(t("Searching…"))
   end)
 end

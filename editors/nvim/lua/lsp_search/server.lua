@@ -147,7 +147,7 @@ function M.on_init(client)
 end
 
 function M.on_exit(code, signal)
-  local was_asked_to = code == 0 and (signal == 0 or signal == vim.uv.constants.SIGTERM)
+  local was_asked_to = code == 0 and signal == 0 or signal == vim.uv.constants.SIGTERM
   if was_asked_to or vim.v.exiting ~= vim.NIL then
     return
   end
