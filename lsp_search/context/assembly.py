@@ -87,6 +87,7 @@ class Assembly:
             imports=tuple(self._imports),
             packages=self._project.packages,
             private_names=private,
+            splits=self._project.splits,
             root=root,
             problems=tuple(self._problems),
         )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from lsp_search.context.stack import Ecosystem, Origin, Package
+from lsp_search.known.popularity import is_popular
 from lsp_search.known.technologies import for_package
 
 _DEFAULT_REGISTRY = re.compile(
@@ -49,7 +50,12 @@ def make_package(
     docs_url: str | None = None,
     repository_url: str | None = None,
 ) -> Package:
-    public = origin == "registry" or (origin != "workspace" and _is_well_known(ecosystem, name))
+    public = (
+        origin == "registry"
+        # A company's own package, from git or its registry, may well be called `config` or `metrics` too.
+        or (origin == "unknown" and is_popular(ecosystem, name))
+        or (origin != "workspace" and _is_well_known(ecosystem, name))
+    )
     if public and origin == "elsewhere":
         docs_url = repository_url = None  # they may be those of a private fork
     if public and version and (origin == "elsewhere" or (origin == "unknown" and "+" in version)):

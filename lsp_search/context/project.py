@@ -11,7 +11,7 @@ from typing import Literal
 import rtoml
 
 from lsp_search.common.messages import Message, message
-from lsp_search.context.stack import Ecosystem, Package
+from lsp_search.context.stack import Ecosystem, Package, Split
 
 MAX_NAME_PARTS = 32
 _MAX_MISMATCHES = 5  # that are named one by one
@@ -27,6 +27,7 @@ class Project:
     own_names: Iterable[str] = ()  # of the project and the other members of its workspace
     # Modules that `Package.modules` is too coarse for, such as `google.protobuf`.
     submodules: Mapping[str, Package] = field(default_factory=dict)
+    splits: tuple[Split, ...] = ()
 
     @cached_property
     def packages(self) -> tuple[Package, ...]:

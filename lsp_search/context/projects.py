@@ -30,7 +30,7 @@ KINDS: dict[Ecosystem, Kind] = {
         "python.reader",
         "python",
         "pyproject.toml Pipfile setup.py setup.cfg [Rr]equirements*.txt requirements*.in environment.y*ml"
-        " uv.lock poetry.lock pdm.lock Pipfile.lock",
+        " uv.lock poetry.lock pdm.lock Pipfile.lock requirements/*.txt",
     ),
     "cargo": Kind("cargo", "rust", "Cargo.toml"),
     "go": Kind("go", "go", "go.mod"),
@@ -142,8 +142,13 @@ def _manifest_in(folder: str, ecosystem: Ecosystem) -> str | None:
     for pattern in KINDS[ecosystem].manifests.split():
         if pattern in names:
             return pattern
-        if "*" in pattern and (found := matching(folder, pattern)):
-            return found[0]
+        inner, slash, pattern = pattern.rpartition("/")
+        if (
+            "*" in pattern
+            and (not inner or inner in names)
+            and (found := matching(join(folder, inner), pattern))
+        ):
+            return inner + slash + found[0]
     return None
 
 

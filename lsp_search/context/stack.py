@@ -48,6 +48,13 @@ class Subject(Struct, frozen=True, kw_only=True):
     is_import: bool = False
 
 
+class Split(Struct, frozen=True):
+    """A library that the app and a workspace package which it uses have at different major versions."""
+
+    library: str  # `react` for `@types/react` too
+    note: Message
+
+
 class Stack(Struct, frozen=True, kw_only=True):
     language: str | None = None  # the LSP language id, without dialect: `typescriptreact` is `typescript`
     items: tuple[StackItem, ...] = ()  # heaviest first
@@ -57,5 +64,6 @@ class Stack(Struct, frozen=True, kw_only=True):
     imports: tuple[str, ...] = ()  # full module names that the current buffer imports
     packages: tuple[Package, ...] = ()  # all that the file's project has, transitive ones too
     private_names: frozenset[str] = frozenset()  # defined in the workspace, or a private package's
+    splits: tuple[Split, ...] = ()  # often the cause of an error in that library, and otherwise harmless
     root: str | None = None  # the folder of the nearest manifest
     problems: tuple[Message, ...] = ()  # broken files that were skipped, lockfile and environment at odds

@@ -57,11 +57,15 @@ def for_language(language: str) -> Technology | None:
 def for_package(ecosystem: str, name: str) -> Technology | None:
     """The well-known technology that a package belongs to. Maven names are `group:artifact`."""
     index = _by_package(ecosystem)
+    return next((index[key] for key in listings(ecosystem, name) if key in index), None)
+
+
+def listings(ecosystem: str, name: str) -> list[str]:
+    """How a table may list a package: by its normalised name, or by a namespace that covers it."""
     name = _package_key(ecosystem, name)
     if ecosystem == "go":
         name = re.sub(r"/v\d+$", "", name)
-    keys = [name, *(f"{name[: len(parent) + 1]}*" for parent in _parents(name))]
-    return next((index[key] for key in keys if key in index), None)
+    return [name, *(f"{name[: len(parent) + 1]}*" for parent in _parents(name))]
 
 
 def for_import(language: str, module: str) -> Technology | None:

@@ -261,3 +261,64 @@ def test_tsconfig_aliases_are_the_workspace_s_own(workspace):
     stack = workspace.stack("src/a.ts", "import {Till} from '@app/till'\nimport 'redux/store'\nimport 'zod'")
     assert imported(stack) == {"zod"}
     assert {"Till", "redux"} <= stack.private_names
+
+
+SPLIT_LOCKFILES = {
+    "package-lock.json": {
+        "packages": {
+            "node_modules/@ourco/ui": {"resolved": "ui", "link": True},
+            "node_modules/@types/react": {"version": "18.2.1"},
+            "node_modules/zod": {"version": "3.1.0"},
+            "ui/node_modules/@types/react": {"version": "19.0.2"},
+            "ui/node_modules/zod": {"version": "3.2.0"},
+        }
+    },
+    "pnpm-lock.yaml": """\
+        lockfileVersion: '9.0'
+        importers:
+          web:
+            dependencies:
+              '@ourco/ui':
+                version: link:../ui
+              '@types/react':
+                version: 18.2.1
+          ui:
+            dependencies:
+              '@types/react':
+                version: 19.0.2
+        """,
+    "yarn.lock": """\
+        "@ourco/ui@workspace:*, @ourco/ui@workspace:ui":
+          version: 0.0.0-use.local
+          resolution: "@ourco/ui@workspace:ui"
+        "@types/react@npm:^18":
+          version: 18.2.1
+        "@types/react@npm:^19":
+          version: 19.0.2
+        """,
+    "bun.lock": {
+        "workspaces": {"web": {"name": "web"}, "ui": {"name": "@ourco/ui"}},
+        "packages": {
+            "@ourco/ui": ["@ourco/ui@workspace:ui"],
+            "@types/react": ["@types/react@18.2.1"],
+            "@ourco/ui/@types/react": ["@types/react@19.0.2"],
+        },
+    },
+}
+
+
+@pytest.mark.parametrize("lockfile", SPLIT_LOCKFILES)
+def test_a_member_with_another_major_version_is_noted(workspace, lockfile):
+    web = {"@ourco/ui": "workspace:*", "@types/react": "^18", "zod": "^3"}
+    workspace.write(
+        {
+            "package.json": {"workspaces": ["*"]},
+            "web/package.json": {"name": "web", "dependencies": web},
+            "ui/package.json": {"name": "@ourco/ui", "dependencies": {"@types/react": "^19", "zod": "^3"}},
+            lockfile: SPLIT_LOCKFILES[lockfile],
+        }
+    )
+    assert [(split.library, str(split.note)) for split in workspace.stack("web/a.tsx", "").splits] == [
+        ("react", "This package resolves @types/react 18.2.1, but @ourco/ui, which it uses, resolves 19.0.2.")
+    ]
+    assert not workspace.stack("ui/a.tsx", "").splits

@@ -262,3 +262,25 @@ def test_without_an_environment_the_server_s_own_standard_library_answers(worksp
     assert stack.packages[0].version.startswith(f"3.{sys.version_info.minor}.")
     assert Path(stack.packages[0].location, "shutil.py").is_file()
     assert problems(stack) == ["pythonEnvironment is ignored: missing is not a Python environment."]
+
+
+def test_a_much_used_package_is_public_unless_it_comes_from_elsewhere(workspace):
+    listed = "Tabulate==0.9.0\nGitPython==3.1.0\nacme-ledger\nchannels @ git+https://git.example/channels"
+    workspace.write({"requirements.txt": listed})
+    assert workspace.summary("a.py") == {
+        "Tabulate": ("0.9.0", True),
+        "GitPython": ("3.1.0", True),
+        "acme-ledger": (None, False),
+        "channels": (None, False),
+    }
+    assert imported(workspace.stack("a.py", "import git")) == {"gitpython"}
+
+
+def test_a_requirements_folder_marks_a_project_and_constraints_pin_it(workspace):
+    workspace.write(
+        {
+            "site/requirements/base.txt": "-c ../constraints.txt\nDjango>=4",
+            "site/constraints.txt": "django==4.2.7\nflask==3.0.0",
+        }
+    )
+    assert workspace.summary("site/shop/views.py") == {"Django": ("4.2.7", True)}

@@ -1,5 +1,6 @@
 """package-lock.json, pnpm-lock.yaml, yarn.lock and bun.lock, read into one shape."""
 
+import posixpath
 import re
 from dataclasses import dataclass, field
 from typing import Any
@@ -29,10 +30,15 @@ class Lock:
     # What a name resolves to from a folder of the workspace, or (for Yarn) with a range.
     pins: dict[tuple[str, str], Locked] = field(default_factory=dict)
     members: set[str] = field(default_factory=set)  # folders, from the lockfile's
+    links: dict[str, str] = field(default_factory=dict)  # the folder of each member that another one uses
 
     def add(self, name: str, version: str | None, origin: Origin | None) -> Locked:
         self.packages[name, version] = entry = Locked(name, version, origin)
         return entry
+
+    def link(self, name: str, source: str, start: str = ".") -> None:
+        if source.startswith(("workspace:", "link:")):
+            self.links[name] = posixpath.normpath(posixpath.join(start, source.partition(":")[2]))
 
     def resolve(self, member: str, name: str, wanted: str) -> Locked | None:
         return next(filter(None, (self.pins.get((key, name)) for key in (member, f"@{wanted}", "."))), None)
@@ -65,6 +71,7 @@ def _npm(text: str) -> Lock:
         )
         if entry.link:
             version, origin = entries.get(resolved, entry).version, "workspace"
+            lock.links[name] = resolved
         locked = lock.add(entry.name or name, _release(version), origin)
         if "node_modules/" not in holder:
             lock.pins[holder.rstrip("/") or ".", name] = locked
@@ -109,6 +116,7 @@ def _pnpm(text: str) -> Lock:
         release = _release(source)
         entry = lock.packages.get((real, release)) or lock.add(real, release, origin_of_range(source))
         lock.pins[member, name] = entry
+        lock.link(name, source, member)
     return lock
 
 
@@ -147,6 +155,7 @@ def _yarn(text: str) -> Lock:
             note(name, origin_of(value))
         elif key == "resolution":
             name, source = split_specifier(value)
+            lock.link(name, source)
             note(name, "elsewhere" if "__archiveUrl" in source else origin_of_range(source))
     return lock
 
@@ -162,6 +171,7 @@ def _bun(text: str) -> Lock:
     lock.members = {folder or "." for folder in data.workspaces}
     for path, (specifier, *details) in data.packages.items():
         name, source = split_specifier(specifier)
+        lock.link(name, source)
         tarball = details[0] if details and isinstance(details[0], str) else ""
         entry = lock.add(name, _release(source), origin_of_range(source) or origin_of_range(tarball))
         # `web/react` is the copy of react that the member `web` has to itself.

@@ -1,6 +1,7 @@
 """Puts a package.json, its workspace's lockfile and node_modules together."""
 
 import re
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -19,7 +20,7 @@ from lsp_search.context.ecosystems.npm.modules import Installed, installed_packa
 from lsp_search.context.formats import text_of
 from lsp_search.context.origins import make_package, most_private
 from lsp_search.context.project import Project, first_version, mismatches, standard_library
-from lsp_search.context.stack import Origin, Package
+from lsp_search.context.stack import Origin, Package, Split
 
 _EXACT = re.compile(r"[=v]?(\d+\.\d+\.\d+(?:-[\w.]+)?)")
 _REPOSITORY_PAGE = re.compile(r"https?://(?:www\.)?git(?:hub|lab)\.com/")
@@ -86,7 +87,26 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
         language_versions={"typescript": typescript.version if typescript else None, "javascript": node},
         own_modules={manifest.name or "", *aliases(disk, folder)} - declared.keys() - {""},
         own_names={*own, *scopes, *(scope[1:] for scope in scopes)},
+        splits=tuple(_splits(disk, top, lock, {name: pins.get(name) for name in declared})),
     )
+
+
+def _splits(disk: Disk, top: str, lock: Lock, mine: dict[str, Locked | None]) -> Iterator[Split]:
+    for sibling in sorted(mine.keys() & lock.links.keys()):
+        folder = lock.links[sibling]
+        manifest = disk.parse(join(top, folder, "package.json"), parse_manifest) or Manifest()
+        for name, range_ in manifest.declared().items():
+            entries = (mine.get(name), lock.resolve(folder, name, range_))
+            versions = [entry.version for entry in entries if entry and entry.version]
+            if len({version.partition(".")[0] for version in versions}) > 1:
+                note = message(
+                    "This package resolves {name} {version}, but {sibling}, which it uses, resolves {other}.",
+                    name=name,
+                    version=versions[0],
+                    sibling=sibling,
+                    other=versions[1],
+                )
+                yield Split(name.removeprefix("@types/"), note)
 
 
 def _workspace(disk: Disk, folder: str) -> tuple[str, str, Lock]:

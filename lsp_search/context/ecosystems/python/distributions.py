@@ -10,7 +10,8 @@ from lsp_search.context.stack import Origin
 
 _HEADER_BYTES = 8192  # enough, unless a whole licence is pasted among the headers
 _HEADER = re.compile(r"^(name|version|home-page|project-url): *(.*)", re.MULTILINE | re.IGNORECASE)
-_TOP_LEVEL = re.compile(r"\n(\w+)(?:-stubs)?(?:/|\.(?:pyi?|(?:[\w-]+\.)?(?:so|pyd)),)")
+# A folder's further lines are swallowed by the match of its first.
+_TOP_LEVEL = re.compile(r"\n(\w+)(?:-stubs)?(?:/.*+(?:\n\1/.*+)*+|\.(?:pyi?|(?:[\w-]+\.)?(?:so|pyd)),)")
 _NOT_MODULES = {"__pycache__", "bin", "share", "include", "etc", "tests", "test", "docs", "examples"}
 _FORGE = re.compile(
     r"https?://(?:www\.)?(?:github\.com|gitlab\.com|codeberg\.org|bitbucket\.org)/(?!sponsors/)[^/]+/."

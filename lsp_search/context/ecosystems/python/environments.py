@@ -1,7 +1,5 @@
 """Finds a project's Python environment and its standard library, without starting an interpreter."""
 
-import base64
-import hashlib
 import os
 import re
 import sys
@@ -93,6 +91,9 @@ def _managed(disk: Disk, folder: str, manifest: Manifest) -> Iterator[str]:
 
 
 def _digest(path: str) -> str:
+    import base64
+    import hashlib  # loads OpenSSL, which a first hover can mostly do without
+
     return base64.urlsafe_b64encode(hashlib.sha256(os.fsencode(path)).digest()).decode()[:8]
 
 

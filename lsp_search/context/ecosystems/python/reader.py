@@ -19,6 +19,7 @@ from lsp_search.context.ecosystems.python.requirements import Requirement, canon
 from lsp_search.context.origins import make_package, most_private, origin_of
 from lsp_search.context.project import Project, first_version, mismatches, standard_library
 from lsp_search.context.stack import Package
+from lsp_search.known.popularity import python_module
 from lsp_search.known.technologies import for_package
 
 _NOT_STANDARD = {"sitecustomize", "usercustomize", "test", "__pycache__", "__phello__", "__hello__"}
@@ -115,7 +116,7 @@ def _likely_modules(key: str) -> tuple[str, ...]:
     known, module = for_package("python", key), key.removeprefix("python-").replace("-", "_")
     if known and canonical(known.packages[0]) == key and module not in known.imports:
         return known.imports[:1]
-    return (module,)
+    return (python_module(key) or module,)
 
 
 def _agree(installed: str, wanted: str) -> bool:
