@@ -114,7 +114,9 @@ def versioned(url: str, owners: Owners) -> VersionedLink | None:
         # A version there is named after its tag. Follow the link's own style, or else the commoner one.
         template = "/{version}" if found[1][1].isdigit() else "/v{version}"
         template = "/{major}.{minor}.x" if found[1].endswith(".x") else template
-        if name := _documented_package(page, owners):
+        if owner := owners.of(page):
+            return cut(found.span(1), template, owner.version)
+        if name := _documented_package(page):
             return cut(found.span(1), template, owners.version_of(name))
     return None
 
@@ -131,9 +133,7 @@ def _go_module(path: str, page: Address, owners: Owners) -> tuple[tuple[int, int
     return written.span() if written else (end, end), "@v{version}", have
 
 
-def _documented_package(page: Address, owners: Owners) -> str | None:
-    if package := owners.of(page):
-        return package.name
+def _documented_package(page: Address) -> str | None:
     if page.host.endswith(".readthedocs.io"):
         return page.host.removesuffix(".readthedocs.io")
     docs = official(page)

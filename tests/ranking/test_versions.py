@@ -127,3 +127,13 @@ def test_a_version_cannot_change_more_than_its_part_of_the_link(version):
 )
 def test_docs_home(of, home):
     assert docs_home(item(of)) == home
+
+
+def test_a_private_packages_own_docs_say_when_they_are_for_another_version():
+    project = stack(
+        "python", package("ledger", "1.0.2", public=False, docs_url="https://ledger.example/en/1.0/")
+    )
+    assert (
+        str(version_note("https://ledger.example/en/2.0/a.html", project)) == "you have 1.0, this is for 2.0"
+    )
+    assert version_note("https://ledger.readthedocs.io/en/2.0/a.html", project) is None
