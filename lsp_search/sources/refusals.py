@@ -69,7 +69,7 @@ def require_success(response: Response, said: str = "", setting: str | None = No
         raise Refusal(
             "error", message("Nothing answers at that address ({answer}). Check endpoints.", answer=answer)
         )
-    reason = message("It reported an error: {said}", said=answer)
+    reason = message("It reported an error ({answer}).", answer=answer)
     seconds = retry_after(response, 0)
     raise Refusal("error", reason, Rest(seconds, reason) if seconds else None)
 

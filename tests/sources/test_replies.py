@@ -215,3 +215,12 @@ def test_a_damaged_reply_gives_sound_hits_or_a_refusal(name, build, data, status
         assert hit.url.lower().startswith(("http://", "https://"))
         assert hit.title
         assert not set(hit.title + hit.snippet + hit.url) & set("\n\r\x00\x1b")
+
+
+@pytest.mark.parametrize(
+    ("name", "body"),
+    [("kimi", {"search_results": None}), ("google", {"searchInformation": {"totalResults": "0"}})],
+)
+async def test_other_ways_to_say_no_matches(searcher, web, name, body):
+    web.routes[f"/{name}"] = Reply(body)
+    assert (await searcher.one(name)).status == "empty"

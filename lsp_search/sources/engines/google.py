@@ -26,7 +26,7 @@ def parse(response: Response, ask: Ask) -> Batch:
     reply = json_of(response.body)
     _require_success(response, error_text(reply))
     # With no matches `items` is left out, so the rest of the reply has to show that it is one of Google's.
-    is_empty = "items" not in reply and reply.get("kind") == "customsearch#search"
+    is_empty = "items" not in reply and not reply.keys().isdisjoint(("kind", "queries", "searchInformation"))
     items = [] if is_empty else records(reply.get("items"), _Item)
     return Batch(web_hits(hit(item.title, item.link, item.snippet) for item in items))
 

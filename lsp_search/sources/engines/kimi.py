@@ -36,7 +36,8 @@ def request(ask: Ask) -> Request:
 
 def parse(response: Response, ask: Ask) -> Batch:
     _require_success(response)
-    results = records(json_of(response.body).get("search_results"), _Result)
+    found = json_of(response.body).get("search_results", "missing")
+    results = [] if found is None else records(found, _Result)
     return Batch(web_hits(map(_hit, results))[: ask.count])
 
 
