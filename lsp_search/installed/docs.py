@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -24,7 +24,7 @@ from lsp_search.installed.names import parse_url, release_of
 from lsp_search.installed.search import vectors
 from lsp_search.installed.search.asked import without_language
 from lsp_search.installed.search.ranking import find
-from lsp_search.installed.store.selection import MAX_PACKAGES, select
+from lsp_search.installed.store.selection import MAX_PACKAGES
 from lsp_search.installed.store.shard import Shard
 from lsp_search.installed.store.shelf import Shelf
 from lsp_search.query.question import Rewrite
@@ -132,18 +132,6 @@ class InstalledDocs:
 
         selection = await asyncio.to_thread(self._shelf.selection, stack)
         return await asyncio.to_thread(self._shelf.use, selection.packages, check_against)
-
-    def definer(self, stack: Stack) -> Callable[[str], Package | None]:
-        """Gives the public, imported or direct package that has a short name. Call that from a thread."""
-
-        def package_with(name: str) -> Package | None:
-            public = [package for package in select(stack).first if package.public]
-            public.sort(key=lambda package: package.standard)
-            return self._shelf.use(
-                public, lambda shards: next((s.package for s in shards if s.defines(name)), None)
-            )
-
-        return package_with
 
     async def close(self) -> None:
         await self._builder.close()

@@ -1,6 +1,5 @@
 """What an indexing worker does."""
 
-import contextlib
 import gc
 import importlib
 import os
@@ -26,8 +25,7 @@ def _give_way() -> None:
 
         ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), _BELOW_NORMAL_PRIORITY_CLASS)
     else:
-        with contextlib.suppress(OSError):  # it is already lower
-            os.setpriority(os.PRIO_PROCESS, 0, _NICENESS)
+        os.nice(max(0, _NICENESS - os.nice(0)))
 
 
 def index_package(package: Package, path: Path) -> None:

@@ -115,14 +115,6 @@ async def test_a_long_signature_is_wrapped(window, tmp_path):
     ]
 
 
-async def test_only_a_public_package_vouches_for_a_name(window, stack):
-    docs, public = window(), stack_of(replace(stack.packages[0], public=True))
-    await index(docs, stack)
-    assert docs.definer(public)("send") == public.packages[0]
-    assert docs.definer(public)("Send") is None
-    assert docs.definer(stack)("send") is None
-
-
 @pytest.mark.parametrize(
     ("url", "cause"),
     [

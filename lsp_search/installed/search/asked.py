@@ -21,6 +21,7 @@ SYNONYM_SHARE = 0.7
 _LIBRARY_SHARE = 0.25
 _SETTING_SHARE = 0.8
 _DEVELOPMENT, _DIRECT, _DIRECT_WITHOUT_IMPORTS = 0.1, 0.3, 0.8
+_UNDER_CURSOR = 1.5
 _FOUNDATION_SHARE = 0.8
 _FILLER = frozenset(
     WORD.findall(
@@ -152,6 +153,11 @@ def _nearness(stack: Stack, shards: Sequence[Shard]) -> dict[str, float]:
     for module in stack.imports:
         module = module.removeprefix("node:").replace("::", ".")
         nearness[module] = nearness[top_module(module)] = 1
+    if subject := stack.subject:
+        package = subject.item.package
+        nearness[described_by(package) if package and not is_standard(package) else subject.item.name] = (
+            _UNDER_CURSOR
+        )
     standard = {module for shard in shards if is_standard(shard.package) for module in shard.header.modules}
     for shard in shards:  # the most urgent come first, so nearness is handed down several levels
         passed = _FOUNDATION_SHARE * nearness.get(described_by(shard.package), 0)

@@ -27,6 +27,8 @@ def raised(text: str, shards: Sequence[Shard]) -> list[Ranked]:
         return []
     likely = []
     for place, shard in enumerate(shards):
+        if shard.header.size == len(shard.header.priors):  # it has no messages
+            continue
         shared: Counter[tuple[int, int]] = Counter()
         for ids, codes in shard.postings(wanted).values():
             shared.update(zip(ids, codes, strict=True))

@@ -61,7 +61,7 @@ def _snippet(entry: Entry, wanted: Collection[str]) -> str:
             best, most = passage, count
     if not best:
         return opening or entry.signature
-    passage = plain(best, entry.markup).lstrip("-* ")
+    passage = plain(best, entry.markup).lstrip("-* ").replace("*(", "(").replace(")*", ")")
     first = min((at for term in lacking if (at := passage.lower().find(term.rstrip("i"))) >= 0), default=0)
     if first > SNIPPET_CHARACTERS // 3:  # begin at the sentence that matched
         passage = passage[:first].rpartition(". ")[2] + passage[first:]

@@ -10,12 +10,10 @@ import msgspec
 
 from lsp_search.context.stack import Package
 from lsp_search.installed.entry import Entry
-from lsp_search.installed.store.layout import IN_NAME, Card, Header
-from lsp_search.installed.terms import whole
+from lsp_search.installed.store.layout import Card, Header
 
 T = TypeVar("T")
 _CACHE_KIB = 128
-_NAMESAKES = 500
 
 
 class Postings(NamedTuple):
@@ -30,11 +28,12 @@ class Damaged(Exception):
 
 
 class Shard:
-    """Every method may raise Damaged. The file is opened again when it is needed after `close`."""
+    """Every method may raise Damaged."""
 
-    def __init__(self, path: Path, package: Package | None = None) -> None:
+    def __init__(self, path: Path, package: Package | None = None, *, stays_open: bool = True) -> None:
         """`package` is this project's copy, which may be elsewhere than the one that was indexed."""
         self.path = path
+        self.stays_open = stays_open  # else the file is opened for each read
         self._db: sqlite3.Connection | None = None
         self.header = self._one(Header, "SELECT value FROM header")
         self.package = package or self.header.package
@@ -67,11 +66,6 @@ class Shard:
         parent, _, short = name.rpartition(".")
         rows = self._rows("SELECT id FROM names WHERE parent = ? AND name = ?", parent, short)
         return [number for (number,) in rows]
-
-    def defines(self, short_name: str) -> bool:
-        ids, codes = self.postings([term := whole(short_name)]).get(term, Postings((), b""))
-        named = [number for number, code in zip(ids, codes, strict=True) if code & IN_NAME]
-        return any(card.name.endswith(f".{short_name}") for card in self.cards(named[:_NAMESAKES]).values())
 
     def children(self, name: str) -> list[tuple[str, int]]:
         """The short names and ids of the entries that stand directly under a name, errors aside."""
@@ -106,5 +100,7 @@ class Shard:
                 self._db.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
             return self._db.execute(query, values).fetchall()
         except (sqlite3.Error, UnicodeDecodeError) as error:
-            self.close()
             raise Damaged(self.path) from error
+        finally:
+            if not self.stays_open:
+                self.close()

@@ -67,15 +67,13 @@ class Shelf:
                 self.close()
             wanted = dict(zip(names, packages, strict=True))
             while True:
-                shards: list[Shard] = []
                 try:
-                    shards += filter(None, (self._open(name, package) for name, package in wanted.items()))
+                    shards = [shard for pair in wanted.items() if (shard := self._open(*pair))]
+                    self._share_files(shards)
                     return job(shards)
                 except Damaged as damage:
                     self._discard(damage.path)
                     del wanted[damage.path.name]
-                finally:
-                    self._release(shards)
 
     def use_release(self, release: Release, job: Callable[[list[Shard]], T]) -> T | None:
         """Run a job on a shard of this release, whichever project it was built for."""
@@ -103,17 +101,19 @@ class Shelf:
             if os.access(path, os.F_OK) and path not in self.unusable:
                 with contextlib.suppress(OSError):
                     os.utime(path)  # eviction spares what was used lately
-                shard = self._shards[key] = Shard(path, package)
-                if len(self._shards) > MAX_OPEN_FILES:
-                    shard.close()
-                return shard
+                self._shards[key] = Shard(path, package, stays_open=len(self._shards) < MAX_OPEN_FILES)
+                return self._shards[key]
         return None
 
-    def _release(self, used: list[Shard]) -> None:
-        """Keep open only the files of the packages that came first."""
-        if len(self._shards) > MAX_OPEN_FILES:
-            for shard in set(self._shards.values()).difference(used[:MAX_OPEN_FILES]):
-                shard.close()
+    def _share_files(self, wanted: list[Shard]) -> None:
+        """Give the open files to the packages that come first. The others are opened for each read."""
+        favoured = {*wanted[:MAX_OPEN_FILES]}
+        holding = [shard for shard in self._shards.values() if shard.stays_open and shard not in favoured]
+        for shard in holding[MAX_OPEN_FILES - len(favoured) :]:
+            shard.stays_open = False
+            shard.close()
+        for shard in favoured:
+            shard.stays_open = True
 
     def _discard(self, path: Path) -> None:
         log.warning("The index at %s is damaged or gone, and will be rebuilt", path)
