@@ -50,7 +50,9 @@ class Project:
         """A standard library goes by the project's language version, whichever copy of it is on disk."""
         if package is None:
             return None
-        return self.language_versions.get(package.name) if package.standard else package.version
+        if package.standard and package.ecosystem != "nuget":  # .NET is numbered apart from C#
+            return self.language_versions.get(package.name)
+        return package.version
 
     def named(self, name: str) -> Package | None:
         return self._by_name.get(name.lower())
@@ -74,8 +76,10 @@ class Project:
 
     @cached_property
     def _providers(self) -> dict[str, Package | Literal["own"]]:
-        # Later ones win: a package over its typings, a direct one over a transitive one.
-        ordered = sorted(self.dependencies, key=lambda p: (not p.name.startswith("@types/"), p.direct))
+        # Later ones win: a package over its typings, a direct one over a transitive one or a test's.
+        ordered = sorted(
+            self.dependencies, key=lambda p: (not p.name.startswith("@types/"), p.direct, not p.development)
+        )
         found: dict[str, Package | Literal["own"]] = {name: p for p in ordered for name in p.modules}
         for module in self.submodules:
             found.pop(module.partition(".")[0], None)

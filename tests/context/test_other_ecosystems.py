@@ -197,3 +197,21 @@ def test_composer(workspace):
     stack = workspace.stack("a.php", "<?php use Obscure\\Lib\\Thing; use Shop\\Till;")
     assert (imported(stack), versions(stack)["php"]) == ({"obscure/lib"}, "8.2")
     assert {"acme", "Shop", "Till"} <= stack.private_names
+
+
+def test_the_web_sdk_brings_asp_net_at_the_version_of_dotnet(workspace):
+    target = "<PropertyGroup><TargetFramework>net8.0</TargetFramework></PropertyGroup>"
+    workspace.write({"Shop.csproj": f'<Project Sdk="Microsoft.NET.Sdk.Web">{target}</Project>'})
+    assert versions(workspace.stack("Program.cs", "using System.Linq;")) == {
+        "csharp": "12",
+        "System.Linq": "8.0",
+        "Microsoft.AspNetCore.App": "8.0",
+    }
+
+
+def test_an_import_belongs_to_the_apps_artifact_before_its_tests(workspace):
+    script = "implementation 'androidx.navigation:navigation-compose:2.8.5'\n"
+    workspace.write(
+        {"build.gradle": script + "testImplementation 'androidx.navigation:navigation-testing:2.8.5'"}
+    )
+    assert imported(workspace.stack("A.kt", "import androidx.navigation.NavHost\n")) == {"navigation-compose"}

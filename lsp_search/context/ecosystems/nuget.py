@@ -15,6 +15,7 @@ from lsp_search.context.stack import Package
 _PROPERTY = re.compile(r"\$\((\w+)\)")
 _EXACT = re.compile(r"\[?(\d[\w.+-]*)\]?")
 _SOURCE = re.compile(r'"source":\s*"([^"]+)"')
+_ASP_NET = "Microsoft.AspNetCore.App"
 _CSHARP_OF_DOTNET_5 = 9  # since then each .NET has brought the next C#
 
 
@@ -49,6 +50,9 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
                 found[name] = _PROPERTY.sub(lambda match: properties.get(match[1], ""), version)
         return found
 
+    framework = properties.get("TargetFramework") or properties.get("TargetFrameworks", "")
+    major = max(map(int, re.findall(r"\bnet(\d+)\.", framework)), default=None)
+    dotnet = f"{major}.0" if major else None
     central = {name.lower(): version for name, version in items("PackageVersion").items()}
     declared = {
         name.lower(): (name, version) for name, version in items("PackageReference", "package").items()
@@ -69,14 +73,18 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
         origin = origin_of(source[1]) if source else "unknown"
         return make_package("nuget", name, version, origin, direct=key in declared, modules=(name,))
 
-    framework = properties.get("TargetFramework") or properties.get("TargetFrameworks", "")
-    modern = [int(major) for major in re.findall(r"\bnet(\d+)\.", framework)]
-    implied = str(max(modern) - 5 + _CSHARP_OF_DOTNET_5) if modern else None
+    packages = [package(key, *entry) for key, entry in (declared | resolved).items()]
+    # ASP.NET Core comes with the SDK: a web project need name no package, and its files no namespace.
+    if _ASP_NET in items("FrameworkReference") or any(r.get("Sdk") == "Microsoft.NET.Sdk.Web" for r in roots):
+        packages.append(
+            make_package("nuget", _ASP_NET, dotnet, "unknown", direct=True, modules=("Microsoft.AspNetCore",))
+        )
+    implied = str(major - 5 + _CSHARP_OF_DOTNET_5) if major else None
     own = [PureWindowsPath(path).stem for path in (projects[0], *items("ProjectReference"))]
     own += filter(None, (properties.get("RootNamespace"), properties.get("AssemblyName")))
     return Project(
-        dependencies=tuple(package(key, *entry) for key, entry in (declared | resolved).items()),
-        standard=standard_library("nuget", "csharp", f"{max(modern)}.0" if modern else None),
+        dependencies=tuple(packages),
+        standard=standard_library("nuget", "csharp", dotnet),
         language_versions={"csharp": first_version(properties.get("LangVersion"), implied)},
         own_modules=own,
         own_names=[name.partition(".")[0] for name in own],
