@@ -39,6 +39,7 @@ def found(search_id: str, findings: Findings, locale: str) -> Json:
         **rewritten(findings.rewrite, findings.stack, locale),
         "results": [_result(result, findings.pages.get(result.hit.url), locale) for result in results],
         "sources": [_source(outcome, locale) for outcome in findings.outcomes],
+        "notices": [text(notice, locale) for notice in findings.notices],
         "browserUrl": findings.browser_url,
         "done": findings.done,
     }

@@ -167,13 +167,15 @@ class Search:
         results = await self._services.ranker.rank(
             outcomes, self._rewrite, stack, settings, self._sites, patience=self.time_left()
         )
+        sent = self._rewrite.sent
+        splits = [split.note for split in stack.splits if sent.is_error and split.library in sent.libraries]
         return Findings(
             rewrite=self._rewrite,
             stack=stack,
             outcomes=outcomes,
             results=results[: settings.max_results],
-            notices=[*self._network_notice(outcomes), *self._model_problem, *stack.problems],
-            browser_url=browser_url(self._rewrite.sent) if self._rewrite.sent.text else None,
+            notices=[*self._network_notice(outcomes), *self._model_problem, *stack.problems, *splits],
+            browser_url=browser_url(sent) if sent.text else None,
             done=done,
         )
 

@@ -9,8 +9,10 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 from pygls.workspace import Workspace
 
+from lsp_search.common.folders import documents_folder
 from lsp_search.context.session import Session
 from lsp_search.render.document import Document
+from lsp_search.research.commands import SCHEME
 
 Place = tuple[int, int]  # line and code point
 # pygls splits with str.splitlines, which also breaks at a form feed or U+2028, where no editor does.
@@ -28,6 +30,12 @@ def key_of(uri: str) -> str:
 def path_of(uri: str) -> Path | None:
     path = _file_name(uri)
     return Path(path) if path else None
+
+
+def is_our_document(uri: str) -> bool:
+    """Results and pages that an editor has open say nothing about the user's stack."""
+    path = path_of(uri)
+    return path.parent == documents_folder() if path else uri.startswith(f"{SCHEME}:")
 
 
 def _file_name(uri: str) -> str | None:
@@ -121,8 +129,9 @@ class Buffers(Workspace):
     ) -> None:
         key, language = key_of(text_document.uri), text_document.language_id
         self._buffers[key] = Buffer(text_document.text, self._encoding)
-        path = path_of(notebook_uri or text_document.uri)
-        self._session.open(key, path, getattr(language, "value", language), text_document.text)
+        if not is_our_document(text_document.uri):
+            path = path_of(notebook_uri or text_document.uri)
+            self._session.open(key, path, getattr(language, "value", language), text_document.text)
 
     def update_text_document(
         self, text_doc: types.VersionedTextDocumentIdentifier, change: types.TextDocumentContentChangeEvent

@@ -17,7 +17,7 @@ from lsp_search.common.settings import Settings
 from lsp_search.common.tasks import Tasks
 from lsp_search.context.session import Session
 from lsp_search.context.stack import Stack, Subject
-from lsp_search.server.buffers import Buffers, Place, key_of, path_of
+from lsp_search.server.buffers import Buffers, Place, is_our_document, key_of, path_of
 from lsp_search.server.client import Client
 from lsp_search.server.configuration import LiveConfiguration
 from lsp_search.server.documents import Documents
@@ -85,9 +85,11 @@ class SearchServer(LanguageServer):
 
     async def stack_at(self, uri: str | None, place: Place | None, settings: Settings) -> Stack:
         key, path = None, None
-        if uri and self.buffers.get(uri):
+        if not uri or is_our_document(uri):
+            place = None
+        elif self.buffers.get(uri):
             self.session.touch(key := key_of(uri))
-        elif uri and not self.documents.get(uri):
+        else:
             path = path_of(uri)
         stack = await asyncio.to_thread(self.session.stack, key, path, place, settings)
         if not (key or path or stack.items) and (root := self._root()):

@@ -68,6 +68,14 @@ def test_results_in_a_file_can_be_read_and_rated_without_a_plugin(start, web):
     assert offered[0][1]["url"] == reply["results"][1]["url"]
 
 
+def test_an_open_results_file_does_not_become_the_stack(start, app):
+    client = start()
+    client.open(app, APP)
+    reply = client.command("stack", show="document")
+    uri = client.open(reply["uri"], reply["markdown"], "markdown")
+    assert client.command("stack")["stack"] == client.command("stack", uri=uri)["stack"] == reply["stack"]
+
+
 @pytest.mark.parametrize(("encoding", "column"), [("utf-8", 30), ("utf-16", 18)])
 def test_positions_after_emoji_and_a_form_feed(start, app, encoding, column):
     client = start({"general": {"positionEncodings": [encoding]}})
