@@ -5,6 +5,8 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from lsp_search.common.escape import printable
+from lsp_search.common.failures import Failure
+from lsp_search.common.messages import message
 from lsp_search.net.guard import not_a_url
 from lsp_search.net.hosts import DEFAULT_PORTS
 
@@ -32,12 +34,14 @@ class Address(NamedTuple):
 
 
 def parse_address(url: str) -> Address:
+    if len(url) > MAX_LENGTH:
+        raise Failure(message("The address is longer than {limit} characters.", limit=f"{MAX_LENGTH:,}"))
     try:
         parts = urlsplit(printable(url.strip()))
         host, port = parts.hostname, parts.port or DEFAULT_PORTS.get(parts.scheme, 0)
     except ValueError:
         raise not_a_url() from None
-    if parts.scheme not in DEFAULT_PORTS or not host or len(url) > MAX_LENGTH:
+    if parts.scheme not in DEFAULT_PORTS or not host:
         raise not_a_url()
     private = parts._replace(fragment="")
     public = private._replace(netloc=parts.netloc.rpartition("@")[2], query=_without_secrets(parts.query))

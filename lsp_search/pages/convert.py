@@ -21,7 +21,9 @@ _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _UNTYPED = ("", "application/octet-stream", "binary/octet-stream")
 _TEXT_TYPE = re.compile(r"^text/|json|xml$|javascript|yaml|toml|x-sh$")
 _STARTS_AS_HTML = re.compile(r"\s*<(?:!doctype html|html|head|body|!--|div|p|h1|meta|title)\b", re.IGNORECASE)
-_FRONT_MATTER = re.compile(r"--- *\n(?=[\w-]+:)(.{0,8000}?)\n--- *\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(?=[\w-]+ *[:=])(.{0,8000}?)\n\1 *\n", re.DOTALL)
+# XML closes these at once. HTML would read all the rest of the page as their text.
+_SELF_CLOSED = re.compile(r"<(?:script|title|style|textarea|iframe)\b[^<>]*/>")
 _LANGUAGES = {
     "py": "python", "rs": "rust", "js": "javascript", "ts": "typescript", "rb": "ruby", "yml": "yaml",
     "h": "c", "cs": "csharp", "kt": "kotlin", "c": "c", "cpp": "cpp", "css": "css", "diff": "diff",
@@ -51,7 +53,7 @@ def from_reply(body: bytes, content_type: str, url: str) -> Page | str:
     path = PurePosixPath(unquote(urlsplit(url).path))
     suffix = path.suffix[1:].lower()
     if kind in _HTML_TYPES or (kind in _UNTYPED and _STARTS_AS_HTML.match(text)):
-        page = extract(text, url)
+        page = extract(_SELF_CLOSED.sub("", text) if kind.endswith("xml") else text, url)
         return page if isinstance(page, str) else replace(page, title=one_line(page.title, MAX_TITLE))
     if "markdown" in kind or suffix in ("md", "markdown", "mdx") or path.name.startswith("llms"):
         return from_markdown(text, None, url)
@@ -64,8 +66,8 @@ def from_reply(body: bytes, content_type: str, url: str) -> Page | str:
 
 def from_markdown(markdown: str, title: str | None, url: str) -> Page:
     markdown = _with_line_feeds(markdown)
-    if front := _FRONT_MATTER.match(markdown):  # often not valid YAML
-        named = re.search(r"^title:(.*)", front[1], re.MULTILINE)
+    if front := _FRONT_MATTER.match(markdown):  # YAML or TOML, and often not valid
+        named = re.search(r"^title *[:=](.*)", front[2], re.MULTILINE)
         title = title or (named and named[1].strip().strip("\"'"))
         markdown = markdown[front.end() :]
     lines = markdown.split("\n", MAX_LINES)

@@ -151,7 +151,7 @@ class Reader:
         try:
             return await self._worker.run(function, *args, timeout=CONVERT_TIMEOUT_S)
         except TimeoutError:
-            raise Failure(message("The page is too complex to read. Open it in a browser.")) from None
+            raise refusals.too_complex() from None
 
 
 def _route(settings: Settings) -> list[str | None]:

@@ -40,6 +40,10 @@ def no_text() -> Failure:
     return Failure(message("The page has no text. Open it in a browser."))
 
 
+def too_complex() -> Failure:
+    return Failure(message("The page is too complex to read. Open it in a browser."))
+
+
 def for_status(status: int, headers: dict[str, str], body: bytes) -> Failure:
     challenged = "cf-mitigated" in headers or "x-amzn-waf-action" in headers
     if challenged or (status in (403, 429, 503) and is_bot_wall(body[:30_000].decode(errors="replace"))):

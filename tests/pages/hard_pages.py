@@ -9,6 +9,10 @@ def _filled(piece):
     return lambda: piece * (_SIZE // len(piece))
 
 
+def _attributes(count):
+    return " ".join(f"a{n}=1" for n in range(count))
+
+
 HARD_PAGES = {
     "2 MB of HTML": (
         HTML,
@@ -25,6 +29,8 @@ HARD_PAGES = {
     "nested 10,000 deep": (HTML, lambda: "<div>" * 10_000 + _SENTENCE + "</div>" * 10_000),
     "2 MB of nesting": (HTML, _filled("<div class=box>")),
     "thousands of unclosed styles": (HTML, lambda: "".join(f"<font size={n}><p>x" for n in range(3000))),
+    "a tag with 150,000 attributes": (HTML, lambda: f"<p {_attributes(150_000)}>{_SENTENCE}"),
+    "2 MB of tags with 1,000 attributes": (HTML, _filled(f"<p {_attributes(1000)}>{_SENTENCE}")),
     "a table of 50,000 cells": (
         HTML,
         lambda: "<table>" + f"<tr>{'<td>cell</td>' * 50}</tr>" * 1000 + "</table>",

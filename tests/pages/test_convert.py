@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from lsp_search.common.failures import Failure
 from lsp_search.pages.anchors import line_of
 from lsp_search.pages.convert import MAX_LINES, from_reply
-from lsp_search.pages.html.parse import MAX_ELEMENTS
+from lsp_search.pages.html.parse import MAX_ATTRIBUTES, MAX_ELEMENTS
 from tests.pages.hard_pages import HARD_PAGES
 from tests.pages.safety import assert_safe, hostile_html, hostile_markdown
 
@@ -82,6 +82,34 @@ def hard(name):
 def test_nesting_past_the_limit_is_refused(name):
     with pytest.raises(Failure, match="nested too deeply"):
         hard(name)
+
+
+def test_a_tag_with_too_many_attributes_is_refused():
+    with pytest.raises(Failure, match="too complex"):
+        hard("a tag with 150,000 attributes")
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        f"<div{''.join(f' a{n}' for n in range(MAX_ATTRIBUTES))}>",
+        f"<div data-state='{'a b ' * 50_000}'>",
+        f"<script>{'i<n && ' * 50_000}</script>",
+    ],
+    ids=["attributes at the limit", "a long value", "a long script"],
+)
+def test_what_only_looks_hard_is_read(markup):
+    assert from_reply(f"{markup}<p>Text.".encode(), "text/html", URL).content == "Text."
+
+
+def test_xhtml_may_close_any_element_at_once():
+    body = b"<html><head><title/><script src='a.js'/></head><body><p>Text.</p></body></html>"
+    assert from_reply(body, "application/xhtml+xml", URL).content == "Text."
+
+
+def test_front_matter_may_be_toml():
+    page = from_reply(b'+++\ntitle = "Pools"\n+++\nText.', "text/markdown", URL)
+    assert (page.title, page.content) == ("Pools", "Text.")
 
 
 def test_nesting_within_the_limit_is_read():

@@ -46,6 +46,43 @@ def test_only_the_content_is_kept(layout):
     assert page.content.split("\n")[page.anchors["size"]] == "## Size"
 
 
+@pytest.mark.parametrize(
+    "notices",
+    [
+        "<h4>Was this page helpful?</h4><a href=/e>Edit this page</a><p>© 2025 Pools. All rights reserved.",
+        f"<p>（责任编辑：张三）<p>免责声明：{'本文仅代表作者观点。' * 5}<p>上一篇：<a href=/1>连接</a>",
+        f"<h3>Related posts</h3><p><a href=/1>Sessions</a><p>{ANSWER}{ANSWER}",
+    ],
+)
+def test_unmarked_notices_around_the_text_are_dropped(notices):
+    assert read(f"<main><p>You are here: <a href=/>Home</a></p>{BODY}{notices}</main>").content == CONTENT
+
+
+def test_a_notice_under_its_own_heading_is_text():
+    assert read(f"<main>{BODY}<h2>Licence</h2><p>Copyright 2025 Pools</main>").content.endswith("2025 Pools")
+
+
+@pytest.mark.parametrize(
+    "text", ["<p>今天举行了演练。<p>共有两百人参加。", "今天举行了演练，一切顺利。<br>" * 4]
+)
+def test_a_long_footer_does_not_outweigh_a_short_text(text):
+    footer = f"<p>主办单位：{'某市人民政府办公室 ' * 5}<p>京ICP备12345678号 {'建议使用新版浏览器 ' * 4}"
+    content = read(f"<div><ul>{MENU}</ul></div><div>{text}</div><div>{footer}</div>").content
+    assert content.startswith("今天")
+    assert "ICP" not in content
+
+
+def test_an_exponent_stays_one():
+    assert read("<p>Up to 2<sup>31</sup> on the 1<sup>st</sup>.").content == "Up to 2^31 on the 1st."
+
+
+def test_the_votes_inside_an_answer_are_not_its_text():
+    answer = (
+        f"<div itemscope itemtype=https://schema.org/Answer><b itemprop=upvoteCount>7</b><p>{ANSWER}</div>"
+    )
+    assert [(post.votes, post.content) for post in read(answer).posts] == [(7, ANSWER)]
+
+
 def test_a_section_is_not_furniture_for_being_called_cookies():
     assert (
         "## Cookies"

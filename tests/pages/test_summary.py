@@ -166,6 +166,8 @@ def test_plain_text_is_prose():
         ["It works (mostly. See below) today.", "`x` is next."],
         ["There is one catch to this:", "The pool is shared.[1]", "Note: It is not locked."],
         ["It is written in C.", "It has lists, maps, etc. and more."],
+        ["[Edited]", "Pools in short", "The list [a] Python prints is shared (always)", "If so, lock it."],
+        ['He said "try this:"', "Pools are shared."],
     ],
 )
 def test_sentences(expected):

@@ -15,7 +15,11 @@ _INLINE = re.compile(
     r"|(?P<entity>&#?\w{1,12};))"
 )
 _BOUNDARY = re.compile(
-    r"""`[^`]*+`|[.!?]++["'”’)]*+(?:\[\d+\])*+ (?=\S)|(?<!\d): (?=[A-Z][a-z ])|[。！？]++[”’」』）]*+"""
+    r"""`[^`]*+`|[.!?]++["'”’)]*+(?:\[\d+\])*+ (?=\S)|[。！？]++[”’」』）]*+"""
+    r"""|(?<!\d):(?:["”] | (?=[A-Z][a-z ]|\[))"""
+    r"|(?:^|(?<= ))\[[^\[\]]{1,40}\] (?=[A-Z\[])"  # a remark that stands by itself: [Edited]
+    # A full stop that the writer left out, before a word that only a new sentence would capitalise.
+    r"|(?<=[\]a-z)]) (?=(?:The(?:re|se|n)?|This|I[ftn]|You|We|When|So|But|For|Here|However,|Note) [a-z`])"
 )
 _ABBREVIATION = re.compile(
     r"(?:\b(?:e\.?g|i\.?e|vs|cf|viz|approx|fig|incl|resp|mrs?|dr)|^\d+)\.$", re.IGNORECASE
@@ -53,6 +57,8 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
     end = stop.end()
     if stop[0] == ": " and text.count(" ", start, end) < _SHORTEST_LEAD_IN:
         return False
+    if stop[0][0] == "[":
+        return stop.start() == start
     if _ABBREVIATION.search(text[max(start, end - 12) : end - 1]):
         return False
     if end - start < _LONGEST_ASIDE and text.count("(", start, end) > text.count(")", start, end):

@@ -73,7 +73,7 @@ class Study:
                 markdown = passage.text[:room]
                 room -= len(markdown) + 20
                 for text in sentences(plain(markdown)):
-                    if len(text) <= MAX_SENTENCE:
+                    if len(text) <= MAX_SENTENCE and any(map(str.isalpha, text)):
                         found.append(Sentence(text, terms(text), section, passage, place))
                         place += not is_label(text)
         return found

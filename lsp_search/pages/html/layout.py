@@ -1,5 +1,6 @@
 """One walk over the elements that turns them into blocks, leaving the furniture out."""
 
+import re
 from collections.abc import Callable
 
 from selectolax.lexbor import LexborNode
@@ -14,6 +15,7 @@ from lsp_search.pages.html.tables import as_data_table
 MAX_LEVELS = 120  # deeper elements are read as plain text
 MAX_FRAMES = 8  # deeper lists and quotes are not indented further, since some renderers drop them
 
+_EXPONENT = re.compile(r"[-−]?\d|[a-z]\b")
 _PERMALINKS = frozenset({"", "¶", "#", "§", "🔗", "\u200b", "\uf0c1", "↩"})
 
 
@@ -210,6 +212,13 @@ class Layout:
         else:
             self._text.add_code(text)
 
+    def _superscript(self, node: LexborNode, _tag: str, _attributes: Attributes) -> None:
+        """2 to the 31st must not become 231."""
+        parts, first = self._text.parts, node.first_child
+        if parts and parts[-1][-1:].isalnum() and first and _EXPONENT.match(first.text_content or ""):
+            parts.append("^")
+        self._walk(node)
+
     def _line_break(self, _node: LexborNode, _tag: str, _attributes: Attributes) -> None:
         self._text.add_mark(LINE_BREAK)
 
@@ -249,6 +258,7 @@ _INLINES: dict[str, _Reader] = {
     **dict.fromkeys(("code", "tt", "kbd", "samp"), Layout._code_span),
     "a": Layout._link,
     "br": Layout._line_break,
+    "sup": Layout._superscript,
     "button": Layout._button,
     "math": Layout._math,
     "img": Layout._image,

@@ -3,7 +3,8 @@
 import re
 from itertools import accumulate
 
-from lsp_search.pages.html.model import Block, Box
+from lsp_search.pages.html.model import LINE_BREAK, Block, Box
+from lsp_search.pages.html.notices import is_notice
 
 _SENTENCE = 60  # bytes; shorter blocks are as likely to be labels
 _DOMINANT = 0.8
@@ -23,14 +24,34 @@ def main_blocks(blocks: list[Block], boxes: list[Box]) -> tuple[list[Block], int
     if not blocks:
         return [], 0
     box = _main_box(blocks, boxes)
-    return _introduction(blocks, box) + blocks[box.start : box.end], box.depth
+    return _trimmed(_introduction(blocks, box) + blocks[box.start : box.end]), box.depth
+
+
+def _trimmed(blocks: list[Block]) -> list[Block]:
+    """Without the links above the title, and the notices that follow the last of the text."""
+    title = next((at for at, block in enumerate(blocks[:_NEARBY]) if block.level == 1), 0)
+    start = title if all(_is_link(block) or is_notice(block) for block in blocks[:title]) else 0
+    end = len(blocks)
+    for at in range(end - 1, max(start, end - 4 * _NEARBY), -1):
+        if is_notice(blocks[at]):
+            end = end if blocks[at - 1].level else at  # under a heading such as "Licence", it is the text
+        elif (
+            blocks[at].kind in ("code", "table")
+            or _prose_unless_teaser(*blocks[at - 1 : at + 1]) >= _SENTENCE
+        ):
+            break
+    return blocks[start:end]
 
 
 def _main_box(blocks: list[Block], boxes: list[Box]) -> Box:
     """From the box with the most prose and the fewest links, narrow while one box holds nearly all of it."""
     # Where a site marks its content, the links in it are likely to be the author's.
     is_marked = boxes[-1].tag != "body"
-    weights = map(_prose, blocks) if is_marked else map(_prose_unless_teaser, [blocks[0], *blocks], blocks)
+    weights = [
+        *(map(_prose, blocks) if is_marked else map(_prose_unless_teaser, [blocks[0], *blocks], blocks))
+    ]
+    for at in range(max(0, len(blocks) - _NEARBY), len(blocks)):  # a long footer can outweigh a short text
+        weights[at] *= not is_notice(blocks[at])
     prose = [0.0, *accumulate(weights)]
     noise = [0, *accumulate(block.linked if _is_link(block) else 0 for block in blocks)]
     code = [0, *accumulate(block.kind == "code" for block in blocks)]
@@ -74,13 +95,14 @@ def _is_named_content(box: Box) -> bool:
 
 def _prose(block: Block) -> float:
     unlinked = block.size - block.linked
-    return unlinked if unlinked >= _SENTENCE or block.kind == "code" else unlinked * 0.3
+    is_whole = unlinked >= _SENTENCE or block.kind == "code" or block.text.endswith("。")
+    return unlinked if is_whole else unlinked * 0.3
 
 
 def _prose_unless_teaser(before: Block, block: Block) -> float:
     """A short paragraph under a link is more often another page's first lines."""
     is_teaser = _is_link(before) and block.kind == "text" and block.size < 8 * _SENTENCE
-    return 0 if is_teaser else _prose(block)
+    return 0 if is_teaser and block.marks.count(LINE_BREAK) < 2 else _prose(block)
 
 
 def _is_link(block: Block) -> bool:

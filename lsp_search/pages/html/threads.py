@@ -88,6 +88,8 @@ def _describe(body: LexborNode, holder: LexborNode, *, is_first: bool) -> PostMa
             author = author or person.attributes.get("content") or person.text()
         elif not author:
             author = node.text() if "username" in classes else attributes.get("data-author")
+    for count in body.css("[itemprop=upvoteCount]") if votes is not None else ():  # shown above the post
+        count.remove(recursive=False)
     anchors = tuple(name for node in (holder, body) if (name := node.id))
     opens_thread = is_first and not is_answer
     return PostMarkup(body, opens_thread, one_line(author or "", 40) or None, votes, accepted, anchors)
