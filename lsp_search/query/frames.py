@@ -25,6 +25,7 @@ _RUNTIME = re.compile(
     r"|/go[\d.-]*/src/(?!\S+\.\w+/)"
 )
 _IMPORT = re.compile(r"(?:from [\w.]+ )?import (\w+(?:, \w+)*)")
+_BEING_BUILT = re.compile(r"(?:Collecting|Building wheel for) ([\w-]+)")
 _GO_FUNCTION = re.compile(r"[^\s(]+\(.*\)")  # its file is on the next line
 _FILE = re.compile(r"(?<!_ss)\w(\.[a-z]{1,6})(?=[:(\"',)]|$| on line)")  # Python's own _ssl.c is no sign of C
 _SIGNS = {
@@ -49,11 +50,22 @@ _TOOL_SIGNS = {
     "mysql": r"^ERROR \d{4} \(",
     "docker": r"response from daemon|failed to solve",
     "kubernetes": r"^Error from server",
+    "cmake": r"CMake Error at",
+    "gradle": r"What went wrong:",
 }
 
 
-def tool_of_error(line: Line) -> str | None:
-    return next((tool for tool, sign in _TOOL_SIGNS.items() if re.search(sign, line.text)), None)
+def tool_of_error(lines: list[Line], at: int) -> str | None:
+    text = "\n".join(f"{line.raw}\n{line.text}" for line in lines[max(0, at - 2) : at + 1])
+    return next((tool for tool, sign in _TOOL_SIGNS.items() if re.search(sign, text, re.MULTILINE)), None)
+
+
+def package_being_built(lines: list[Line], at: int, origins: Origins) -> list[Library]:
+    """An installer names the package before it passes on the output of that package's build."""
+    if not any(line.text.startswith("error: subprocess-exited") for line in lines[: at + 1]):
+        return []
+    names = [found[1] for line in lines[:at] if (found := _BEING_BUILT.match(line.text))]
+    return list(filter(None, map(origins.library, names[-1:])))
 
 
 def language_of_error(lines: list[Line]) -> str | None:
@@ -104,7 +116,8 @@ def _frames_from_innermost(lines: list[Line], at: int) -> list[Line]:
     if any(".py" in frame.text for frame in above[:1]):
         return above
     below = [frame for frame in _frames(lines[at + 1 :]) if not _GO_FUNCTION.fullmatch(frame.text)]
-    return below or [lines[at]]  # the line itself may name a library's file
+    is_telling = any(not _RUNTIME.search(frame.raw) for frame in below)
+    return below if is_telling else [lines[at]]  # the line itself may name a library's file
 
 
 def _frames(lines: list[Line]) -> list[Line]:

@@ -20,14 +20,16 @@ class _Worth(IntEnum):
 MAX_WORDS = 26
 # How long the query may grow by a clause of each worth.
 _ROOM_IN_ERROR = (14, MAX_WORDS, MAX_WORDS, MAX_WORDS)
-_ROOM_IN_DETAIL = (0, 17, 17, MAX_WORDS)
+_ROOM_IN_DETAIL = (0, 21, 21, MAX_WORDS)
+_OUTCOMES = ("but", "found", "got", "tried", "returned")  # early in a clause that tells what happened
 _THIN = 4
 _NEARBY = 12  # lines
 _LEAD_IN = re.compile(
     r"^.*?\b(?:error|warning)(?= [A-Z]+\d+:)|^(?i:error|warning)(?= ?[:\[]|  ):?"
     r"""|^(?:Caused by|Exception in thread "[^"]*"|Unhandled exception\.|--->|= note|= help):?"""
     r"|^code(?= [A-Z])"
-    r"|thread '[^']*'(?: \(\d+\))?|\(Caused by|Failed to execute goal .{0,200}?on project \S+|-> \[Help \d\]"
+    r"|thread '[^']*'(?: \(\d+\))?|\(Caused by|-> \[Help \d\]"
+    r"|Failed to execute goal (?:[\w.-]+:)?|:\d\S* \([\w-]+\) on project \S+"  # Maven's plugin stays
 )
 _ASIDE = re.compile(
     r"\([a-z][^()]*\?\)|(?:For (?:more|further)|\(Background on|\[Ln|[\[(](?:SQL|Connection):) .*"
@@ -37,7 +39,9 @@ _ADVICE = re.compile(
     r"|learn more|read more|use|run|either|this (?:is|happens|can|may))\b|.*\?\s*$"
 )
 _SENTENCE_END = re.compile(r"""(?<=[\w'"`)\x00][.!?]) +(?=[A-Z])|; (?=(?i:please|did you))""")
+_LIKE_A_CODE = re.compile(r"\d{3,}|[A-Z_]{5,}|[\w/]+(?:[-_]\w+)+|report[A-Z]\w+")
 _RULE = re.compile(r"(?:  \[?|\b[A-Za-z]+\()([\w@/-]+)[\])]?\s*$")  # a linter's, after its message
+_CODE_FIELD = re.compile(r"""\b(?:error_?)?code['"]?: ?['"]([A-Za-z]\w+)['"]""", re.IGNORECASE)
 # A server's own verdict, passed on by a driver: what stands between the class and it is only the way there.
 _VERDICT = re.compile(r"(?<=: )[^\n]*?\b(?:FATAL|ERROR): ")
 
@@ -55,6 +59,16 @@ def telling_lines(lines: list[Line]) -> list[int]:
     if top is Rank.SUMMARY and heads[0] and lines[heads[0] - 1].rank:  # what it sums up comes before it
         heads.insert(0, heads[0] - 1)
     return list(dict.fromkeys([*heads, *_details(lines, heads[0])]))
+
+
+def code_field(lines: list[Line], head: int) -> list[str]:
+    """The code of an error that is printed as an object, however far from its message it stands."""
+    for at, line in enumerate(lines[head : head + _NEARBY * 4]):
+        if at and line.is_exception and line.indent <= lines[head].indent:
+            break
+        if field := _CODE_FIELD.search(line.text):
+            return [f"code: {field[1]}"]
+    return []
 
 
 def sentences(text: str) -> list[str]:
@@ -107,16 +121,14 @@ def _worth(clause: Clause) -> _Worth:
     is_named = any(
         ERROR_CODE.fullmatch(w) or (EXCEPTION.fullmatch(w) and w.lower() != "error") for w in clause
     )
-    is_code = any(re.fullmatch(r"\d{3,}|[A-Z_]{5,}|[\w/]+(?:-\w+)+|report[A-Z]\w+", word) for word in clause)
+    is_code = any(map(_LIKE_A_CODE.fullmatch, clause))
     is_code = is_code or (len(clause) == 1 and clause[0] in lexicon.group("names") - lexicon.group("failure"))
     if (is_named or is_code) and len(clause) < _THIN:
         return _Worth.NAME
     has_name = any(len(lexicon.parts_of(word)) > 1 for word in clause)
-    return (
-        _Worth.FAILURE
-        if is_named or has_name or "error" in clause or says_failure(" ".join(clause))
-        else _Worth.WORDS
-    )
+    is_outcome = any(word.lower() in _OUTCOMES for word in clause[:2])
+    is_failure = is_outcome or "error" in clause or says_failure(" ".join(clause))
+    return _Worth.FAILURE if is_named or has_name or is_failure else _Worth.WORDS
 
 
 def _causes(lines: list[Line], chain: list[int]) -> list[int]:
@@ -149,7 +161,9 @@ def _details(lines: list[Line], head: int) -> list[int]:
     nearby = [
         at
         for at in following[:_NEARBY]
-        if lines[at].rank >= Rank.FAILURE or (at == head + 1 and is_continued)
+        if lines[at].rank >= Rank.FAILURE
+        or (at == head + 1 and is_continued)
+        or "ld returned" in lines[at].text  # all that tells a linker's error from a compiler's
     ]
     before = [at for at in range(max(0, head - 2), head) if lines[at].rank >= Rank.FAILURE]
     return sorted((at for at in nearby if lines[at].rank), key=lambda at: -lines[at].rank)[:3] + before[-1:]

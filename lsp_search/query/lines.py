@@ -36,6 +36,8 @@ _LEVEL = "(?:ERROR|ERR|FATAL|SEVERE|CRITICAL|PANIC|WARN(?:ING)?|INFO|DEBUG|TRACE
 _DATE = r"(?:\d{4}[-/]\d\d[-/]\d\d[T ]|\d\d-\w{2,3}(?:-\d{4})? |[IWEF]\d{4,6} )"
 _PREFIXES = _any_of(
     rf"\[?{_DATE}?\d\d?:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d| UTC| [AP]M)?\]?:?",
+    rf"(?:\[\w+\] )?[\d/., -]{{1,30}}:\d\d:\d\d(?: [AP]M)? +(?={_LEVEL} )",  # a time in the local style
+    r"\[rank\d+\]:|[\w@/-]+:(?:build|dev|test|lint|start):",  # one of several processes or tasks
     r"(?<=[\dZ] )[A-Za-z][\w.]*-[\w.-]*\d[\w.-]*(?= )",  # a host after the time
     r"[A-Z][a-z]{2} [ \d]\d [\d:]{8} \S+ [\w./-]+(?:\[\d+\])?:",  # syslog
     rf"{_LEVEL} +\d+ ---(?: \[[^]]*\])+ \S+ +:",  # Spring Boot
@@ -68,9 +70,11 @@ _NOISE = _any_of(
     r"(?i:(?:= )?(?:hint|help):(?!.*not implemented)|note: (?:run|this error)|for (?:more|further))",
     r"(?i:(?:see|please|try|if you|if this|make sure|re-run) )",
     r"(?i:stack ?(?:back)?trace|a complete log|require stack|in file included|node\.js v)",
+    r"(?:\S+: )*[Ii]n function [`'‘].*:$",
 )
 _EDITORS_CODE = re.compile(r"^(.*)(?<![a-z])ts\((\d{4,5})\)")  # as VS Code shows TypeScript's
 _JVM_CLASS = re.compile(r"(?<=NoClassDefFoundError: )[\w/]+")  # which is no path
+_GOES_ON = re.compile("(?:but|was|and|because) ")  # the sentence of the line before
 _CARETS = re.compile(r"[\s|]*[~^][\s~^]*$")
 _LABEL = re.compile(r"\|[\s|_]*[-^~]+ (?=\w)")  # rustc's remark under the source
 _CLASS = r"(?:[\w$]++(?:\.|::|\\))*(?:[A-Z][\w$]*(?:Error|Exception)|Exception|(?<=\.)\w*[Ee]rror)"
@@ -114,6 +118,8 @@ def read_lines(text: str) -> list[Line]:
             line = Line(line.raw, line.text, line.indent, Rank.NOISE)
         elif frame_indent is not None and _PYTHON_EXCEPTION.match(line.text):  # whatever its name
             line, frame_indent = line._replace(rank=Rank.NAMED, is_exception=True), None
+        if lines and lines[-1].rank and _GOES_ON.match(line.text) and lines[-1].text[-1] not in ".:":
+            line = _read(f"{lines.pop().raw} {line.text}")
         if lines and _CARETS.match(line.text) and lines[-1].rank < Rank.LOGGED:
             lines[-1] = lines[-1]._replace(rank=Rank.NOISE)
         lines.append(line)
@@ -163,6 +169,6 @@ def _rank(text: str, is_logged: bool, *, is_quiet: bool) -> Rank:
         return Rank.NAMED
     if _SEVERITY.search(text):
         return Rank.ERROR
-    if says_failure(text) or re.match(r"code: '\w+'", text):
+    if says_failure(text) or re.search(r": [45]\d\d [A-Z][a-z]", text):  # or an HTTP status
         return Rank.LOGGED if is_logged else Rank.FAILURE
     return Rank.FAILURE if is_logged else Rank.TEXT

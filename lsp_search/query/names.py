@@ -6,7 +6,7 @@ from lsp_search.context.stack import Stack
 from lsp_search.known.technologies import Technology, technology
 from lsp_search.query import lexicon
 from lsp_search.query.definitions import defined_by
-from lsp_search.query.origin import Library, Origins, public_libraries
+from lsp_search.query.origin import Library, Origins, public_libraries, search_word
 
 # Codes by their tools' own prefixes: any letters before any digits would also let tickets and hosts out.
 ERROR_CODE = re.compile(
@@ -69,14 +69,17 @@ class PublicNames:
         return True
 
     def _under(self, library: Library, name: str) -> str | None:
-        last = _SEPARATOR.split(name)[-1]
+        *outer, last = _SEPARATOR.split(name)[::2]
         is_class = last[:1].isupper() and not last.isupper()
         self.named.append(library)
-        if not self._is_within_library(name, words_will_do=is_class or "/" in name):
+        is_method = len(outer) > 2 and outer[-1][:1].isupper() and last[:1].islower()  # of a qualified class
+        if not self._is_within_library(name, words_will_do=is_class or is_method or "/" in name):
             return (
                 last if self._is_public(last) or (EXCEPTION.fullmatch(last) and self.is_plain(last)) else None
             )
         is_wordy = EXCEPTION.fullmatch(last) or _ERROR_MODULE.search(name) or len(name) > _LONGEST_QUALIFIED
+        if is_wordy and is_method:
+            return f"{outer[-1]}.{last}"
         return last if is_class and is_wordy else name
 
     def _is_within_library(self, name: str, *, words_will_do: bool) -> bool:
@@ -124,7 +127,7 @@ class PublicNames:
         if owner is not None and (is_compound or in_play or bare.lower() in lexicon.group("words")):
             # Only a long name of an error is sure to be that library's and no other's.
             if in_play or (owner and EXCEPTION.fullmatch(bare) and len(lexicon.parts_of(bare)) > 2):
-                self.named.append(in_play or self._origins.library(owner) or Library(owner))
+                self.named.append(in_play or self._origins.library(owner) or Library(search_word(owner)))
             return True
         return self._has_public_shape(bare) or ((is_compound or bare.istitle()) and self._is_installed(bare))
 
@@ -139,6 +142,8 @@ class PublicNames:
             return False
         if re.fullmatch(r"(?:non|un|re|pre|self|multi|cross|read|no)-[a-z-]+", name):
             return self.is_plain(name.partition("-")[2])
+        if re.fullmatch("_[A-Z][A-Z_]+", name):  # C reserves these for compilers and their libraries
+            return self.is_plain(name, common=True)
         if name.isupper() or name.islower():  # ERR_REQUIRE_ESM, invalid_grant
             says_failure = not lexicon.group("failure").isdisjoint(parts) or parts[0] in ("err", "er")
             return says_failure and all(

@@ -42,7 +42,7 @@ def library_of_package(package: Package) -> Library:
     if package.standard:
         return STANDARD_LIBRARY._replace(package=package)
     known = for_package(package.ecosystem, package.name)
-    name = _search_word(known) if known else re.sub(r"/v\d+$", "", package.name)
+    name = search_word(known.name) if known else re.sub(r"/v\d+$", "", package.name)
     if not known and package.ecosystem in ("go", "maven"):
         name = re.split("[/:]", name)[-1]
     tracker = github_repository(package.repository_url) or github_repository(package.name)
@@ -55,9 +55,9 @@ def public_libraries(stack: Stack) -> list[Library]:
     return [library_of_package(package) for package in packages if package.public and not package.standard]
 
 
-def _search_word(known: Technology) -> str:
+def search_word(name: str) -> str:
     """Nobody searches for `redis-py` or `selenium-python`."""
-    return re.sub("-py(?:thon)?$", "", known.name)
+    return re.sub("-py(?:thon)?$", "", name)
 
 
 class Origins:
@@ -87,7 +87,7 @@ class Origins:
             return (
                 STANDARD_LIBRARY
                 if known.kind in ("standard", "language")
-                else Library(_search_word(known), tracker)
+                else Library(search_word(known.name), tracker)
             )
         if _STANDARD_ROOTS.match(name) and name.startswith(("com.", "org.")):  # org.apache.kafka
             tools = (technology(part) for part in reversed(name.split(".")[1:3]) if part != "apache")

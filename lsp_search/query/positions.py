@@ -1,6 +1,7 @@
 """What the place of a token in a line says about it: a key, a value, a message within the message, a code."""
 
 import re
+from http import HTTPStatus
 from itertools import pairwise
 
 from lsp_search.known.technologies import technology
@@ -12,6 +13,7 @@ _LINKS = frozenset(["name", "named", "called", "id", "is", "with", "为"])  # us
 _AFTER_VALUE = frozenset(["table", "column", "database", "user", "bucket", "namespace"])
 _COUNTS_NOTHING = frozenset(["line", "port", "char", "position", "row", "offset", "pid"])
 _HTTP_STATUS = re.compile(r"4(?:0\d|1[0-8]|2[2-9])|50[0-5]")
+_STATUS_LINES = {str(status.value): status.phrase.lower().split() for status in HTTPStatus}
 _MYSQL_CODE = re.compile(r"1[0-4]\d\d|20[01]\d")
 
 
@@ -62,6 +64,15 @@ def is_message(tokens: list[Token], at: int) -> bool:
     is_labelled = _label(tokens, at)[0] in lexicon.group("describing")
     needed = 1 if not lexicon.group("failure").isdisjoint(words) else 2 if is_labelled else 4
     return attested >= needed or bool(chinese.FAILURE.search(text))
+
+
+def is_in_status_line(tokens: list[Token], at: int) -> bool:
+    """Part of `410 Gone` or `502 Bad Gateway`."""
+    for start in range(max(0, at - 4), at + 1):
+        phrase = _STATUS_LINES.get(tokens[start].text)
+        if phrase and phrase == [word_at(tokens, start + 1 + n) for n in range(len(phrase))]:
+            return at <= start + len(phrase)
+    return False
 
 
 def is_telling_number(tokens: list[Token], at: int) -> bool:

@@ -14,10 +14,11 @@ from lsp_search.query.frames import (
     failing_libraries,
     imported_by_library,
     language_of_error,
+    package_being_built,
     reporting_tools,
     tool_of_error,
 )
-from lsp_search.query.headline import chosen_words, sentences, telling_lines
+from lsp_search.query.headline import chosen_words, code_field, sentences, telling_lines
 from lsp_search.query.lines import Line, Rank, read_lines, says_failure
 from lsp_search.query.locations import find_locations, is_public_site
 from lsp_search.query.names import PublicNames
@@ -33,13 +34,14 @@ MAX_SHOWN = 200
 _NEARBY_LINES = 60  # on each side of the error: private names there are doubted in it
 _NAMES_OF_CODE = 8
 _LIBRARY_PART = re.compile(
-    r"(?:(?:site|dist)-packages|node_modules|registry|gems|pkg[\\/]mod|vendor|[Ll]ib)[\\/].*"
+    r"(?:(?:site|dist)-packages|node_modules|registry|gems|pkg[\\/]mod|vendor|[Ll]ib|usr/include)[\\/].*"
 )
 _DATA_OR_COMMENT = re.compile(
     r'(?s:""".*?(?:"""|\Z)|/\*.*?(?:\*/|\Z)|`.*?(?:`|\Z))'
     r"""|"(?:\\.|[^"\\\n])*"?|'[^'\n]*'|(?://|#\s|--\s).*"""
     r"|(?<=[A-Z])=.*"  # the value of an environment variable
 )
+_SHARED_LIBRARY = re.compile(r"(?<=/)lib[\w+-]+\.so[.\d]*$")
 _ONE_NAME = re.compile(r"([\w.:]+)(?:!|<[A-Z](?:, ?[A-Z])*>)")  # select!, Vec<T>
 _CODE_MARKS = re.compile(r"\w\(|[={};]|\w\.\w|::|^\s*(?:import|from|use|def|class)\b", re.MULTILINE)
 
@@ -76,16 +78,18 @@ class _Reader:
         near = {at for line in telling[:2] for at in range(line - _NEARBY_LINES, line + _NEARBY_LINES)}
         for line in (line for at, line in enumerate(lines) if at in near):
             self._wording.learn(self._holed(line.raw))
-        stated = [self._holed(lines[at].text) for at in telling]
+        error, *details = (lines[at].text for at in telling)
+        stated = [self._holed(text) for text in (error, *code_field(lines, telling[0]), *details)]
         names.vouched.update(imported_by_library(lines, telling[0], origins))
         names.vouched.update(raised_by_library(stated[0], names) if failing else ())
         names.vouched.update(name for line in stated for name in vouched_names(line, names))
         words = chosen_words([self._wording.clauses(part) for line in stated for part in sentences(line)])
         # The library whose exception it is comes first.
         libraries = [*names.named[:1], *failing, *reporting_tools(head, origins), *names.named]
-        if not _distinct(libraries) and not self._language and (tool := tool_of_error(head)):
+        libraries = _distinct(libraries) or package_being_built(lines, telling[0], origins)
+        if not libraries and not self._language and (tool := tool_of_error(lines, telling[0])):
             libraries = [Library(tool)]
-        return Extract(self._shown(head.text), words, _distinct(libraries), self._language, is_error=True)
+        return Extract(self._shown(head.text), words, libraries, self._language, is_error=True)
 
     def selection(self, lines: list[Line]) -> Extract:
         selected = "\n".join(line.raw for line in lines[:_NEARBY_LINES])
@@ -109,6 +113,7 @@ class _Reader:
     def _holed(self, text: str) -> str:
         """The text with a hole for each secret and place. What they hold is doubted from then on."""
         spans = [span for span in find_locations(text) if not self._is_module(text, span)]
+        spans = [self._without_library(text, span) for span in spans]
         spans += find_secrets(text, self._settings)
         for span in spans:
             found = text[span.start : span.end]
@@ -117,6 +122,11 @@ class _Reader:
         spans += find_private_words(text, self._settings.private_words)
         self._removals.add_spans(text, spans)
         return replace(text, spans, lambda _: HOLE)
+
+    def _without_library(self, text: str, span: Span) -> Span:
+        """Where a public shared library lies is private, but its name is not."""
+        found = _SHARED_LIBRARY.search(text, span.start, span.end)
+        return span._replace(end=found.start()) if found and self._names.public_part(found[0]) else span
 
     def _is_module(self, text: str, span: Span) -> bool:
         """`github.com/gin-gonic/gin` and `google.cloud` look like addresses. `redis.acme.corp` is one."""

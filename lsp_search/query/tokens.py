@@ -8,7 +8,7 @@ from lsp_search.query.spans import HOLE
 
 _LETTER = rf"[^\W{CJK}]"
 NAME = re.compile(
-    rf"(?:(?<!{_LETTER})(?:--?|[@$]))?{_LETTER}+(?:(?:::|->|(?<=node):|[-./\\#$@+]|'(?=[a-z]{{1,2}}\b)){_LETTER}+)*"
+    rf"(?:(?<!{_LETTER})(?:--?|[@$]))?{_LETTER}+(?:(?:::|->|\+\+\.|(?<=node):|[-./\\#$@+]|'(?=[a-z]{{1,2}}\b)){_LETTER}+)*"
     r"(?:(?<=operator)[<>=+*/!-]{1,2}|\+\+|\#|(?<=[a-z])!(?=[(\[`]))?"
 )
 _TOKEN = re.compile(

@@ -17,7 +17,7 @@ _ASKED_OF_MODULE = [
     )
 ]
 _MODULE = re.compile(
-    r"""(?i:module|named|package|crate|resolve|import|from|requirement|load|程序包|模块) ?['"`“]{0,2}"""
+    r"""(?i:module(?: named)?|package|crate|resolve|import|from|requirement|load|程序包|模块) ?['"`“]{0,2}"""
     r"(?<![a-z])(@?[\w-]+(?:[./][\w-]+)*)",
     re.ASCII,
 )
@@ -27,7 +27,7 @@ _OPENSSL_CODE = re.compile(r"(?<=error:)[0-9A-F]{8}(?=:)")
 _TOOLS_OWN = re.compile(
     r"""(?:  \[?|\w\(|^(?=\S+: [A-Z'"]))((?:@?[a-z-]+/)?[a-z]+(?:-[a-z]+)+)(?:[\])]?$|: )"""
     r"|\b(clippy::[a-z_]+)|\b(report(?:[A-Z][a-z]+){2,})"
-    r"|error occurred \((\w+)\)|when calling the (\w+) operation"
+    r"|\b(maven-[a-z]+-plugin)|error occurred \((\w+)\)|when calling the (\w+) operation"
 )
 
 
@@ -50,5 +50,5 @@ def vouched_names(line: str, names: PublicNames) -> Iterator[str]:
     yield from _OPENSSL_CODE.findall(line)
     for match in _TOOLS_OWN.finditer(line):
         name = match[match.lastindex or 0]
-        if names.is_plain(re.sub("^report|^clippy::|.*/|-deps$", "", name)):
+        if names.is_plain(re.sub("^report|^clippy::|^maven-|.*/|-deps$", "", name)):
             yield name

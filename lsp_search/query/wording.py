@@ -11,7 +11,15 @@ from lsp_search.known.technologies import technology
 from lsp_search.query import chinese, lexicon
 from lsp_search.query.lexicon import group
 from lsp_search.query.names import ERROR_CODE, EXCEPTION, PublicNames
-from lsp_search.query.positions import is_key, is_message, is_telling_number, is_value, token_at, word_at
+from lsp_search.query.positions import (
+    is_in_status_line,
+    is_key,
+    is_message,
+    is_telling_number,
+    is_value,
+    token_at,
+    word_at,
+)
 from lsp_search.query.removals import Removals
 from lsp_search.query.spans import HOLE
 from lsp_search.query.tokens import NAME, Token, tokenize
@@ -29,6 +37,7 @@ _HEADINGS = frozenset(
 _PLAIN_WORD = re.compile(r"[^\W\d_][^\W\d_A-Z]*(?:'[a-z]+)?|[A-Z]+")
 _PARTICIPLE = re.compile(r"[a-z]{3,}(?:ed|ly|[ai]ble)")
 _NUMBER = re.compile(r"[\d.]+|\d{2}[A-Z\d]{3}")
+_UNIT = re.compile("[KMGT]i?B|ms")
 _ALSO_NAMES = frozenset(["will", "may", "an", "so", "do"])
 _NAMES_OF_A_QUOTE = 3
 _MAX_NESTING = 3
@@ -56,7 +65,8 @@ class Wording:
             elif token.kind == "quote" and depth < _MAX_NESTING and is_message(tokens, at):
                 clauses += [*self.clauses(token.text, depth + 1), []]
             elif kept := self._kept(tokens, at):
-                if token.text.istitle() and token.text.lower() in group("failure"):
+                is_new = token.text.istitle() and token.text.lower() in group("failure")
+                if is_new and not is_in_status_line(tokens, at):
                     clauses.append([])
                 clauses[-1] += kept
             elif _is_place(token):
@@ -80,7 +90,11 @@ class Wording:
             if stretches != [text]:
                 self._removals.add("value", text)
             return stretches
-        if _NUMBER.fullmatch(text):
+        if is_in_status_line(tokens, at):
+            return [text]
+        if _UNIT.fullmatch(text) and word_at(tokens, at - 1)[:1].isdigit():
+            return []
+        if _NUMBER.fullmatch(text) and not ERROR_CODE.fullmatch(text):
             return [text] if is_telling_number(tokens, at) else []
         if re.fullmatch("0x[0-9a-f]{2}", text):
             return [text] if word_at(tokens, at - 1) == "byte" else []
@@ -128,7 +142,8 @@ class Wording:
         if lexicon.is_pair(before, word) and (is_label or not is_domain):
             return True
         leads_phrase = lexicon.is_pair(word, after)
-        if is_value(tokens, at) or before in group("code"):
+        is_named_already = token_at(tokens, at - 2).kind == "quote" and bool(after)  # the `x` argument is
+        if is_value(tokens, at) or (before in group("code") and not is_named_already):
             is_no_name = (is_label and not is_domain) or (_PARTICIPLE.fullmatch(text) and not is_suspect)
             if before and text.islower() and is_no_name:
                 return True
@@ -150,15 +165,17 @@ class Wording:
         if is_suspect:
             qualifies_next = after and after not in group("function") and after not in group("failure")
             return bool(qualifies_next) and lexicon.is_common(word) and not is_domain
-        follows_quote = token_at(tokens, at - 1).kind == "quote" and text.islower()  # the `x` statement
-        return _is_ordinary_here(text, before, after) or (follows_quote and lexicon.is_common(word))
+        by_quote = "quote" in (token_at(tokens, at - 1).kind, token_at(tokens, at + 1).kind)  # passing `x`
+        return _is_ordinary_here(text, before, after) or (
+            by_quote and text.islower() and lexicon.is_common(word)
+        )
 
     def _is_hyphenated_prose(self, text: str) -> bool:
-        """`heap-use-after-free` or `implicitly-deleted`, as against a row of nouns like `order-service`."""
+        """`heap-use-after-free` or `offset-naive`, as against a row of nouns like `order-service`."""
         parts = text.lower().split("-")
         if len(parts) < 2 or not all(part.isalpha() for part in parts) or not self._names.is_plain(text):
             return False
-        return any(
+        return lexicon.is_no_noun(parts[-1]) or any(
             part in group("function") | group("failure") or _PARTICIPLE.fullmatch(part) for part in parts
         )
 
@@ -180,6 +197,9 @@ def _is_jargon(tokens: list[Token], at: int) -> bool:
     """For a word that is not in the vocabulary: a language's own term, a tool's name or a translation."""
     word, before, after = tokens[at].text, word_at(tokens, at - 1), word_at(tokens, at + 1)
     if word.islower() and (lexicon.is_pair(before, word) or lexicon.is_pair(word, after)):
+        return True
+    stem = re.fullmatch("([a-z]{4,})(?:able|ed|ing|s)", word)  # ignorable, rvalues
+    if stem and before in group("function") and any(lexicon.is_common(stem[1] + end) for end in ("", "e")):
         return True
     if not before and after and (tool := technology(word)) and tool.kind == "tool":
         return True
