@@ -19,6 +19,7 @@ _PREFIX = "LSP_SEARCH_"
 _PRIVACY = ("offline", "privatewords")
 # The default of one of these would send queries along a route that the user chose to avoid.
 _ROUTES = ("proxy", "endpoints")
+_BING_KEY = "bingapikey"
 _KEYWORDS = ("sources", "fallbacks", "fetch_provider", "sites")
 
 
@@ -42,7 +43,8 @@ def load(file: Path, *layers: object) -> Configuration:
     strictest of all.
     """
     variables = {k.removeprefix(_PREFIX): v for k, v in os.environ.items() if k.startswith(_PREFIX)}
-    variables.pop("DATA", None)  # where the benchmarks find their data
+    # Other variables may share the prefix, as those of the benchmarks do.
+    variables = {k: v for k, v in variables.items() if _plain(k) == _BING_KEY or _meant(k)}
     builder = _Builder()
     files = [builder.read(layer) for layer in (file, *layers) if isinstance(layer, Path)]
     for layer in (*files, variables, *(layer for layer in layers if not isinstance(layer, Path))):
@@ -163,17 +165,14 @@ class _Builder:
         )
 
     def _report_unknown(self, name: str, value: object) -> None:
-        from difflib import get_close_matches
-
-        if _plain(name) == "bingapikey":
+        if _plain(name) == _BING_KEY:
             self._report(
                 message("bingApiKey is not used: Bing's keyed API is gone, and Bing needs no key here.")
             )
-        elif close := get_close_matches(_plain(name), _FIELDS, n=1, cutoff=0.8):
-            meant = _FIELDS[close[0]].encode_name
+        elif meant := _meant(name):
             self._report(
-                message("Unknown setting {name}. Did you mean {meant}?", name=name, meant=meant),
-                risky=close[0] in _PRIVACY + _ROUTES,
+                message("Unknown setting {name}. Did you mean {meant}?", name=name, meant=meant.encode_name),
+                risky=_plain(meant.name) in _PRIVACY + _ROUTES,
             )
         else:
             hides_privacy = isinstance(value, Mapping) and any(_plain(key) in _PRIVACY for key in value)
@@ -183,6 +182,15 @@ class _Builder:
         if problem not in self._problems:
             self._problems.append(problem)
         self._privacy_unreadable |= risky
+
+
+def _meant(name: str) -> FieldInfo | None:
+    """The setting with this name, or nearly this name."""
+    if _plain(name) in _FIELDS:
+        return _FIELDS[_plain(name)]
+    from difflib import get_close_matches
+
+    return next((_FIELDS[close] for close in get_close_matches(_plain(name), _FIELDS, n=1, cutoff=0.8)), None)
 
 
 def _tidy(field: FieldInfo, value: object) -> object:

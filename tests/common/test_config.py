@@ -42,6 +42,7 @@ def test_privacy_takes_the_strictest_of_all_layers(load, monkeypatch):
 def test_variables_stand_for_any_type(load, monkeypatch):
     monkeypatch.setenv("LSP_SEARCH_EXA_API_KEY", "12345")
     monkeypatch.setenv("LSP_SEARCH_OFFLINE", "1")
+    monkeypatch.setenv("LSP_SEARCH_SOMETHING_ELSE", "1")
     monkeypatch.setenv("LSP_SEARCH_ENDPOINTS", '{"searxng": "http://searx.example"}')
     settings, problems = load()
     assert (settings.exa_api_key, settings.offline, problems) == ("12345", True, "")
