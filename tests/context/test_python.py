@@ -284,3 +284,17 @@ def test_a_requirements_folder_marks_a_project_and_constraints_pin_it(workspace)
         }
     )
     assert workspace.summary("site/shop/views.py") == {"Django": ("4.2.7", True)}
+
+
+@pytest.mark.parametrize(
+    ("python", "numpy"), [("3.9.18", "2.0.2"), ("3.10", "2.2.6"), ("3.13", "2.3.0"), ("", "2.3.0")]
+)
+@pytest.mark.parametrize(
+    ("lockfile", "field"), [("uv.lock", 'resolution-markers = ["{}"]'), ("poetry.lock", 'markers = "{}"')]
+)
+def test_of_several_locked_versions_the_projects_python_chooses(workspace, lockfile, field, python, numpy):
+    forks = {"2.0.2": "< '3.10'", "2.2.6": "== '3.10.*'", "2.3.0": ">= '3.11' and os_name == 'posix'"}
+    entry = '[[package]]\nname = "numpy"\nversion = "{}"\n{}\n'
+    lock = "".join(entry.format(v, field.format(f"python_full_version {when}")) for v, when in forks.items())
+    workspace.write({lockfile: lock, ".python-version": python})
+    assert workspace.packages("a.py")["numpy"].version == numpy

@@ -1,23 +1,44 @@
 """uv.lock, poetry.lock, pdm.lock and Pipfile.lock."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
 from msgspec import Struct, field
 
 from lsp_search.context.ecosystems.python.requirements import Requirement, canonical, pinned
-from lsp_search.context.formats import json, toml_in_pieces
+from lsp_search.context.formats import json, text_of, toml_in_pieces
 from lsp_search.context.origins import origin_of
 from lsp_search.context.stack import Origin
 
 # By canonical name. A lockfile for several platforms or Pythons can hold several versions of a package.
 Lock = dict[str, list[Requirement]]
+_PYTHON_MARKER = re.compile(r"""python(?:_full)?_version ([<>=]=?) ['"](\d{1,3}(?:\.\d{1,3})*)""")
+_ORDERS = {"<": (-1,), "<=": (-1, 0), "==": (0,), ">=": (0, 1), ">": (1,)}
+
+
+def for_python(entries: list[Requirement], python: str | None) -> list[Requirement]:
+    """Those of a package's locked versions that this Python would get."""
+    if not python or len(entries) < 2:
+        return entries
+
+    def holds(operator: str, bound: str) -> bool:
+        wanted = [int(part) for part in bound.split(".")]
+        have = [int(part) for part in f"{python}.0.0".split(".")[: len(wanted)]]
+        return (have > wanted) - (have < wanted) in _ORDERS.get(operator, ())
+
+    def applies(marker: str) -> bool:
+        return all(holds(*comparison) for comparison in _PYTHON_MARKER.findall(marker))
+
+    return [entry for entry in entries if any(map(applies, entry.markers))] or entries
 
 
 class _Locked(Struct):
     name: str
     version: str | None = None
     source: dict[str, Any] = {}
+    resolution_markers: list[str] = field(name="resolution-markers", default_factory=list)  # uv's
+    markers: Any = None  # Poetry's: text, or a table by group
     # PDM has no `source`.
     git: str | None = None
     url: str | None = None
@@ -32,8 +53,9 @@ def _toml_lock(text: str, origin: Callable[[_Locked], Origin]) -> Lock:
     lock: Lock = {}
     for piece in toml_in_pieces(text, _TomlLock):
         for entry in piece.package:
+            markers = entry.resolution_markers or (text_of(entry.markers) or "").split(" or ")
             lock.setdefault(canonical(entry.name), []).append(
-                Requirement(entry.name, entry.version, origin(entry))
+                Requirement(entry.name, entry.version, origin(entry), markers=tuple(markers))
             )
     return lock
 

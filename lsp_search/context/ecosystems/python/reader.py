@@ -13,7 +13,7 @@ from lsp_search.context.ecosystems.python.environments import (
     find_environment,
     own_standard_library,
 )
-from lsp_search.context.ecosystems.python.lockfiles import PARSERS, Lock
+from lsp_search.context.ecosystems.python.lockfiles import PARSERS, Lock, for_python
 from lsp_search.context.ecosystems.python.manifests import Manifest, read_manifests
 from lsp_search.context.ecosystems.python.requirements import Requirement, canonical
 from lsp_search.context.origins import make_package, most_private, origin_of
@@ -38,11 +38,13 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
     for entry in manifest.requirements:
         declared.setdefault(canonical(entry.name), []).append(entry)
 
+    pinned = disk.text(disk.nearest(folder, ".python-version")) if folder else None
+    python = first_version(environment.version if environment else None, pinned)
     packages, submodules, differing = [], dict[str, Package](), []
     for key in {**declared, **installed, **lock}:
         if key == canonical(manifest.name or ""):
             continue
-        found, locked = installed.get(key), lock.get(key, [])
+        found, locked = installed.get(key), for_python(lock.get(key, []), python)
         package = _package(key, found, locked, declared.get(key, []))
         packages.append(package)
         if found:
@@ -52,13 +54,11 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
                 differing.append((found.name, versions[-1], found.version))
     disk.problems += mismatches(differing, lockfile or "requirements")
 
-    pinned = disk.text(disk.nearest(folder, ".python-version")) if folder else None
-    version = first_version(environment.version if environment else None, pinned, manifest.python)
     provided = {module for package in packages for module in package.modules}
     return Project(
         dependencies=tuple(packages),
         standard=_standard(environment),
-        language_versions={"python": version},
+        language_versions={"python": python or first_version(manifest.python)},
         own_modules=_own_modules(disk, folder, provided) if folder and manifest.exists else (),
         own_names=(manifest.name, manifest.name.replace("-", "_")) if manifest.name else (),
         submodules=submodules,

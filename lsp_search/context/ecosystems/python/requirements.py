@@ -26,6 +26,7 @@ class Requirement(NamedTuple):
     version: str | None = None  # if it is pinned
     origin: Origin = "unknown"
     development: bool = False
+    markers: tuple[str, ...] = ()  # a locked version applies where any of them holds
 
 
 def canonical(name: str) -> str:
