@@ -26,6 +26,6 @@ def check(code: str, language: str | None, stack: Stack, lookup: Lookup) -> list
     judge = Judge(lookup, "python" if checker is check_python else "npm")
     try:
         checker(code.replace("\r\n", "\n"), judge, is_guess)
-    except RecursionError:  # nested far deeper than anything that people write
+    except (RecursionError, TimeoutError):  # nothing that people write
         return []
     return judge.remarks()[:MAX_REMARKS]

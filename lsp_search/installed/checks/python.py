@@ -4,14 +4,12 @@ import re
 from textwrap import dedent
 from typing import ClassVar
 
-import tree_sitter_python
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from lsp_search.installed.checks.judge import Judge, Value
-from lsp_search.installed.checks.walker import Walker
+from lsp_search.installed.checks.walker import Walker, tree_of
 from lsp_search.installed.readers.syntax import field_text, first_word, named_child, text_of
 
-_PYTHON = Language(tree_sitter_python.language())
 _PROMPT = re.compile(r"^[ \t]*(?:>>>|In \[\d*\]:) ", re.MULTILINE)
 _TYPED_LINE = re.compile(r"^[ \t]*(?:>>>|In \[\d*\]:|\.{3,5}:?) (.*)", re.MULTILINE)
 _MAGIC = re.compile(r"^[%!].*", re.MULTILINE)
@@ -27,7 +25,7 @@ _UNMISTAKABLE = (
 def check_python(code: str, judge: Judge, is_guess: bool) -> None:
     if _PROMPT.search(code):
         code = "\n".join(_TYPED_LINE.findall(code))
-    root = Parser(_PYTHON).parse(_MAGIC.sub("", dedent(code)).encode(errors="replace")).root_node
+    root = tree_of(_MAGIC.sub("", dedent(code)), "python")
     if not (is_guess and root.has_error):
         _PythonWalker(judge).visit(root)
 

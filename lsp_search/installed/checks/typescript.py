@@ -3,14 +3,12 @@
 import re
 from typing import ClassVar
 
-import tree_sitter_typescript
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from lsp_search.installed.checks.judge import Judge, Value
-from lsp_search.installed.checks.walker import Walker
+from lsp_search.installed.checks.walker import Walker, tree_of
 from lsp_search.installed.readers.syntax import field_text, named_child, text_of
 
-_TSX = Language(tree_sitter_typescript.language_tsx())
 _TESTS_PRESENCE = re.compile(r"typeof |version| in |instanceof ", re.IGNORECASE)
 # What the language gives to every module, object or class.
 _UNDECLARED = (
@@ -20,7 +18,7 @@ _UNDECLARED = (
 
 
 def check_typescript(code: str, judge: Judge, is_guess: bool) -> None:
-    root = Parser(_TSX).parse(code.encode(errors="replace")).root_node
+    root = tree_of(code, "typescriptreact")
     if not (is_guess and root.has_error):
         _TypeScriptWalker(judge).visit(root)
 

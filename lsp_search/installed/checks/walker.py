@@ -1,14 +1,25 @@
 """Goes through code in order, keeping track of what each variable is known to hold."""
 
 import re
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import ClassVar
 
 from tree_sitter import Node
 
+from lsp_search.context.languages import language_for
+from lsp_search.context.syntax import parse
 from lsp_search.installed.checks.judge import Judge, Value
 from lsp_search.installed.readers.syntax import named_child, text_of
+
+MAX_PARSE_SECONDS = 0.25  # of processor time; the grammars are quadratic on some broken code
+
+
+def tree_of(code: str, language_id: str) -> Node:
+    """Raises TimeoutError."""
+    source, end = code.encode(errors="replace"), time.thread_time() + MAX_PARSE_SECONDS
+    return parse(language_for(language_id), source, is_enough=lambda: time.thread_time() > end).root_node
 
 
 class Walker:
