@@ -127,4 +127,4 @@ def test_code_is_checked_up_to_the_limits_and_slow_code_is_given_up(server, web,
     wrong = "import teapot\nteapot.pour()\n#"
     assert remarks("many", *[wrong] * (MAX_CHECKED_BLOCKS + 1)) == MAX_CHECKED_BLOCKS
     assert remarks("long", *(wrong.ljust(MAX_CODE_CHARACTERS + extra, "a") for extra in (0, 1))) == 1
-    assert remarks("slow", "a = " + "\\\n" * (MAX_CODE_CHARACTERS // 2 - 3) + "1", wrong) == 1
+    assert remarks("slow", wrong + "\na = " + "\\\n" * (MAX_CODE_CHARACTERS // 2 - 50) + "1", wrong) == 1
