@@ -72,6 +72,12 @@ def test_a_long_footer_does_not_outweigh_a_short_text(text):
     assert "ICP" not in content
 
 
+def test_posts_are_not_repeated_from_their_copy_for_clients_without_scripts():
+    posts = f"<div class=msg-text>{QUESTION}</div><div class=msg-text>{ANSWER}</div>"
+    page = read(f"{posts}<noscript>{posts}</noscript>", url="https://site.test/forum/1")
+    assert [post.content for post in page.posts] == [QUESTION, ANSWER]
+
+
 def test_an_exponent_stays_one():
     assert read("<p>Up to 2<sup>31</sup> on the 1<sup>st</sup>.").content == "Up to 2^31 on the 1st."
 

@@ -174,6 +174,12 @@ def test_sentences(expected):
     assert sentences(" ".join(expected)) == expected
 
 
+def test_sentences_that_differ_only_in_a_number_just_fill_in():
+    rows = " ".join(f"Worker {n} polls queue {n + 10}." for n in range(8))
+    points = summarize_here([page(f"{rows} Backoff doubles after every attempt.")], None).key_points
+    assert [point.text.split()[0] for point in points] == ["Worker", "Backoff", "Worker", "Worker", "Worker"]
+
+
 def test_plain_text_keeps_only_code_spans():
     markdown = r"**Use** [`a*b*`](https://a.test/) _now_, a_b_c, 2 * 3 * 4, Vec\<T> &amp; <https://b.test>"
     assert plain(markdown) == "Use `a*b*` now, a_b_c, 2 * 3 * 4, Vec<T> & https://b.test"

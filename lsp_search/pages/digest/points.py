@@ -57,6 +57,7 @@ def _form(sentence: Sentence) -> float:
 def _choose(study: Study, scores: Vector) -> list[Sentence]:
     """Maximal marginal relevance: each point is the best of those unlike the ones before it."""
     chosen: list[Sentence] = []
+    variants: list[Sentence] = []  # of a point, with other numbers: they only fill in
     likeness = np.zeros(len(scores))
     floor = scores.max(initial=0) - 0.8
     while len(chosen) < MAX_POINTS and (likeness < _DUPLICATE).any():
@@ -64,11 +65,16 @@ def _choose(study: Study, scores: Vector) -> list[Sentence]:
         if len(chosen) >= MIN_POINTS and scores[best] < floor:
             break
         sentence = study.sentences[best]
-        if not any(_repeats(sentence, earlier) for earlier in chosen):
-            chosen.append(sentence)
+        if not any(_repeats(sentence, earlier) for earlier in chosen + variants[:MIN_POINTS]):
+            is_variant = any(_pattern(sentence) == _pattern(earlier) for earlier in chosen)
+            (variants if is_variant else chosen).append(sentence)
         likeness = np.maximum(likeness, study.likeness(best))
         likeness[best] = 1
-    return chosen
+    return chosen + variants[: max(0, MIN_POINTS - len(chosen))]
+
+
+def _pattern(sentence: Sentence) -> str:
+    return re.sub(r"\d+", "0", sentence.text)
 
 
 def _repeats(one: Sentence, other: Sentence) -> bool:

@@ -32,9 +32,7 @@ def platform_posts(page: LexborNode, classes: Counter[str]) -> list[PostMarkup]:
             for control in POST_CONTROLS.keys() & classes.keys():
                 for node in page.css(POST_CONTROLS[control]):
                     node.decompose()
-            # A saved page may hold both the rendered posts and their copies for clients without scripts.
-            rendered = [node for node in found if all(above.tag != "noscript" for above in ancestors(node))]
-            return describe(outermost(rendered or found), has_opening=True)
+            return describe(outermost(found), has_opening=True)
     return []
 
 
@@ -57,6 +55,8 @@ def marked_posts(page: LexborNode) -> list[PostMarkup]:
 
 def describe(bodies: list[LexborNode], *, has_opening: bool) -> list[PostMarkup]:
     """A post's byline and score are in the largest element around its body that holds no other body."""
+    # A saved page may hold both the rendered posts and their copies for clients without scripts.
+    bodies = [body for body in bodies if all(above.tag != "noscript" for above in ancestors(body))] or bodies
     chains = [[body, *ancestors(body, 12 if len(bodies) > 1 else 4)] for body in bodies]
     shared = Counter(node.mem_id for chain in chains for node in chain)
     holders = [next((n for n in reversed(chain) if shared[n.mem_id] == 1), chain[0]) for chain in chains]
