@@ -27,6 +27,7 @@ def excerpt(text: str) -> str:
     if len(text) > _WHOLE:
         text = _around_errors(text.encode(errors="replace")).decode(errors="ignore")
     text = re.sub(r"\r\n?|\\n(?= +(?:at|File) )|\\n\\t", "\n", _TERMINAL_CODE.sub("", text))
+    text = text.replace("n’t ", "n't ")
     return "\n".join(_clipped(line) for line in plain(printable(text)).split("\n") if line.strip())
 
 

@@ -23,7 +23,8 @@ _ROOT = r"""(?:
 _PATH = re.compile(
     rf"""(?<=["'`“‘]){_ROOT}[\\/][^"'`”’\n]{{1,400}}(?=["'`”’])
     | {_ROOT} (?:[\\/]{{1,4}}{_SEGMENT}{_MORE}{{0,4}}(?=[\\/][^{_END}]))* [\\/]{{1,4}}
-      (?: {_SEGMENT}{_MORE}{{1,3}}(?<=\w)\.[a-z]{{2,4}}\b(?<!\.js)  # Q3 plan.xlsx
+      (?: {_SEGMENT}(?<!\.[a-z]{{2}})(?<!\.[a-z]{{3}})                # unless it has its extension already:
+          {_MORE}{{1,3}}(?<=\w)\.[a-z]{{2,4}}\b(?<!\.js)  # Q3 plan.xlsx
         | [A-Z][^\W\d]*(?:[ ][A-Z][a-z]+\b){{1,3}}                  # Jane Doe
         | {_SEGMENT}
       ) [\\/]?(?::\d+){{0,2}}""",

@@ -140,7 +140,7 @@ class PublicNames:
             return len(option) <= 3 or self.is_plain(option, common=True)
         if len(parts) < 2:
             return False
-        if re.fullmatch(r"(?:non|un|re|pre|self|multi|cross|read|no)-[a-z-]+", name):
+        if re.fullmatch(r"(?:non|un|re|pre|self|multi|cross|read|no)-[a-z-]+", name[0].lower() + name[1:]):
             return self.is_plain(name.partition("-")[2])
         if re.fullmatch("_[A-Z][A-Z_]+", name):  # C reserves these for compilers and their libraries
             return self.is_plain(name, common=True)

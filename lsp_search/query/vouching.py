@@ -22,6 +22,7 @@ _MODULE = re.compile(
     re.ASCII,
 )
 _KEYWORD = re.compile(r"(?<=unexpected keyword argument ')\w+")
+_CODE = re.compile(r"^code: ([A-Z_]+)$")
 _OPENSSL_CODE = re.compile(r"(?<=error:)[0-9A-F]{8}(?=:)")
 # A linter's rule before or after its message, and the error and operation that an AWS client names.
 _TOOLS_OWN = re.compile(
@@ -47,6 +48,7 @@ def vouched_names(line: str, names: PublicNames) -> Iterator[str]:
     yield from filter(names.is_public_module, _MODULE.findall(line))
     keywords = (keyword for keyword in _KEYWORD.findall(line) if not names.is_suspect(keyword))
     yield from (keyword for keyword in keywords if names.is_plain(keyword, common=True))
+    yield from (code for code in _CODE.findall(line) if names.is_plain(code, common=True))
     yield from _OPENSSL_CODE.findall(line)
     for match in _TOOLS_OWN.finditer(line):
         name = match[match.lastindex or 0]

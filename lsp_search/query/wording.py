@@ -154,7 +154,7 @@ class Wording:
             )
         if is_label and (not is_domain or word == "user" or token_at(tokens, at + 1).kind == "quote"):
             return True
-        if before in _PREPOSITIONS - {"to"} and (not after or after in group("function")):  # a lone object
+        if _is_lone_object(tokens, at):
             return (
                 word in group("words")
                 or bool(_PARTICIPLE.fullmatch(text))
@@ -178,6 +178,15 @@ class Wording:
         return lexicon.is_no_noun(parts[-1]) or any(
             part in group("function") | group("failure") or _PARTICIPLE.fullmatch(part) for part in parts
         )
+
+
+def _is_lone_object(tokens: list[Token], at: int) -> bool:
+    """A single word after a preposition, as a host or a database is."""
+    before, after = word_at(tokens, at - 1), word_at(tokens, at + 1)
+    ends = not after or after in group("function")
+    if before == "to":  # which mostly leads a verb
+        return word_at(tokens, at - 2).startswith("connect") and (ends or after in group("failure"))
+    return ends and before in _PREPOSITIONS
 
 
 def _is_ordinary_here(text: str, before: str, after: str) -> bool:

@@ -23,6 +23,11 @@ _RUNTIMES = {
     "libpython3.11", "numpy", "pandas", "django", "sqlalchemy", "pyright", "typescript", "libnode108",
     "react-dom", "libclang-cpp14", "cargo", "git", "golang-1.19-src", "postgresql-15", "php8.2-cli",
 }  # fmt: skip
+# Their jargon counts as the runtimes' does. The identifiers in their messages are mostly internal.
+_COMPILERS = {
+    "gcc-12-locales", "binutils-x86-64-linux-gnu", "libstd-rust-1.63", "rust-src", "openjdk-17-source",
+    "dotnet",
+}  # fmt: skip
 _IDENTITIES = {"user", "host", "database", "table", "column", "schema", "role", "module", "package", "named"}
 _CORE_PHP = "Array|String|Filesystem|JSON|PCRE|Date|Variable|Session|Network|Multibyte|MySQLi|cURL|Function"
 # Verbs, adverbs and particles. Private names are nouns, so a noun must have been seen in a message.
@@ -55,7 +60,7 @@ def words(work: Path, readings: Readings) -> dict[str, str]:
     nouns = {word.removesuffix("'s").lower() for word in listed if word.endswith("'s")}
     nouns |= {plural for noun in nouns for plural in (f"{noun}s", f"{noun}es", f"{noun[:-1]}ies")}
     used = _counted({word.lower() for word in reading.words} for reading in readings.values())
-    vocabulary = {word: "0" for word in dictionary - nouns if used[word] or re.search("(ed|ble)$", word)}
+    vocabulary = {word: "0" for word in dictionary - nouns if used[word] or re.search("(ed|ble|ly)$", word)}
     for word, count in used.items():
         if (word in dictionary and count >= 2) or count >= (COMMON * 2 if word in proper else 4):
             vocabulary[word] = str(min(count, COMMON))
@@ -85,7 +90,7 @@ def pairs(readings: Readings, vocabulary: Mapping[str, str]) -> dict[str, str]:
             followers[first].add(second)
     # A language's own jargon, such as `unindent` or `interface conversion`, is known only by its company.
     for source, reading in readings.items():
-        for first, second in reading.pairs if source.name in _RUNTIMES else ():
+        for first, second in reading.pairs if source.name in _RUNTIMES | _COMPILERS else ():
             is_term = first in slots - _IDENTITIES and second not in group("domain") and second in vocabulary
             is_jargon = (first in vocabulary) != (second in vocabulary) and {first, second} <= reading.words
             if is_term or (is_jargon and first not in _IDENTITIES):

@@ -59,6 +59,15 @@ def test_a_public_word_is_private_where_a_value_stands(error, name):
     assert name not in outgoing(ask(error.format(name), kind="error").sent)
 
 
+@pytest.mark.parametrize(("place", "kept"), [("bridge", ""), ("cloud", ""), ("server", "server ")])
+def test_what_was_connected_to_is_a_name_unless_it_is_a_kind_of_thing(place, kept):
+    assert sent(f"error: connection to {place} failed", kind="error") == f"connection to {kept}failed"
+
+
+def test_a_typographic_apostrophe_is_one():
+    assert sent("error: storage size of ‘pelham’ isn’t known", kind="error") == "storage size of isn't known"
+
+
 def test_a_name_of_the_workspace_is_dropped_but_not_the_same_word_in_a_phrase():
     here = replace(
         stack("python"), private_names=frozenset({"Session", "object", "attribute", "split", "TypeError"})

@@ -194,3 +194,7 @@ def test_a_pasted_traceback_is_treated_as_an_error(line_end):
     rewritten = ask(line_end.join(lines))
     assert rewritten.sent.text == "python AttributeError object has no attribute"
     assert rewritten.sent.is_error
+
+
+def test_the_words_after_a_file_are_not_part_of_its_name():
+    assert sent("open /home/bob/x.txt fails package.json") == "open fails package.json"
