@@ -101,7 +101,7 @@ def _by_topic(asked: str, items: dict[str, StackItem]) -> list[str]:
     scores = {}
     for name, item in items.items():
         known = technology(name)
-        matches = len(words & _topics().get(name, frozenset())) + 3 * (name in owners)
+        matches = len(words & _topics().get(name.lower(), frozenset())) + 3 * (name in owners)
         # A library that this file does not import must be the app's framework, or be asked about twice over.
         is_near = item.weight > _IMPORTED or (known and known.kind == "framework") or name.endswith("router")
         if matches >= (1 if is_near else 2):
@@ -150,7 +150,9 @@ def _holds(text: str, name: str) -> bool:
 def _topics() -> dict[str, frozenset[str]]:
     topics: dict[str, frozenset[str]] = {}
     for libraries, words in lexicon.sections("topics").items():
-        stems = frozenset(terms(words))
+        stems = frozenset(
+            stem for word in words.split() for stem in terms(word)[: 1 if "_" in word else None]
+        )
         for name in libraries.split():
             topics[name] = topics.get(name, frozenset()) | stems
     return topics

@@ -34,6 +34,8 @@ def defined_by(package: Package) -> frozenset[str]:
 def _files(package: Package) -> Iterator[Path]:
     if not package.public or package.standard or not package.location or package.ecosystem not in _SUFFIXES:
         return
+    if package.origin in ("elsewhere", "workspace"):  # a fork has a public name, but code of its own
+        return
     queue = [Path(package.location)]
     if package.ecosystem == "python":  # its location is the .dist-info folder beside its modules
         queue = [queue[0].parent / module.replace(".", "/") for module in package.modules]

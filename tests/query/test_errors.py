@@ -126,6 +126,19 @@ def test_names_are_read_from_an_installed_public_package_up_to_a_limit(tmp_path,
     assert sent("LidMissing: timed out", here, "error") == "python timed out"
 
 
+def test_a_fork_of_a_public_package_does_not_make_its_names_public(tmp_path):
+    (tmp_path / "django").mkdir()
+    (tmp_path / "django/a.py").write_text("class SpoutBlocked(Exception): ...\n")
+    fork = package(
+        "django",
+        origin="elsewhere",
+        modules=("django",),
+        location=str(tmp_path / "django-1.dist-info"),
+    )
+    query = ask(f"{FRAME.format('django')}ValueError: SpoutBlocked", stack("python", fork), "error").sent
+    assert query.text == "django ValueError"
+
+
 def test_the_user_is_told_what_was_left_out_but_not_shown_a_value():
     rewritten = ask("/srv/a/b.py:3: error: InvoiceService rejected password 'open sesame'", kind="error")
     assert "paths: /srv/a/b.py:3" in removed(rewritten)

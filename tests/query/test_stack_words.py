@@ -23,6 +23,19 @@ def test_an_import_is_added_only_where_it_bears(workspace, query, expected):
     assert sent(query, workspace.stack("app.py", "import asyncio\nimport pandas\nimport yaml\n")) == expected
 
 
+@pytest.mark.parametrize(
+    ("name", "source", "query", "expected"),
+    [
+        ("a.rb", 'require "rails"\n', "has_many through", "ruby rails has_many through"),
+        ("a.rb", 'require "rails"\n', "how many digits", "ruby how many digits"),
+        ("a.svelte", "<script>let a = 1</script>\n", "derived", "javascript svelte derived"),
+        ("a.swift", "import SwiftUI\n", "list refresh", "swift SwiftUI list refresh"),
+    ],
+)
+def test_a_frameworks_own_terms_bring_it_in(workspace, name, source, query, expected):
+    assert sent(query, workspace.stack(name, source)) == expected
+
+
 def test_each_added_word_has_its_evidence(workspace):
     rewritten = ask("await error", workspace.stack("app.py", "import asyncio\n"))
     assert [addition.word for addition in rewritten.added] == ["python", "asyncio"]
