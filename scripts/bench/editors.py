@@ -5,6 +5,7 @@ answer at once. "First" is a feature's first use after the server has started an
 docs indexed by an earlier run. "Warm" is the median of later uses, each with a query or page not seen before.
 """
 
+import json
 import os
 import re
 import statistics
@@ -12,6 +13,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from scripts.bench.report import figure
@@ -36,6 +38,8 @@ QUESTIONS = [
     "compute a sha256 digest of a file",
     "group consecutive equal items",
 ]
+PAGE_SIZES = {"15 kB": 20, "150 kB": 200}  # in copies of the test page's text
+PAGE_COMMANDS = {"read": ("Read a Page…", "Read"), "summarize": ("Summarise a URL or Question…", "Summarise")}
 WEB_HOST, INSTALLED = "docs.example.org", "python 3."
 
 NEOVIM_CLOCK = """
@@ -90,18 +94,14 @@ def _features(editor: "NeovimClock | VSCodeClock", scene: Scene) -> None:
     _report(name, "installed results, web still out", lambda n: editor.search(QUESTIONS[n], INSTALLED), 100)
     _serve(scene)
     _report(name, "web results", lambda n: editor.search(f"frobnicate {name} widget {n}", WEB_HOST))
-    for size, copies in (("15 kB", 20), ("150 kB", 200)):
-        tag = f"{name[0]}{copies}"
-        _report(
-            name,
-            f"read a {size} page",
-            lambda n, c=copies, t=tag: editor.open("read", f"{pages}/{c}/{t}r{n}", f"Page {t}r{n}"),
-        )
-        _report(
-            name,
-            f"summarise a {size} page",
-            lambda n, c=copies, t=tag: editor.open("summarize", f"{pages}/{c}/{t}s{n}", f"Page {t}s{n}"),
-        )
+
+    def page(command: str, copies: int, run: int) -> float:
+        label = f"{name[0]}-{command}-{copies}-{run}"
+        return editor.open(command, f"{pages}/{copies}/{label}", f"Page {label}")
+
+    for size, copies in PAGE_SIZES.items():
+        for command in PAGE_COMMANDS:
+            _report(name, f"{command} a {size} page", partial(page, command, copies))
     _report(name, "hover on an import", lambda _: editor.hover("2.1.0"))
 
 
@@ -156,22 +156,15 @@ class VSCodeClock:
         self._window.page.wait_for_timeout(500)
         return elapsed
 
+    def prompt(self) -> float:
+        """The floor: a key that makes the extension open an empty quick pick, with no server involved."""
+        self._window.press("Escape")
+        self._window.title.wait_for(state="hidden")
+        self._window.code.click()
+        return self._time("F9", self._window.page, ".quick-input-widget:not([style*=none])", "Search")
+
     def open(self, command: str, url: str, text: str) -> float:
-        if not self._window.page.locator("iframe.webview").count():
-            started = time.perf_counter()
-            self._window.run("Show Detected Stack")
-            see(self._window.document, "fetchkit")
-            figure(
-                "VS Code: open the view, with the driver's delay",
-                (time.perf_counter() - started) * 1000,
-                "ms",
-            )
-        self._fill(
-            *{"read": ("Read a Page…", "Read"), "summarize": ("Summarise a URL or Question…", "Summ")}[
-                command
-            ],
-            url,
-        )
+        self._fill(*PAGE_COMMANDS[command], url)
         return self._time("Enter", self._window.view, "h1", text)
 
     def hover(self, text: str) -> float:
@@ -183,21 +176,12 @@ class VSCodeClock:
 
 
 def _neovim_start_up(folder: Path) -> None:
-    """What `--startuptime` charges to the plugin, and what it does just after the first screen."""
+    """What `--startuptime` charges to the plugin."""
     log, samples = folder / "startup.log", []
-    command = [
-        program("nvim"),
-        "--clean",
-        "--headless",
-        "--cmd",
-        f"set rtp^={PLUGIN}",
-        "--startuptime",
-        log,
-        "+q",
-    ]
+    options = ["--clean", "--headless", "--cmd", f"set rtp^={PLUGIN}", "--startuptime", log]
     for _ in range(START_UPS):
         log.unlink(missing_ok=True)
-        subprocess.run(command, check=True)
+        subprocess.run([program("nvim"), *options, "+q"], check=True)
         samples.append(float(re.search(r"(\S+) +\S+: sourcing .*lsp_search.lua", log.read_text())[1]))
     figure("Neovim: added to start-up", statistics.median(samples), "ms", at_most=2)
 
@@ -208,6 +192,9 @@ def _neovim(folder: Path, scene: Scene, settings: dict) -> None:
         nvim.run("LspSearch index")
         nvim.wait("notices[1]")
     with Neovim(init, scene.project, scene.file) as nvim:
+        cold = NeovimClock(nvim).search("sort a list by a key", INSTALLED)
+        figure("Neovim: installed results, with the server yet to start", cold, "ms")
+    with Neovim(init, scene.project, scene.file) as nvim:
         enable = "local t = vim.uv.hrtime() require('lsp_search.server').enable() return vim.uv.hrtime() - t"
         figure("Neovim: loading vim.lsp and spawning, after the first screen", nvim.lua(enable) / 1e6, "ms")
         nvim.wait_for_server()
@@ -216,13 +203,19 @@ def _neovim(folder: Path, scene: Scene, settings: dict) -> None:
 
 def _vscode(editor: CodeServer, scene: Scene, settings: dict) -> None:
     editor.configure(settings | {"executable": SERVER})
-    (editor.data / "User" / "keybindings.json").write_text(
-        '[{"key": "f8", "command": "editor.action.showHover"}]'
-    )
+    keys = [
+        {"key": "f8", "command": "editor.action.showHover"},
+        {"key": "f9", "command": "lsp-search.search"},
+    ]
+    (editor.data / "User" / "keybindings.json").write_text(json.dumps(keys))
     with chromium() as browser, editor.window(browser, scene.file, "--disable-workspace-trust") as window:
         see(window.status, "fetchkit")
         window.run("Clear History")  # and with it what Neovim's run left in the cache
-        _features(VSCodeClock(window), scene)
+        window.run("Show Detected Stack")  # the view is opened once, and then stays
+        see(window.document, "fetchkit")
+        clock = VSCodeClock(window)
+        _report(clock.name, "an empty quick pick (the editor's own delay)", lambda _: clock.prompt())
+        _features(clock, scene)
 
 
 def main() -> None:

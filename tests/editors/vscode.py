@@ -20,6 +20,7 @@ from tests.support.needs import ROOT, program
 QUIET_EDITOR = {
     "workbench.startupEditor": "none",
     "workbench.tips.enabled": False,
+    "workbench.quickOpen.closeOnFocusLost": False,  # a busy view takes the focus late
     "workbench.welcomePage.walkthroughs.openOnInstall": False,
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "chat.disableAIFeatures": True,
@@ -195,7 +196,7 @@ class Window:
         offered = self.input.input_value()
         if text is not None:
             self.input.fill(text)
-        self.press("Enter")
+        self.input.press("Enter")
         return offered
 
     def set(self, name, value):

@@ -92,7 +92,6 @@ export class Picker {
     this.hasMoved = false;
     pick.value = "";
     pick.title = t("Searching…");
-    pick.placeholder = t("Enter reads a result. Type to filter, or to search again.");
     pick.buttons = [
       button("edit", t("Edit the query"), { action: "edit" }),
       button("open-preview", t("Show all results beside the code"), { action: "document" }),
@@ -139,11 +138,17 @@ export class Picker {
       iconPath: new vscode.ThemeIcon("search"),
       alwaysShow: true,
     };
-    pick.items = [...rows.values(), statusItem(search), again].filter((item) => item !== undefined);
-    if (this.hasMoved && active && pick.items.includes(active) && !pick.value) {
-      pick.activeItems = [active];
+    const items = [...rows.values(), statusItem(search), again].filter((item) => item !== undefined);
+    // Setting them makes the editor build the whole list again.
+    if (items.length !== pick.items.length || items.some((item, index) => item !== pick.items[index])) {
+      pick.items = items;
+      if (this.hasMoved && active && items.includes(active) && !pick.value) {
+        pick.activeItems = [active];
+      }
     }
     pick.busy = !search.isOver;
+    pick.placeholder =
+      search.reply?.notices[0] ?? t("Enter reads a result. Type to filter, or to search again.");
     if (search.reply) {
       pick.title = plain(search.reply.sentQuery || search.reply.query);
     }

@@ -45,6 +45,7 @@ export interface SearchReply extends Reply {
   sentQuery: string;
   results: Result[];
   sources: { name: string; status: string; detail: string | null }[];
+  notices: string[];
   done: boolean;
 }
 
