@@ -87,11 +87,14 @@ class PublicNames:
         pieces = _SEPARATOR.split(name)
         for at in range(2, len(pieces), 2):
             part = pieces[at]
-            if self._origins.library("".join(pieces[:at]) + "_") is None:
+            library = self._origins.library("".join(pieces[:at]) + "_")
+            if library is None:
                 continue  # still the library's own name, as in `org.springframework`
             if part in self._private and not EXCEPTION.fullmatch(part) and lexicon.owner_of(part) is None:
                 return False
-            if not (self._is_public(part) or (words_will_do and (len(part) < 4 or self.is_plain(part)))):
+            if self._is_public(part) or (words_will_do and (len(part) < 4 or self.is_plain(part))):
+                continue
+            if not (library.package and part in defined_by(library.package)):
                 return False
         return True
 
