@@ -17,8 +17,6 @@ from lsp_search.common.folders import config_file
 from lsp_search.common.logs import start_logging
 from lsp_search.common.messages import Locale, Message, locale_for, message
 from lsp_search.common.settings import Settings
-from lsp_search.context.buffer import MAX_PARSED_CHARACTERS
-from lsp_search.context.languages import language_of
 from lsp_search.context.session import Session
 from lsp_search.context.stack import Stack
 from lsp_search.render.markdown import Markdown
@@ -84,8 +82,8 @@ def _stack(files: list[Path], position: tuple[int, int] | None, settings: Settin
     for file in reversed(files):
         try:
             if not file.is_dir():
-                with file.open(encoding="utf-8-sig", errors="replace") as opened:
-                    session.open(str(file), file, language_of(file), opened.read(MAX_PARSED_CHARACTERS + 1))
+                file.open("rb").close()  # a file that the user named must not be skipped quietly
+                session.open_file(file)
         except OSError as error:
             cause = error.strerror or ""
             raise UsageError(

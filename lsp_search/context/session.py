@@ -30,10 +30,11 @@ class Session:
 
     def open(self, key: str, path: Path | None, language_id: str, text: str) -> None:
         """The cells of a notebook each have a key, and share its path."""
-        buffer = Buffer(path, language_id, text)
-        with self._lock:
-            self._buffers[key] = buffer
-            self._buffers.move_to_end(key, last=False)
+        self._add(key, Buffer(path, language_id, text))
+
+    def open_file(self, path: Path) -> None:
+        """For a caller with no editor. Unlike `open`, it reads the disk."""
+        self._add(str(path), Buffer.from_disk(path))
 
     def change(self, key: str, text: str) -> None:
         if buffer := self._buffers.get(key):
@@ -77,6 +78,11 @@ class Session:
             return None
         reading = self._projects.read(self._place(buffer), buffer.language, settings, hurry=True)
         return _subject(reference, _window([buffer, *buffers], 1)[0], reading.project)
+
+    def _add(self, key: str, buffer: Buffer) -> None:
+        with self._lock:
+            self._buffers[key] = buffer
+            self._buffers.move_to_end(key, last=False)
 
     def _recent(self) -> list[Buffer]:
         with self._lock:

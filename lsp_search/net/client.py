@@ -142,7 +142,11 @@ def _outgoing(request: Request, url: httpx.URL, user_agent: str, journey: Journe
 
 
 def _redirected(request: Request, url: httpx.URL, reply: httpx.Response) -> tuple[Request, httpx.URL]:
-    target = _web_url(reply.headers["location"], base=url)
+    try:
+        target = _web_url(reply.headers["location"], base=url)
+    except NetError:
+        reason = message("{host} redirects to something that is not an http or https URL.", host=url.host)
+        raise NetError("invalid", reason) from None
     if url.fragment and not target.fragment:
         target = target.copy_with(fragment=url.fragment)
     upgraded = target.scheme == "https" and not url.port

@@ -32,6 +32,7 @@ log = logging.getLogger(__name__)
 
 # Editors hold back the language's own hover until ours is in, so a cold project's first one is given up on.
 _SUBJECT_PATIENCE_S = 0.5
+_ENDING_S = 2
 
 
 class SearchServer(LanguageServer):
@@ -56,6 +57,7 @@ class SearchServer(LanguageServer):
         self.client = Client(self, initialize)
         self.buffers = Buffers(initialize, self.client.position_encoding, self.session)
         self.configuration.initialize(initialize.get("initializationOptions"))
+        self._lifetime = asyncio.create_task(self._end_with_the_loop())
         return self.buffers
 
     async def end(self) -> None:
@@ -108,6 +110,14 @@ class SearchServer(LanguageServer):
         """Commands tell the user themselves. Nothing else is worth interrupting them for."""
         if getattr(error, "code", None) == types.ErrorCodes.InternalError:
             log.error("%s", getattr(error, "data", None) or error)
+
+    async def _end_with_the_loop(self) -> None:
+        """An editor that dies sends no `shutdown`. The loop then ends, and cancels this."""
+        try:
+            await asyncio.Event().wait()
+        finally:
+            async with asyncio.timeout(_ENDING_S):
+                await self.end()
 
     def _root(self) -> Path | None:
         uris = [*(folder.uri for folder in self.buffers.folders.values()), self.buffers.root_uri]

@@ -35,6 +35,12 @@ def test_json_is_the_reply_and_a_file_gives_the_stack(cli, web, tmp_path):
     assert reply["uri"] == f"lsp-search:/results/{reply['id']}.md"
 
 
+def test_a_notebook_gives_the_imports_of_its_cells(cli, tmp_path):
+    notebook = make_project(tmp_path).with_name("n.ipynb")
+    notebook.write_text(json.dumps({"cells": [{"cell_type": "code", "source": ["import asyncio\n"]}]}))
+    assert "asyncio" in cli("stack", "--file", notebook).stdout
+
+
 def test_colour_and_links_are_for_terminals(cli, web):
     web.routes["/duckduckgo"] = engines.duckduckgo(ROWS)
     plain = cli("search", "await error").stdout
