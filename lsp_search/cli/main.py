@@ -14,7 +14,7 @@ def main() -> None:
     config = Path(options.pop("config")) if "config" in options else None
     if config and not os.path.isfile(config):  # noqa: PTH113 (pathlib raises on a forbidden path)
         parser.error(f"--config: no such file: {config}")
-    # Start-up makes many objects and no garbage: collecting meanwhile costs a fifth of its time.
+    # Collecting while modules load would add a fifth to start-up. Each edge turns it on again.
     gc.disable()
     if options["verb"] == "serve":
         from lsp_search.server.main import serve

@@ -26,6 +26,7 @@ MAX_BYTES = 64 * 1024 * 1024
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
+PRAGMA cache_size = -256;
 CREATE TABLE IF NOT EXISTS entries (
     kind TEXT, key BLOB, stored REAL, pinned INTEGER, value BLOB, PRIMARY KEY (kind, key));
 CREATE INDEX IF NOT EXISTS by_age ON entries (pinned, stored);

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections import deque
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -33,6 +34,7 @@ log = logging.getLogger(__name__)
 
 MODEL_SECONDS = 10
 _NAMED_AS_MISSING = 3
+_RECENT_SEARCHES = 8
 
 
 class IndexReport(Struct, frozen=True):
@@ -47,6 +49,7 @@ class InstalledDocs:
         self._worker = worker
         self._shelf = Shelf(cache_folder() / "installed")
         self._builder = Builder(self._shelf)
+        self._recent: deque[tuple[object, list[Hit]]] = deque(maxlen=_RECENT_SEARCHES)
 
     async def index(
         self, stack: Stack, settings: Settings, *, everything: bool, progress: Progress
@@ -83,7 +86,12 @@ class InstalledDocs:
         similar = await self._compare(rewrite.local, selection.packages, settings)
 
         def search(shards: list[Shard]) -> tuple[list[Hit], set[Package]]:
-            return find(rewrite, stack, shards, limit, similar), {shard.package for shard in shards}
+            asked = rewrite, limit, shards, stack, similar
+            hits = next((hits for earlier, hits in self._recent if earlier == asked), None)
+            if hits is None:
+                hits = find(rewrite, stack, shards, limit, similar)
+                self._recent.append((asked, hits))
+            return hits, {shard.package for shard in shards}
 
         hits, searched = await asyncio.to_thread(self._shelf.use, selection.packages, search)
         return Outcome(

@@ -1,6 +1,7 @@
 """What the server does unasked: loading libraries and indexing. Neither touches the network."""
 
 import asyncio
+import gc
 from typing import TYPE_CHECKING
 
 from lsp_search.research.commands import use_case
@@ -16,6 +17,10 @@ _IDLE_S = 0.3
 
 async def warm_up(server: "SearchServer") -> None:
     await asyncio.sleep(_IDLE_S)
+    # Collection was off for start-up. What survives it is here to stay, so later ones need not look at it.
+    gc.collect()
+    gc.freeze()
+    gc.enable()
     settings = (await server.configuration.settled()).settings
     services = await server.services()
     await server.load(use_case, "search")

@@ -1,6 +1,5 @@
 """Starts the language server, with a handler for each method."""
 
-import gc
 import os
 import sys
 from pathlib import Path
@@ -36,8 +35,6 @@ def _register(server: SearchServer) -> None:
 
     @server.feature(types.INITIALIZED)
     def initialized(_params: types.InitializedParams) -> None:
-        gc.freeze()
-        gc.enable()
         if server.client.answers_configuration:
             server.configuration.ask(server)
         server.tasks.start(background.warm_up(server))

@@ -13,7 +13,7 @@ from lsp_search.installed.entry import Entry
 from lsp_search.installed.store.layout import Card, Header
 
 T = TypeVar("T")
-_CACHE_KIB = 128
+_CACHE_KIB = 16  # for each of some hundred files, whose pages the system caches anyway
 
 
 class Postings(NamedTuple):

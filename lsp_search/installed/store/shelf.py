@@ -35,6 +35,7 @@ class Shelf:
         self._lock = threading.RLock()
         self._names: dict[Package, tuple[str, float]] = {}
         self._shards: dict[tuple[str, str | None], Shard] = {}
+        self._settled: tuple[object, Selection] | None = None  # the last one that could grow no more
 
     def name_of(self, package: Package) -> str:
         name, checked = self._names.get(package, ("", 0.0))
@@ -47,13 +48,20 @@ class Shelf:
 
     def selection(self, stack: Stack) -> Selection:
         """It grows as packages are indexed and show what they are built on."""
+        basis = stack.language, stack.items, stack.packages
+        if (settled := self._settled) and settled[0] == basis:
+            return settled[1]
         selection, foundations = select(stack), set[str]()
+        is_final = not self.missing(selection.first)
         for _ in range(_FOUNDATION_LEVELS):
             found = self.use(selection.first, _foundations)
             if found <= foundations:
                 break
             foundations |= found
             selection = select(stack, foundations)
+            is_final = is_final and not self.missing(selection.first)
+        if is_final:
+            self._settled = basis, selection
         return selection
 
     def missing(self, packages: Sequence[Package]) -> list[Package]:
