@@ -41,7 +41,7 @@ def compare(query: str, context: str, texts: list[str], model: str | None) -> li
 
 
 def _by_words(query: str, context: str, texts: list[str]) -> list[list[float]]:
-    from sklearn.feature_extraction.text import TfidfVectorizer
+    from lsp_search.common.tfidf import TfidfVectorizer
 
     documents = [terms(text) for text in (query, context, *texts)]
     if not any(documents):

@@ -23,6 +23,7 @@ _ASK_AGAIN_S = 0.5
 # Sources that have not answered by now are not in the cache, so their results will need the worker.
 _CACHE_READ_S = 0.03
 _FINISHING_S = 0.1
+_BLINK_S = 0.012  # a search that is over this soon is shown once
 
 
 class Search:
@@ -152,6 +153,7 @@ class Search:
         self._model_problem = [folder] if isinstance(folder, Message) else []
 
     async def _stream(self) -> None:
+        await asyncio.sleep(_BLINK_S)
         while self._on_update:
             await self._changed.wait()
             self.show(replace(await self._findings(), done=False))

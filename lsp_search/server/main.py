@@ -17,7 +17,7 @@ from lsp_search.server.server import SearchServer
 
 OUTLINE = "lspSearch/outline"
 # While a thread parses or imports, the loop gets its turn this often. By default it waits 5 ms each time.
-_SWITCH_INTERVAL_S = 0.0005
+_SWITCH_INTERVAL_S = 0.0002
 
 
 def serve(config_file: Path | None, *, offline: bool) -> NoReturn:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.feature_extraction.text import TfidfVectorizer
 
 from lsp_search.common.page import Page
+from lsp_search.common.tfidf import TfidfVectorizer
 from lsp_search.common.words import terms
 from lsp_search.pages.digest.focus import focus_on, standing_of
 from lsp_search.pages.digest.sections import Passage, Section, sections_of
