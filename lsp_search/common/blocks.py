@@ -97,7 +97,7 @@ def _fenced_code(lines: list[str], start: int, margin: str, fence: str) -> tuple
     quotes, _, last = margin.rpartition(">")
     depth = quotes.count(">") + (">" in margin)
     lead = re.compile(rf"(?:[ \t]*>){{{depth}}}[ \t]{{0,{len(last)}}}")
-    code = []
+    code: list[str] = []
     for at in range(start, len(lines)):
         line = lines[at]
         if margin:

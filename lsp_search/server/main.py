@@ -11,13 +11,13 @@ from pygls.exceptions import JsonRpcInvalidParams
 from lsp_search.common.config import holds_settings
 from lsp_search.common.logs import start_logging
 from lsp_search.common.messages import message
-from lsp_search.server import actions, background, hover
+from lsp_search.server import actions, background, hover, stdio
 from lsp_search.server.documents import Made
 from lsp_search.server.server import SearchServer
 
 OUTLINE = "lspSearch/outline"
 # While a thread parses or imports, the loop gets its turn this often. By default it waits 5 ms each time.
-_SWITCH_INTERVAL_S = 0.0002
+_SWITCH_INTERVAL_S = 0.0005
 
 
 def serve(config_file: Path | None, *, offline: bool) -> NoReturn:
@@ -25,9 +25,9 @@ def serve(config_file: Path | None, *, offline: bool) -> NoReturn:
     server = SearchServer(config_file, offline=offline)
     start_logging(server.configuration.secrets)
     _register(server)
-    server.start_io()
+    status = stdio.run(server)
     # Threads may be waiting on input or on a name look-up. Workers end when their pipes close.
-    os._exit(0)
+    os._exit(status)
 
 
 def _register(server: SearchServer) -> None:
