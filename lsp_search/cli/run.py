@@ -62,9 +62,11 @@ def _command(options: dict[str, Any], configuration: config.Configuration, local
         raise UsageError(message("--at needs a --file."))
     words = options.pop("query", None)
     options["query"] = " ".join(words) if isinstance(words, list) and words else None
-    for name in ("error", "selection"):
-        if options.get(name) == "-":
+    for name in ("query", "error", "selection"):
+        if options.get(name) == "-" and name != "query":
             options[name] = sys.stdin.read(MAX_TEXT_CHARACTERS + 1)
+        elif options.get(name):  # in an ASCII locale, Python leaves the other bytes of an argument undecoded
+            options[name] = options[name].encode(errors="surrogateescape").decode(errors="replace")
     arguments = parse_arguments(options)
     settings = arguments.over(configuration.settings, locale)
     return Command(

@@ -3,6 +3,8 @@
 import itertools
 import shutil
 import statistics
+import subprocess
+import sys
 import time
 
 from scripts.bench.harness import ENGINE_S, echoing_engine, family, median_ms, megabytes, ms, scratch
@@ -34,6 +36,10 @@ def start_up(runs=15):
         samples = [(first_hover(), jedi and first_hover([jedi])) for _ in range(runs + 1)][1:]
     ours = statistics.median(sample[0] for sample in samples)
     figure("spawn to first hover", ours, "ms")
+    floor = [sys.executable, "-c", "import gc, os; gc.disable(); import pygls.lsp.server; os._exit(0)"]
+    figure(
+        "of which starting Python and importing pygls", median_ms(lambda: subprocess.run(floor), runs), "ms"
+    )
     if jedi:
         theirs = statistics.median(sample[1] for sample in samples)
         figure("spawn to first hover, jedi-language-server", theirs, "ms")

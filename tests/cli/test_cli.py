@@ -95,6 +95,13 @@ def test_a_config_file_and_offline_hold_before_or_after_the_verb(cli, web, tmp_p
     assert (json.loads(finished.stdout)["sentQuery"], finished.returncode, web.requests) == ("tea", 1, [])
 
 
+def test_a_private_word_is_recognised_in_an_ascii_locale(cli, tmp_path):
+    (tmp_path / "c.toml").write_text('privateWords = ["café"]', encoding="utf-8")
+    ascii_locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    finished = cli("rewrite", "café tea", "--json", "--config", tmp_path / "c.toml", environment=ascii_locale)
+    assert json.loads(finished.stdout)["sentQuery"] == "tea"
+
+
 def test_it_waits_for_a_slow_paid_source(cli, web):
     web.routes["/duckduckgo"] = engines.duckduckgo(ROWS)
     web.routes["/deepseek"] = engines.deepseek(ROWS, delay=3)
