@@ -110,9 +110,14 @@ class Scene:
         }
 
     def hold_back(self, source, release):
-        """Make a source answer, with one more result, only once the event is set."""
+        """Make a source answer, with one more result, once the event is set and the search has replied."""
         rows = [(LATE_TITLE, "https://late.example.com/answer", "")]
-        self.web.routes[f"/{source}"] = lambda _: release.wait(PATIENCE_S) and engines.BUILDERS[source](rows)
+
+        def route(_):
+            time.sleep(2)  # well past the grace that a search gives its sources
+            return release.wait(PATIENCE_S) and engines.BUILDERS[source](rows)
+
+        self.web.routes[f"/{source}"] = route
 
     def queries(self):
         return [request.params["q"] for request in self.web.sent_to("/duckduckgo")]
