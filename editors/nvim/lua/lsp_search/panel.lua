@@ -75,7 +75,6 @@ local function open_window()
   local options = {
     wrap = true,
     linebreak = true,
-    smoothscroll = true,
     breakindent = true,
     breakindentopt = "list:-1",
     statuscolumn = vim.api.nvim_win_get_width(win) > DOCUMENT_COLUMNS and " " or "",
@@ -169,16 +168,6 @@ local function follow(view, old, new)
   return moved and vim.tbl_extend("force", view, { lnum = view.lnum + shift, topline = view.topline + shift })
 end
 
----After a new ranking, other lines stand above the cursor, and they may wrap differently.
-local function scroll_cursor_to(win, row)
-  vim.api.nvim_win_call(win, function()
-    local rows_down = row - vim.fn.winline()
-    if rows_down ~= 0 then
-      vim.cmd.normal({ math.abs(rows_down) .. vim.keycode(rows_down > 0 and "<C-y>" or "<C-e>"), bang = true })
-    end
-  end)
-end
-
 ---Take a search's newer reply, without moving what the user is reading.
 ---@param page lsp_search.Page
 ---@param reply table
@@ -191,11 +180,7 @@ function M.update(page, reply)
     page.held = reply
   end
   if win and view then
-    local row = vim.api.nvim_win_call(win, vim.fn.winline)
     draw_text(win, view)
-    if view.topline > 1 then
-      scroll_cursor_to(win, row)
-    end
   end
   draw_bar()
 end
