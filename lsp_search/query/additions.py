@@ -57,6 +57,8 @@ def bearing_on(question: str, stack: Stack) -> Bearing:
 
     member, owner = _under_cursor(stack, items)
     chosen = [owner] if owner else _by_topic(asked, items)
+    if owner and stack.subject and stack.subject.is_import:  # where the cursor rests in a file just opened
+        chosen = _by_topic(asked, items) or (chosen if is_follow_up(asked) else [])
     for name in chosen:
         added += filter(None, [Addition(name, items[name].evidence), _version(name, items[name], asked)])
     if member and is_follow_up(asked) and not _holds(asked, member) and member not in chosen:

@@ -61,6 +61,12 @@ def test_a_private_package_is_never_added(workspace):
     assert sent("retry", under_cursor) == "python retry"
 
 
+def test_a_cursor_resting_on_an_import_does_not_colour_another_question(workspace):
+    stack = workspace.stack("app.py", "import asy$0ncio\nimport json\n")
+    assert sent("best way to reverse a long string", stack) == "python best way to reverse a long string"
+    assert sent("examples", stack) == "python asyncio examples"
+
+
 def test_the_name_under_the_cursor_weighs_most(workspace):
     here = workspace.stack("app.py", "import asyncio\nimport pandas as pd\npd.mer$0ge(a, b)\n")
     assert sent("cancel", here) == "python pandas merge cancel"
