@@ -5,7 +5,7 @@ from msgspec import Struct
 from lsp_search.context.stack import Package
 from lsp_search.installed.entry import Kind
 
-VERSION = 7
+VERSION = 8
 SCHEMA = """
 CREATE TABLE header (value BLOB);
 CREATE TABLE borrowed (value BLOB);
@@ -44,7 +44,6 @@ class Card(Struct, array_like=True, gc=False):
     length: int  # of the docs
     uses: int
     mentions: int  # in the docs of other entries
-    owner_uses: int
     share: float  # of the uses of all members with its short name, by how much each class is used
     internal: bool
     deprecated: bool

@@ -104,7 +104,6 @@ def _cards(package: Package, entries: list[Entry]) -> list[Card]:
             length=len(entry.doc),
             uses=entry.uses,
             mentions=0 if entry.kind == "section" else mentions[short_name(entry.name)],
-            owner_uses=uses.get(entry.name.rpartition(".")[0], 0),
             share=claim / rivals[short_name(entry.name)] if claim else 1,
             internal=entry.internal,
             deprecated=entry.deprecated and is_deprecated(Found(entry, package)),
