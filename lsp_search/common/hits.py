@@ -1,5 +1,6 @@
 """What a source found, before merging."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
@@ -40,3 +41,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
     age: float | None = None  # seconds, when it came from the cache
     unreachable: bool = False  # no connection could be made
     index: str | None = None  # whose index it serves, if another's: sources on one index are one vote
+
+
+def asked_on_the_web(outcomes: Iterable[Outcome]) -> list[Outcome]:
+    return [o for o in outcomes if o.source != "installed" and o.status not in ("skipped", "unconfigured")]

@@ -28,8 +28,12 @@ class Consulted(Struct, frozen=True):
     failure: Message | None = None
 
 
+def browser_address(page: Page) -> str | None:
+    return page.url if site_of(page.url) else page.online_url
+
+
 def page_document(page: Page, label: Label, content: d.SafeMarkdown) -> d.Document:
-    address = page.url if site_of(page.url) else page.online_url
+    address = browser_address(page)
     facts = d.dotted(
         d.Link(place_of(address), address) if address else None,
         [CREDIBILITY[label.credibility], ": ", label.reason],

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from lsp_search.common.escape import one_line
-from lsp_search.common.hits import Outcome
+from lsp_search.common.hits import Outcome, asked_on_the_web
 from lsp_search.common.messages import Message, duration, message
 from lsp_search.common.page import Page
 from lsp_search.context.stack import Stack
@@ -33,9 +33,7 @@ class Findings(Struct, frozen=True, kw_only=True):
     @property
     def answered(self) -> bool:
         """Is there a result, or a true "no matches"?"""
-        web = [outcome for outcome in self.outcomes if outcome.source != "installed"]
-        asked = [outcome for outcome in web if outcome.status not in ("skipped", "unconfigured")]
-        statuses = {outcome.status for outcome in asked or self.outcomes}
+        statuses = {outcome.status for outcome in asked_on_the_web(self.outcomes) or self.outcomes}
         return bool(self.results or self.late or statuses & {"ok", "empty"})
 
 
@@ -120,8 +118,8 @@ def _why_empty(findings: Findings) -> Message:
 
 
 def _web_failed(outcomes: list[Outcome]) -> bool:
-    statuses = {outcome.status for outcome in outcomes if outcome.source != "installed"}
-    return bool(statuses - {"skipped", "unconfigured"}) and not statuses & {"ok", "empty", "pending"}
+    statuses = {outcome.status for outcome in asked_on_the_web(outcomes)}
+    return bool(statuses) and not statuses & {"ok", "empty", "pending"}
 
 
 def _source_lines(outcomes: list[Outcome]) -> list[d.Line]:

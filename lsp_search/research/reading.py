@@ -21,7 +21,13 @@ from lsp_search.ranking.versions import for_installed_version, version_note
 from lsp_search.render import document as d
 from lsp_search.render.labels import site_of
 from lsp_search.render.outline import code_blocks
-from lsp_search.render.reading import Consulted, page_document, summary_document, summary_panel
+from lsp_search.render.reading import (
+    Consulted,
+    browser_address,
+    page_document,
+    summary_document,
+    summary_panel,
+)
 from lsp_search.render.results import Findings
 from lsp_search.research import replies
 from lsp_search.research.searching import find, site_ratings
@@ -45,7 +51,7 @@ async def fetch(services: Services, command: Command) -> Answer:
         "title": one_line(page.title),
         "content": page.content,
         "truncated": page.truncated,
-        "browserUrl": page.url if site_of(page.url) else page.online_url,
+        "browserUrl": browser_address(page),
         "source": source,
     }
     document = page_document(page, label(page.url, command.stack, sites), content)
@@ -64,7 +70,7 @@ async def summarize(services: Services, command: Command) -> Answer:
             command.settings, max_results=command.settings.top_n + _SPARE_RESULTS, fetch_content=False
         )
         findings = await find(services, replace(command, settings=wider), None)
-        if not findings.results and not findings.answered:
+        if not findings.answered:
             raise Failure(message("No source could answer, so there is nothing to summarise. Run doctor."))
         title, focus = findings.rewrite.shown, findings.rewrite.local
         pages, consulted = await _read_best(services, command, findings.results)
@@ -188,7 +194,7 @@ async def _check_code(
     services: Services, command: Command, examples: Sequence[tuple[str, str | None]]
 ) -> list[list[Message]]:
     """What the installed versions lack or deprecate in each. A cold index is given a moment to build."""
-    stack, settings = command.stack, replace(command.settings, model=None)
+    stack, settings = command.stack, command.settings
     if examples and any(package.location and not package.standard for package in stack.packages):
         indexing = services.installed.index(stack, settings, everything=False, progress=command.progress)
         patience = settings.timeout_ms / 1000 if command.is_last_chance else _COLD_INDEX_S

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from lsp_search.common.hits import Outcome
+from lsp_search.common.hits import Outcome, asked_on_the_web
 from lsp_search.common.messages import Message, message
 from lsp_search.common.settings import Rating
 from lsp_search.common.tasks import Tasks
@@ -184,9 +184,7 @@ class Search:
     def _network_notice(self, outcomes: list[Outcome]) -> list[Message]:
         if self._settings.offline:
             return [message("Offline: nothing was sent.")]
-        asked = [
-            o for o in outcomes if o.source != "installed" and o.status not in ("skipped", "unconfigured")
-        ]
+        asked = asked_on_the_web(outcomes)
         reached = any(not outcome.unreachable and outcome.status != "resting" for outcome in asked)
         if not reached and any(outcome.unreachable for outcome in asked):
             return [message("The web was unreachable. Run doctor to see why.")]
