@@ -11,7 +11,8 @@ from scripts import settings_reference
 
 ROOT = Path(__file__).parents[1]
 SHARED = {"common", "known"}
-PARTS = {"context", "query", "net", "semantic", "sources", "installed", "ranking", "pages"}
+TEXT = {"markup", "passages"}
+PARTS = TEXT | {"context", "query", "net", "semantic", "sources", "installed", "ranking", "pages", "guides"}
 MAY_IMPORT = {
     "common": set(),
     "known": {"common"},
@@ -19,10 +20,13 @@ MAY_IMPORT = {
     "net": SHARED,
     "semantic": SHARED | {"net"},
     "query": SHARED | {"context"},
-    "sources": SHARED | {"net", "query"},
-    "installed": SHARED | {"context", "query", "semantic"},
-    "ranking": SHARED | {"context", "query", "semantic"},
-    "pages": SHARED | {"net", "sources"},
+    "markup": SHARED,
+    "passages": SHARED | {"semantic"},
+    "sources": SHARED | {"net", "context", "query"},
+    "installed": SHARED | TEXT | {"context", "query", "semantic", "sources"},
+    "guides": SHARED | TEXT | {"context", "query", "net", "semantic", "sources", "installed"},
+    "ranking": SHARED | TEXT | {"context", "query", "semantic"},
+    "pages": SHARED | TEXT | {"net", "query", "semantic", "sources"},
     "render": SHARED | PARTS,
     "research": SHARED | PARTS | {"render"},
     "server": SHARED | PARTS | {"render", "research"},

@@ -11,7 +11,7 @@ import msgspec
 from msgspec.structs import FieldInfo
 
 from lsp_search.common.messages import Message, message
-from lsp_search.common.settings import SOURCE_NAMES, Settings
+from lsp_search.common.settings import ENDPOINT_NAMES, SOURCE_NAMES, Settings
 
 SECTION = "lspSearch"
 MAX_FILE_BYTES = 1024 * 1024
@@ -142,12 +142,13 @@ class _Builder:
             return ()
 
     def _entry(self, field: FieldInfo, name: str, value: object) -> Any:
-        if _plain(name) in _FIELDS:  # in TOML, whatever follows a [table] line belongs to that table
+        # In TOML, whatever follows a [table] line belongs to that table. But a package may be named `sites`.
+        if _plain(name) in (_PRIVACY + _ROUTES if field.name == "guides" else _FIELDS):
             self._report(
                 message("The setting {name} must come before [{table}].", name=name, table=field.encode_name),
                 risky=_plain(name) in _PRIVACY + _ROUTES,
             )
-        elif field.name == "endpoints" and name.lower() not in SOURCE_NAMES:
+        elif field.name == "endpoints" and name.lower() not in ENDPOINT_NAMES:
             self._report(unknown_source(name))
         else:
             try:

@@ -25,9 +25,12 @@ class Hit(Struct, frozen=True, kw_only=True):
     symbol: str | None = None  # the public dotted name of an installed-docs hit
     package: str | None = None
     version: str | None = None
-    strength: float | None = (
-        None  # 0 to 1: how surely an installed-docs hit answers, comparable across queries
-    )
+    # The rest is for hits from this machine.
+    strength: float | None = None  # 0 to 1: how surely it answers, comparable across queries
+    path: str | None = None  # the file of the docs' sources that it is from
+    passage: str | None = None  # the text that it stands for, whole, as Markdown that is safe to show
+    provenance: Message | None = None  # what it is from, which is the reason for its label
+    advice: Message | None = None  # "removed in 4.0; you have 5.2; use gettext_lazy", if its text says so
 
 
 class Outcome(Struct, frozen=True, kw_only=True):
@@ -36,6 +39,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
     source: str
     status: Status
     hits: tuple[Hit, ...] = ()
+    local: bool = False  # it searched this machine
     detail: Message | None = None
     ms: int | None = None
     age: float | None = None  # seconds, when it came from the cache
@@ -44,4 +48,4 @@ class Outcome(Struct, frozen=True, kw_only=True):
 
 
 def asked_on_the_web(outcomes: Iterable[Outcome]) -> list[Outcome]:
-    return [o for o in outcomes if o.source != "installed" and o.status not in ("skipped", "unconfigured")]
+    return [o for o in outcomes if not o.local and o.status not in ("skipped", "unconfigured")]

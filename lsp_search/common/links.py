@@ -9,7 +9,13 @@ _WEB = ("http://", "https://")
 _NEEDS_QUOTING = re.compile(r"[^\w%/:?#@!$&'+,;=*~.-]", re.ASCII)
 _PLAIN_PATH = re.compile(r"(?!//)(?!.*\./)[\w/#-][\w/#.%=&?-]*", re.ASCII)
 _CREDENTIALS = re.compile(r"^[^/?#]*@")
-_SCHEME = re.compile(r"https?://(?=[^/])|installed:", re.IGNORECASE)
+_SCHEME = re.compile(r"https?://(?=[^/])|installed:|guides:", re.IGNORECASE)
+
+
+def site_of(url: str) -> str | None:
+    """The host of a web page. Docs on this machine have none."""
+    parts = urlsplit(url)
+    return (parts.hostname or "").removeprefix("www.") if parts.scheme in ("http", "https") else None
 
 
 class Links:

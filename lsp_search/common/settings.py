@@ -14,6 +14,8 @@ SourceName = Literal[
 SOURCE_NAMES: tuple[SourceName, ...] = get_args(SourceName)
 DEFAULT_FALLBACKS: tuple[SourceName, ...] = ("bing", "searxng")
 DEFAULT_SOURCES = tuple(name for name in SOURCE_NAMES if name not in DEFAULT_FALLBACKS)
+EndpointName = Literal[SourceName, "pypi", "python"]
+ENDPOINT_NAMES: tuple[str, ...] = get_args(EndpointName)
 Rating = Literal["high", "medium", "low", "block"]
 MaxResults = Annotated[int, Meta(ge=1, le=50)]
 TopN = Annotated[int, Meta(ge=1, le=10)]
@@ -62,6 +64,13 @@ class Settings(Struct, frozen=True, kw_only=True, rename="camel"):
         Locale | None, _about("Search", "Language of messages and documents. By default the editor's.")
     ] = None
 
+    download_guides: Annotated[
+        bool, _about("Guides", "Download the manuals of public dependencies when a command needs them.")
+    ] = True
+    guides: Annotated[
+        dict[str, str], _about("Guides", "A package's name, and the folder or archive that holds its manual.")
+    ] = {}
+
     fetch_content: Annotated[bool, _about("Pages", "Also read the pages of the first results.")] = False
     fetch_count: Annotated[int, Meta(ge=1, le=5), _about("Pages", "How many pages fetchContent reads.")] = 3
     top_n: Annotated[TopN, _about("Pages", "How many pages a summary draws on.", workspace=True)] = 3
@@ -77,7 +86,8 @@ class Settings(Struct, frozen=True, kw_only=True, rename="camel"):
     ] = ()
 
     endpoints: Annotated[
-        dict[SourceName, str], _about("Network", "Base URL of a source: a mirror, a gateway or your SearXNG.")
+        dict[EndpointName, str],
+        _about("Network", "Base URL of a service: a mirror, a gateway or your SearXNG."),
     ] = {}
     proxy: Annotated[str | None, _about("Network", "HTTP or SOCKS proxy URL. By default the system's.")] = (
         None

@@ -82,7 +82,7 @@ class InstalledDocs:
         selection = await asyncio.to_thread(self._shelf.selection, stack)
         if not selection.packages:
             detail = message("No installed packages were found for this file.")
-            return Outcome(source="installed", status="empty", detail=detail, ms=0)
+            return Outcome(source="installed", local=True, status="empty", detail=detail, ms=0)
         similar = await self._compare(rewrite.local, selection.packages, settings)
 
         def search(shards: list[Shard]) -> tuple[list[Hit], set[Package]]:
@@ -96,6 +96,7 @@ class InstalledDocs:
         hits, searched = await asyncio.to_thread(self._shelf.use, selection.packages, search)
         return Outcome(
             source="installed",
+            local=True,
             status="ok" if hits else "empty",
             hits=tuple(hits),
             detail=_not_searched([package for package in selection.packages if package not in searched]),

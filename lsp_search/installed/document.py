@@ -14,11 +14,11 @@ from lsp_search.context.stack import Package
 from lsp_search.installed.checks.deprecation import is_deprecated
 from lsp_search.installed.entry import Entry
 from lsp_search.installed.lookup import Found, Lookup
-from lsp_search.installed.markup.convert import to_markdown
-from lsp_search.installed.markup.summary import summary
 from lsp_search.installed.names import Address, release_of, title_of, url_of
 from lsp_search.installed.online import online_url
 from lsp_search.installed.store.shard import Shard
+from lsp_search.markup.convert import to_markdown
+from lsp_search.markup.summary import summary
 
 MAX_MEMBERS = 500
 _LINES_BEFORE, _LINES_AFTER = 12, 6

@@ -4,8 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+from lsp_search.markup.kinds import Markup
+
 Kind = Literal["module", "class", "function", "method", "attribute", "type", "macro", "section", "error"]
-Markup = Literal["docstring", "rst", "markdown", "jsdoc", "rustdoc", "godoc"]
 
 
 class Entry(Struct, kw_only=True):

@@ -9,7 +9,7 @@ from lsp_search.common.messages import Message
 
 class Question(Struct, frozen=True, kw_only=True):
     text: str
-    kind: Literal["query", "selection", "error"] = "query"
+    kind: Literal["query", "selection", "error", "agent"] = "query"  # `agent`: a query that a program wrote
     raw: bool = False  # add no stack
     edited: str | None = None  # the user's own edit of the query that would be sent; it counts as typed
 
@@ -30,6 +30,20 @@ class Addition(Struct, frozen=True):
     reason: Message
 
 
+class ParsedError(Struct, frozen=True, kw_only=True):
+    """An error as the sources on this machine see it. Nothing is scrubbed, and none of it leaves."""
+
+    headline: str  # the line that states the cause, with its type or code, and its continuation lines
+    package: str | None = None  # the dependency that the message is about, as `Package.name`
+    is_own: bool = False  # the application raised it
+    code: str | None = None  # `E0382`, `TS2307`, `fields.E304`
+    fixed_wording: tuple[str, ...] = ()  # the runs of the message that were not filled in
+    missing: str | None = None  # the module, name, keyword, setting or option that was asked for in vain
+    owner: str | None = None  # the module, class or function that it was asked of
+    links: tuple[str, ...] = ()  # addresses of docs in the message
+    files: tuple[str, ...] = ()  # the frames' files, innermost first
+
+
 class Rewrite(Struct, frozen=True, kw_only=True):
     shown: str  # what was asked, fit to show and keep: one line, secrets masked
     local: str  # what the installed docs are asked; it never leaves the machine
@@ -37,6 +51,7 @@ class Rewrite(Struct, frozen=True, kw_only=True):
     added: tuple[Addition, ...] = ()
     removed: tuple[Message, ...] = ()  # each names what was left out and why; secrets are masked
     own_subject: bool = False  # the question names its subject, so the stack must not colour its ranking
+    error: ParsedError | None = None
 
 
 # What the doctor asks each source: every one of them has results for it.

@@ -24,3 +24,20 @@ class Result(Struct, frozen=True, kw_only=True):
     version: str | None = None  # the version that it documents
     version_note: Message | None = None  # "you have 4.2, this is for 5.1"
     copies: tuple[str, ...] = ()  # addresses of copies folded under it
+    weak: bool = False  # it is unlikely to answer, so it is shown apart
+
+
+class Passage(Struct, frozen=True, kw_only=True):
+    """The text that a search leads with."""
+
+    result: Result
+    markdown: str  # the source's own words, whole, and safe to show
+
+
+class Consulted(Struct, frozen=True):
+    """A page that a summary drew on, or tried to."""
+
+    url: str
+    title: str
+    label: Label
+    failure: Message | None = None

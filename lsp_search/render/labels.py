@@ -1,8 +1,7 @@
 """The short words that several documents share."""
 
-from urllib.parse import urlsplit
-
 from lsp_search.common.hits import Status
+from lsp_search.common.links import site_of
 from lsp_search.common.messages import Message, message
 from lsp_search.ranking.result import Credibility
 from lsp_search.render.document import Strong
@@ -25,12 +24,6 @@ STATUS: dict[Status, Message] = {
     "unconfigured": message("unconfigured"),
     "skipped": message("skipped"),
 }
-
-
-def site_of(url: str) -> str | None:
-    """The host of a web page. Installed docs have none."""
-    parts = urlsplit(url)
-    return (parts.hostname or "").removeprefix("www.") if parts.scheme in ("http", "https") else None
 
 
 def place_of(url: str) -> str | Message:

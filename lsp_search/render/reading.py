@@ -4,28 +4,18 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from msgspec import Struct
-
+from lsp_search.common.links import site_of
 from lsp_search.common.messages import Message, message
 from lsp_search.common.page import Page
 from lsp_search.context.stack import StackItem
-from lsp_search.ranking.result import Label
+from lsp_search.ranking.result import Consulted, Label
 from lsp_search.render import document as d
-from lsp_search.render.labels import CREDIBILITY, place_of, site_of
+from lsp_search.render.labels import CREDIBILITY, place_of
 
 if TYPE_CHECKING:
     from lsp_search.pages.summary import Example, Point, Summary
 
 HOVER_POINTS = 4
-
-
-class Consulted(Struct, frozen=True):
-    """A page that a summary drew on, or tried to."""
-
-    url: str
-    title: str
-    label: Label
-    failure: Message | None = None
 
 
 def browser_address(page: Page) -> str | None:

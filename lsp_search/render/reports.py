@@ -9,7 +9,7 @@ from lsp_search.context.stack import Stack
 from lsp_search.render import document as d
 
 if TYPE_CHECKING:
-    from lsp_search.sources.doctor import Check
+    from lsp_search.sources.base import Check
 
 
 def stack_document(stack: Stack) -> d.Document:

@@ -1,13 +1,10 @@
 """The results document, its hover panel, and the account of a rewritten query."""
 
-from msgspec import Struct
-
 from lsp_search.common.escape import one_line
 from lsp_search.common.hits import Outcome, asked_on_the_web
 from lsp_search.common.messages import Message, duration, message
-from lsp_search.common.page import Page
-from lsp_search.context.stack import Stack
 from lsp_search.query.question import Rewrite
+from lsp_search.ranking.findings import Findings
 from lsp_search.ranking.result import Result
 from lsp_search.render import document as d
 from lsp_search.render.labels import CREDIBILITY, STATUS, place_of
@@ -15,26 +12,6 @@ from lsp_search.render.labels import CREDIBILITY, STATUS, place_of
 SNIPPET_CHARACTERS = 600
 HOVER_RESULTS = 3
 HOVER_SNIPPET_CHARACTERS = 160
-
-
-class Findings(Struct, frozen=True, kw_only=True):
-    """A search as it stands."""
-
-    rewrite: Rewrite
-    stack: Stack
-    outcomes: list[Outcome]
-    results: list[Result]
-    late: list[Result] = []  # arrived after the reply: shown below, so that nothing above them moves
-    pages: dict[str, Page] = {}  # by the result's URL
-    notices: list[Message] = []
-    browser_url: str | None = None
-    done: bool = False
-
-    @property
-    def answered(self) -> bool:
-        """Is there a result, or a true "no matches"?"""
-        statuses = {outcome.status for outcome in asked_on_the_web(self.outcomes) or self.outcomes}
-        return bool(self.results or self.late or statuses & {"ok", "empty"})
 
 
 def rewrite_document(rewrite: Rewrite) -> d.Document:

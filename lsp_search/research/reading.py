@@ -10,25 +10,24 @@ from msgspec.structs import replace
 
 from lsp_search.common.escape import one_line
 from lsp_search.common.failures import Failure, UsageError
+from lsp_search.common.links import site_of
 from lsp_search.common.markdown import sanitize
 from lsp_search.common.messages import Message, message
 from lsp_search.common.page import Page
 from lsp_search.common.settings import Settings
 from lsp_search.pages.summary import summarize as summarize_pages
 from lsp_search.ranking.credibility import label
-from lsp_search.ranking.result import Result
+from lsp_search.ranking.findings import Findings
+from lsp_search.ranking.result import Consulted, Result
 from lsp_search.ranking.versions import for_installed_version, version_note
 from lsp_search.render import document as d
-from lsp_search.render.labels import site_of
 from lsp_search.render.outline import code_blocks
 from lsp_search.render.reading import (
-    Consulted,
     browser_address,
     page_document,
     summary_document,
     summary_panel,
 )
-from lsp_search.render.results import Findings
 from lsp_search.research import replies
 from lsp_search.research.searching import find, site_ratings
 from lsp_search.research.services import Answer, Command, Services

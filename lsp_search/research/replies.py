@@ -4,13 +4,13 @@ from typing import Any
 
 from lsp_search.common.escape import one_line
 from lsp_search.common.hits import Outcome
+from lsp_search.common.links import site_of
 from lsp_search.common.messages import Message
 from lsp_search.common.page import Page
 from lsp_search.context.stack import Stack
 from lsp_search.query.question import Rewrite
+from lsp_search.ranking.findings import Findings
 from lsp_search.ranking.result import Result
-from lsp_search.render.labels import site_of
-from lsp_search.render.results import Findings
 
 Json = dict[str, Any]
 

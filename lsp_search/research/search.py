@@ -11,8 +11,8 @@ from lsp_search.common.messages import Message, message
 from lsp_search.common.settings import Rating
 from lsp_search.common.tasks import Tasks
 from lsp_search.query.question import Rewrite
+from lsp_search.ranking.findings import Findings
 from lsp_search.ranking.result import Result
-from lsp_search.render.results import Findings
 from lsp_search.research.services import Command, Services
 from lsp_search.semantic import model
 from lsp_search.sources.browser import browser_url
@@ -100,7 +100,7 @@ class Search:
         if "installed" not in self._settings.sources:
             self._local_asked.set()
             return
-        self._local = [Outcome(source="installed", status="pending")]
+        self._local = [Outcome(source="installed", local=True, status="pending")]
         # With no manifest and no imports to say what matters, all of the environment does.
         everything = command.is_last_chance and not any(
             p.direct and not p.standard for p in command.stack.packages
@@ -121,7 +121,9 @@ class Search:
                 self._changed.set()
                 patience = _ASK_AGAIN_S
         except Exception:
-            self._local = [Outcome(source="installed", status="error", detail=message("See the log."))]
+            self._local = [
+                Outcome(source="installed", local=True, status="error", detail=message("See the log."))
+            ]
             raise
         finally:
             self._local_asked.set()

@@ -10,8 +10,9 @@ from lsp_search.common.messages import Message
 from lsp_search.common.settings import Rating
 from lsp_search.query.question import Rewrite
 from lsp_search.query.rewrite import rewrite as rewrite_question
+from lsp_search.ranking.findings import Findings
 from lsp_search.ranking.ratings import load_ratings
-from lsp_search.render.results import Findings, results_document, results_panel, rewrite_document
+from lsp_search.render.results import results_document, results_panel, rewrite_document
 from lsp_search.research import history, replies
 from lsp_search.research.search import Search
 from lsp_search.research.services import Answer, Command, Services

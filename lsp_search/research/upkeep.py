@@ -16,7 +16,8 @@ from lsp_search.research import history as searches
 from lsp_search.research import replies
 from lsp_search.research.services import Answer, Command, Services
 from lsp_search.semantic import model
-from lsp_search.sources.doctor import Check, check_sources
+from lsp_search.sources.base import Check
+from lsp_search.sources.doctor import check_sources
 
 
 async def stack(_services: Services, command: Command) -> Answer:

@@ -83,7 +83,7 @@ def _on_url(url: str) -> list[Offer]:
 
 
 def _on_site(url: str) -> list[Offer]:
-    from lsp_search.render.labels import site_of
+    from lsp_search.common.links import site_of
 
     host = site_of(url)
     if not host:

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from msgspec import Struct, to_builtins
 
 from lsp_search.common.folders import documents_folder, write_atomically
-from lsp_search.render.labels import site_of
+from lsp_search.common.links import site_of
 from lsp_search.render.markdown import Markdown
 
 MAX_DOCUMENTS = 100

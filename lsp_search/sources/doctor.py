@@ -3,7 +3,7 @@
 import asyncio
 import time
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from lsp_search.common.cache import Cache
 from lsp_search.common.messages import Message, message
@@ -11,6 +11,7 @@ from lsp_search.common.settings import Settings
 from lsp_search.net.http import Http, NetError, Response
 from lsp_search.query.question import DOCTOR_QUERY
 from lsp_search.sources.access import Access, Unconfigured, access_to
+from lsp_search.sources.base import Check
 from lsp_search.sources.caller import Caller
 from lsp_search.sources.catalogue import SOURCES
 from lsp_search.sources.contract import Ask, Batch, KeyRejected, Refusal, Step
@@ -18,12 +19,6 @@ from lsp_search.sources.flight import first_step, is_astray
 
 # How a service turns down a request that has no query, once it has let the key through.
 _MISSING_QUERY = (400, 422)
-
-
-class Check(Struct, frozen=True):
-    name: str
-    ok: bool | None  # None: not checked
-    detail: Message
 
 
 async def check_sources(http: Http, cache: Cache, settings: Settings, *, paid: bool = False) -> list[Check]:

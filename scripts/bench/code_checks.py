@@ -15,10 +15,10 @@ from lsp_search.common.settings import Settings
 from lsp_search.context.session import Session
 from lsp_search.installed.checks.check import check
 from lsp_search.installed.lookup import Lookup
-from lsp_search.installed.markup.convert import to_markdown
 from lsp_search.installed.store.selection import select
 from lsp_search.installed.store.shard import Shard
 from lsp_search.installed.store.writer import build
+from lsp_search.markup.convert import to_markdown
 from scripts.bench.ecosystems import FOLDER
 from scripts.bench.harness import scratch
 from scripts.bench.report import figure, p95

@@ -1,7 +1,7 @@
 import pytest
 
-from lsp_search.installed.markup.convert import to_markdown
 from lsp_search.installed.readers import files, guides
+from lsp_search.markup.convert import to_markdown
 from tests.ecosystems.support import lay_out
 
 README = """\

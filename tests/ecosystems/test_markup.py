@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from lsp_search.installed.markup.convert import to_markdown
-from lsp_search.installed.markup.rst import MAX_DEPTH
-from lsp_search.installed.markup.summary import summary
+from lsp_search.markup.convert import to_markdown
+from lsp_search.markup.rst import MAX_DEPTH
+from lsp_search.markup.summary import summary
 
 MARKUPS = ["docstring", "rst", "markdown", "jsdoc", "rustdoc", "godoc"]
 

@@ -10,11 +10,12 @@ from lsp_search.common.hits import Hit, Outcome
 from lsp_search.common.messages import message
 from lsp_search.context.stack import Stack
 from lsp_search.query.question import Rewrite, SafeQuery
+from lsp_search.ranking.findings import Findings
 from lsp_search.ranking.result import Label, Result
 from lsp_search.render import document as d
 from lsp_search.render.markdown import Markdown
 from lsp_search.render.outline import code_blocks, links
-from lsp_search.render.results import Findings, results_document, results_panel
+from lsp_search.render.results import results_document, results_panel
 
 PIECES = [
     *(

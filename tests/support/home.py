@@ -12,6 +12,7 @@ _NAMES = {
     "FORCE_COLOR",
     "PYTHONDONTWRITEBYTECODE",
 }
+_DEFAULTS = {"LANG": "C.UTF-8"}
 _KEPT = {"LSP_SEARCH_DATA"}
 
 
@@ -24,7 +25,7 @@ def leaks_into_tests(name):
 def isolated_variables(home):
     folders = {f"XDG_{kind.upper()}_HOME": home / kind for kind in ("cache", "config", "data", "state")}
     folders |= {"HOME": home, "USERPROFILE": home, "WIN_PD_OVERRIDE_LOCAL_APPDATA": home / "local"}
-    return {name: str(path) for name, path in folders.items()} | {"LANG": "C.UTF-8"}
+    return {name: str(path) for name, path in folders.items()} | _DEFAULTS
 
 
 def isolated_environment(home):

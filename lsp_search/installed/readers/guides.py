@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from lsp_search.installed.entry import Entry, Markup
-from lsp_search.installed.markup.blocks import prose_and_code, split_lines
-from lsp_search.installed.markup.rst import title_at
-from lsp_search.installed.markup.summary import plain
+from lsp_search.installed.entry import Entry
 from lsp_search.installed.readers.files import PackageFiles
+from lsp_search.markup.blocks import prose_and_code, split_lines
+from lsp_search.markup.kinds import Markup
+from lsp_search.markup.rst import title_at
+from lsp_search.markup.summary import plain
 
 SEPARATOR = " › "
 MAX_SECTIONS = 400  # of one file. A changelog puts its newest releases first.

@@ -4,8 +4,9 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from lsp_search.installed.entry import Entry, Kind, Markup
+from lsp_search.installed.entry import Entry, Kind
 from lsp_search.installed.readers.guides import with_sections
+from lsp_search.markup.kinds import Markup
 
 MAX_NAMES = 300_000  # of one package, aliases included
 MAX_DEPTH = 40  # of nested declarations, and of a chain of re-exports

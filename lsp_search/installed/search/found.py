@@ -9,9 +9,9 @@ from lsp_search.common.escape import one_line
 from lsp_search.common.hits import Hit
 from lsp_search.context.stack import Package
 from lsp_search.installed.entry import Entry
-from lsp_search.installed.markup.summary import plain, summary
 from lsp_search.installed.names import title_of, url_of
 from lsp_search.installed.terms import terms
+from lsp_search.markup.summary import plain, summary
 
 SNIPPET_CHARACTERS = 300
 _SCANNED_CHARACTERS = 20_000

@@ -14,12 +14,12 @@ from lsp_search.context.stack import Package
 from lsp_search.installed.checks.deprecation import is_deprecated
 from lsp_search.installed.entry import Entry
 from lsp_search.installed.lookup import Found
-from lsp_search.installed.markup.summary import summary
 from lsp_search.installed.names import module_of, short_name, top_module
 from lsp_search.installed.search.weights import prior
 from lsp_search.installed.store import layout
 from lsp_search.installed.store.layout import Card, Header
 from lsp_search.installed.terms import STOP_WORDS, WORD, parts, shared_length, stem, terms, whole, word_terms
+from lsp_search.markup.summary import summary
 
 MAX_DOC_CHARACTERS = 100_000
 _SUMMARY_CHARACTERS = 400

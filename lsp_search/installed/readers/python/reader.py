@@ -8,7 +8,7 @@ from email.parser import Parser
 from pathlib import Path
 
 from lsp_search.context.stack import Package
-from lsp_search.installed.entry import Entry, Markup
+from lsp_search.installed.entry import Entry
 from lsp_search.installed.readers import guides
 from lsp_search.installed.readers.files import MAX_FILES
 from lsp_search.installed.readers.python import distribution, standard
@@ -18,6 +18,7 @@ from lsp_search.installed.readers.python.entries import entries
 from lsp_search.installed.readers.python.model import Module
 from lsp_search.installed.readers.python.outline import outline
 from lsp_search.installed.readers.python.usage import Usage
+from lsp_search.markup.kinds import Markup
 
 MAX_SOURCE_CHARACTERS = 36_000_000  # of one package; the modules nearest its top are read first
 

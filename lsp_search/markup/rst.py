@@ -8,9 +8,9 @@ import re
 from collections.abc import Sequence
 
 from lsp_search.common.escape import code_block, escape_line_start
-from lsp_search.installed.markup import rst_fields as fields
-from lsp_search.installed.markup import rst_tables as tables
-from lsp_search.installed.markup.blocks import (
+from lsp_search.markup import rst_fields as fields
+from lsp_search.markup import rst_tables as tables
+from lsp_search.markup.blocks import (
     dedent,
     hang,
     indented_end,
@@ -20,8 +20,8 @@ from lsp_search.installed.markup.blocks import (
     read_fence,
     split_lines,
 )
-from lsp_search.installed.markup.rst_directives import directive
-from lsp_search.installed.markup.rst_inline import inline
+from lsp_search.markup.rst_directives import directive
+from lsp_search.markup.rst_inline import inline
 
 MAX_DEPTH = 12  # of nested blocks; deeper text is shown as it is
 MAX_UNMARKED_LINES = 60  # looked at to tell code from prose

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from lsp_search.common.escape import code_block, code_span, escape_inline
-from lsp_search.installed.markup.blocks import dedent, labelled, pipe_table, quote
-from lsp_search.installed.markup.rst_fields import FIELD, Convert, items
+from lsp_search.markup.blocks import dedent, labelled, pipe_table, quote
+from lsp_search.markup.rst_fields import FIELD, Convert, items
 
 _CODE = {"code", "code-block", "sourcecode"}
 _CODE_IN = {

@@ -2,7 +2,7 @@
 
 import re
 
-from lsp_search.installed.markup.blocks import Fence, runs
+from lsp_search.markup.blocks import Fence, runs
 
 _TEST_ATTRIBUTE = re.compile(
     r"rust|rs|no_run|ignore.*|should_panic|compile_fail|edition\d+|test_harness|E\d+|"

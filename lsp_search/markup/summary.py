@@ -2,7 +2,7 @@
 
 import re
 
-from lsp_search.installed.entry import Markup
+from lsp_search.markup.kinds import Markup
 
 SCANNED_CHARACTERS = 2000
 

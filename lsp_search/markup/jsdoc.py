@@ -3,7 +3,7 @@
 import re
 
 from lsp_search.common.escape import code_block, code_span, link
-from lsp_search.installed.markup.blocks import (
+from lsp_search.markup.blocks import (
     dedent,
     hang,
     labelled,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from lsp_search.common.escape import code_span, escape_inline
-from lsp_search.installed.markup.blocks import dedent, hang, indented_end, labelled
+from lsp_search.markup.blocks import dedent, hang, indented_end, labelled
 
 Convert = Callable[[Sequence[str]], str]  # lines of reST to Markdown
 

@@ -3,7 +3,7 @@
 import re
 
 from lsp_search.common.escape import code_block, code_span, escape_inline, escape_line_start, link
-from lsp_search.installed.markup.blocks import dedent, indented_end, quote, split_lines
+from lsp_search.markup.blocks import dedent, indented_end, quote, split_lines
 
 _DEFINITION = re.compile(r"^\[([^\[\]\n]+)\]: +(\w+://\S+)$", re.MULTILINE)
 _BULLET = re.compile(r"\s*(?:[-*+•]|(\d{1,3})[.)])[ \t]+")

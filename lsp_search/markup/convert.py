@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from lsp_search.common.markdown import sanitize
-from lsp_search.installed.entry import Markup
-from lsp_search.installed.markup.godoc import godoc_to_markdown
-from lsp_search.installed.markup.jsdoc import jsdoc_to_markdown
-from lsp_search.installed.markup.rst import rst_to_markdown
-from lsp_search.installed.markup.rustdoc import rustdoc_to_markdown
+from lsp_search.markup.godoc import godoc_to_markdown
+from lsp_search.markup.jsdoc import jsdoc_to_markdown
+from lsp_search.markup.kinds import Markup
+from lsp_search.markup.rst import rst_to_markdown
+from lsp_search.markup.rustdoc import rustdoc_to_markdown
 
 _CONVERTERS: dict[Markup, Callable[[str], str]] = {
     "docstring": partial(rst_to_markdown, is_docstring=True),

@@ -1,0 +1,40 @@
+"""A manual as its readers give it to the index."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+# A `definition` is a setting, a command-line option, a fixture, a method or a glossary term.
+# A `change` is one item of a changelog.
+SectionKind = Literal["section", "definition", "change"]
+
+
+class Section(Struct, frozen=True, kw_only=True):
+    """What a search can land on. Sections do not overlap: each ends where the next begins."""
+
+    trail: tuple[str, ...]  # plain text: the page's title, the headings above it, and last its own
+    anchor: str  # unique in the page; empty for the page's start
+    line: int  # in the page's Markdown, from 0
+    end: int  # the first line after it
+    kind: SectionKind = "section"
+    names: tuple[str, ...] = ()  # what it defines, and its index entries: `CONN_MAX_AGE`, `--reload`
+    release: str | None = None  # in a changelog or release notes: the version that it tells of
+
+
+class Reference(Struct, frozen=True):
+    """A link to a section of the same manual."""
+
+    path: str
+    anchor: str
+    text: str
+
+
+class GuidePage(Struct, frozen=True, kw_only=True):
+    path: str  # the file in the docs' sources
+    title: str
+    markdown: str  # safe to show. Links to the manual's other pages are `guides:` addresses
+    sections: tuple[Section, ...]
+    anchors: dict[str, int] = {}  # every fragment that can be linked to, with its line
+    references: tuple[Reference, ...] = ()
+    is_changelog: bool = False  # release notes too
+    online_url: str | None = None

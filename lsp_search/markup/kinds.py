@@ -1,0 +1,5 @@
+"""The forms in which docs are written."""
+
+from typing import Literal
+
+Markup = Literal["docstring", "rst", "markdown", "jsdoc", "rustdoc", "godoc"]

@@ -1,0 +1,1 @@
+"""Finds the part of a text that answers a question."""
