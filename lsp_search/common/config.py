@@ -4,6 +4,7 @@ import os
 import re
 import tomllib
 from collections.abc import Mapping
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -189,8 +190,6 @@ def _meant(name: str) -> FieldInfo | None:
     """The setting with this name, or nearly this name."""
     if _plain(name) in _FIELDS:
         return _FIELDS[_plain(name)]
-    from difflib import get_close_matches
-
     return next((_FIELDS[close] for close in get_close_matches(_plain(name), _FIELDS, n=1, cutoff=0.8)), None)
 
 

@@ -1,6 +1,7 @@
 """Where our files live, and how they are written."""
 
 import os
+import tempfile
 from pathlib import Path
 
 from platformdirs import PlatformDirs
@@ -34,8 +35,6 @@ def make_private(folder: Path) -> Path:
 
 def write_atomically(path: Path, content: bytes) -> None:
     """Leave either the old file or the whole new one, whenever the process dies."""
-    import tempfile
-
     handle, draft = tempfile.mkstemp(dir=make_private(path.parent), prefix=".draft-")
     try:
         with os.fdopen(handle, "wb") as file:

@@ -8,10 +8,11 @@ from lsp_search import __version__
 from lsp_search.common.messages import Locale
 
 SourceName = Literal[
-    "installed", "duckduckgo", "exa", "stackexchange", "github", "mdn",
+    "installed", "guides", "duckduckgo", "exa", "stackexchange", "github", "mdn",
     "kimi", "deepseek", "google", "brave", "bing", "searxng",
 ]  # fmt: skip
 SOURCE_NAMES: tuple[SourceName, ...] = get_args(SourceName)
+LOCAL_SOURCES: tuple[SourceName, ...] = ("installed", "guides")  # each is also its addresses' scheme
 DEFAULT_FALLBACKS: tuple[SourceName, ...] = ("bing", "searxng")
 DEFAULT_SOURCES = tuple(name for name in SOURCE_NAMES if name not in DEFAULT_FALLBACKS)
 EndpointName = Literal[SourceName, "pypi", "python"]

@@ -14,7 +14,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
-from typing import Any, TypeVar, TypeVarTuple, cast
+from typing import Any, BinaryIO, TypeVar, TypeVarTuple, cast
 
 from lsp_search.common.failures import Failure
 from lsp_search.common.messages import message
@@ -22,6 +22,7 @@ from lsp_search.common.messages import message
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
+IDLE_SECONDS = 540
 _HEADER_BYTES = 8
 # Idle thread pools of the numeric libraries cost memory and start-up time, and our matrices are tiny.
 _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "ORT_DISABLE_TELEMETRY": "1"}
@@ -30,7 +31,10 @@ _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "ORT_DISABL
 class Worker:
     """Runs module-level functions one at a time. The process starts on first use, and again after it dies."""
 
-    def __init__(self) -> None:
+    def __init__(self, idle_seconds: float = IDLE_SECONDS) -> None:
+        """After `idle_seconds` without a job the process ends, which gives back its libraries' memory."""
+        self._idle_seconds = idle_seconds
+        self._retiring: asyncio.Task[None] | None = None
         self._process: asyncio.subprocess.Process | None = None
         self._turn = asyncio.Lock()
         self._jobs: set[asyncio.Task[Any]] = set()
@@ -39,6 +43,8 @@ class Worker:
         """Return or raise what the function does. Past `timeout` seconds of running: TimeoutError."""
         request = pickle.dumps((function, args))
         await self._turn.acquire()
+        if self._retiring:
+            self._retiring.cancel()
         # A cancelled caller leaves its job to finish: killing the process would unload its libraries.
         job = asyncio.create_task(self._exchange(request, timeout))
         self._jobs.add(job)
@@ -53,11 +59,18 @@ class Worker:
         for job in self._jobs:
             job.cancel()
         await asyncio.gather(*self._jobs, return_exceptions=True)
+        if self._retiring:
+            self._retiring.cancel()
         await self._kill()
 
     def _finished(self, job: asyncio.Task[Any]) -> None:
         self._jobs.discard(job)
+        self._retiring = asyncio.create_task(self._retire())
         self._turn.release()
+
+    async def _retire(self) -> None:
+        await asyncio.sleep(self._idle_seconds)
+        await self._kill()
 
     async def _exchange(self, request: bytes, timeout: float | None) -> tuple[bool, Any]:
         try:
@@ -92,9 +105,9 @@ def _framed(payload: bytes) -> bytes:
     return len(payload).to_bytes(_HEADER_BYTES) + payload
 
 
-def _read_requests(requests: queue.SimpleQueue[bytes]) -> None:
-    while header := sys.stdin.buffer.read(_HEADER_BYTES):
-        requests.put(sys.stdin.buffer.read(int.from_bytes(header)))
+def _read_requests(pipe: BinaryIO, requests: queue.SimpleQueue[bytes]) -> None:
+    while header := pipe.read(_HEADER_BYTES):
+        requests.put(pipe.read(int.from_bytes(header)))
     os._exit(0)  # the parent is gone, even if it was killed in mid-job
 
 
@@ -102,8 +115,11 @@ def _serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a library's stray print must not corrupt the replies
+    # On Windows, loading numpy hangs while a thread is blocked reading descriptor 0.
+    pipe = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-    threading.Thread(target=_read_requests, args=(requests,), daemon=True).start()
+    threading.Thread(target=_read_requests, args=(pipe, requests), daemon=True).start()
     while True:
         try:
             function, args = pickle.loads(requests.get())

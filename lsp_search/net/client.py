@@ -6,10 +6,10 @@ in a custom header to another host.
 
 import asyncio
 import base64
-import importlib
 import logging
 from contextlib import aclosing
 
+import anyio
 import httpcore
 import httpx
 import socksio
@@ -17,13 +17,13 @@ import socksio
 from lsp_search.common.messages import message
 from lsp_search.common.settings import Settings
 from lsp_search.net import guard
-from lsp_search.net.body import read_body
+from lsp_search.net.body import read_body, save_body
+from lsp_search.net.connection_trace import ConnectionTrace, unsendable
 from lsp_search.net.errors import NetError
-from lsp_search.net.exchange import Request, Response, Terms
+from lsp_search.net.exchange import ExchangeLimits, Request, Response
 from lsp_search.net.hosts import DEFAULT_PORTS
-from lsp_search.net.journey import Journey, unsendable
 from lsp_search.net.proxy import proxy_for
-from lsp_search.net.resolver import Resolver
+from lsp_search.net.resolver import HostResolver
 from lsp_search.net.transport import Dialler, Transport, UnknownHost
 from lsp_search.net.trust import trust_context
 
@@ -32,13 +32,13 @@ _FAULTS = (httpx.TransportError, UnknownHost, OSError, socksio.SOCKSError)
 
 # At debug level httpcore prints reply headers and proxy passwords.
 logging.getLogger("httpcore").setLevel(logging.INFO)
-# anyio would import this during the first connection, on the event loop.
-importlib.import_module("anyio._backends._asyncio")
+# anyio would load its backend during the first connection, on the event loop.
+anyio.get_available_backends()
 
 
-class Client:
+class HttpClient:
     def __init__(
-        self, settings: Settings, resolver: Resolver, sockets: httpcore.AsyncNetworkBackend | None
+        self, settings: Settings, resolver: HostResolver, sockets: httpcore.AsyncNetworkBackend | None
     ) -> None:
         self._built_for = (settings.proxy, settings.ca_file)
         self._trust = trust_context(settings.ca_file)
@@ -57,42 +57,42 @@ class Client:
         while self._transports and not self._exchanges:
             await self._transports.popitem()[1].aclose()
 
-    async def send(self, request: Request, settings: Settings, terms: Terms) -> Response:
+    async def send(self, request: Request, settings: Settings, limits: ExchangeLimits) -> Response:
         self._exchanges += 1
         try:
-            return await self._follow(request, settings, terms)
+            return await self._follow(request, settings, limits)
         finally:
             self._exchanges -= 1
             if self._retired:
                 await self.retire()
 
-    async def _follow(self, request: Request, settings: Settings, terms: Terms) -> Response:
-        deadline = asyncio.get_running_loop().time() + terms.timeout
+    async def _follow(self, request: Request, settings: Settings, limits: ExchangeLimits) -> Response:
+        deadline = asyncio.get_running_loop().time() + limits.timeout
         url = first = _web_url(request.url, request.params)
         for _ in range(MAX_REDIRECTS + 1):
             # A public service may not send us on into the user's own network.
             strayed = url.host != first.host and not guard.looks_private(first.host)
             port = url.port or DEFAULT_PORTS[url.scheme]
-            checked = (terms.guarded or strayed) and not guard.is_allowed(
+            checked = (limits.guarded or strayed) and not guard.is_allowed(
                 url.host, port, settings.allow_hosts
             )
             proxy = proxy_for(url, settings.proxy)
-            journey = Journey(url, proxy, terms.on_connect)
-            outgoing = _outgoing(request, url, settings.user_agent, journey)
+            trace = ConnectionTrace(url, proxy, limits.on_connect)
+            outgoing = _outgoing(request, url, settings.user_agent, trace, limits)
             try:
                 async with asyncio.timeout_at(deadline):
                     transport = await self._transport(url, proxy, checked)
                     async with aclosing(await transport.handle_async_request(outgoing)) as reply:
                         if proxy and reply.status_code == 407:
-                            raise journey.refused_by_proxy("407")
+                            raise trace.refused_by_proxy("407")
                         if not reply.has_redirect_location:
-                            return await _read(reply, url, request, terms.max_bytes)
+                            return await _read(reply, url, request, limits)
             except TimeoutError:
-                raise journey.timed_out(terms.timeout) from None
+                raise trace.timed_out(limits.timeout) from None
             except _FAULTS as error:
-                raise journey.failed(error) from None
+                raise trace.failed(error) from None
             finally:
-                await journey.abandon()
+                await trace.abandon()
             request, url = _redirected(request, url, reply)
         raise NetError("redirect", message("{host} redirects too many times.", host=first.host))
 
@@ -122,8 +122,11 @@ def _web_url(
     raise guard.not_a_url()
 
 
-def _outgoing(request: Request, url: httpx.URL, user_agent: str, journey: Journey) -> httpx.Request:
-    headers = {"User-Agent": user_agent, "Accept": "*/*", "Accept-Encoding": "gzip"}
+def _outgoing(
+    request: Request, url: httpx.URL, user_agent: str, trace: ConnectionTrace, limits: ExchangeLimits
+) -> httpx.Request:
+    encoding = "identity" if limits.target else "gzip"
+    headers = {"User-Agent": user_agent, "Accept": "*/*", "Accept-Encoding": encoding}
     if url.userinfo:
         headers["Authorization"] = (
             "Basic " + base64.b64encode(f"{url.username}:{url.password}".encode()).decode()
@@ -135,7 +138,7 @@ def _outgoing(request: Request, url: httpx.URL, user_agent: str, journey: Journe
             headers=headers | request.headers | request.key_headers,
             data=request.form,
             json=request.json,
-            extensions={"trace": journey.trace},
+            extensions={"trace": trace.record},
         )
     except (UnicodeError, httpx.InvalidURL):
         raise unsendable() from None
@@ -169,13 +172,18 @@ def _redirected(request: Request, url: httpx.URL, reply: httpx.Response) -> tupl
         request.headers,
         key_headers=request.key_headers,
         key_params=request.key_params,
+        keys_optional=request.keys_optional,
         same_origin=not request.may_leave_origin,
     )
     return as_get, target
 
 
-async def _read(reply: httpx.Response, url: httpx.URL, request: Request, max_bytes: int) -> Response:
-    body = await read_body(reply, max_bytes)
+async def _read(reply: httpx.Response, url: httpx.URL, request: Request, limits: ExchangeLimits) -> Response:
+    body, max_bytes = b"", limits.max_bytes
+    if limits.target and reply.status_code == 200:
+        await save_body(reply, limits.target, max_bytes, limits.on_progress)
+    else:
+        body = await read_body(reply, max_bytes)
     for name in request.key_params:
         url = url.copy_remove_param(name)
     shown = str(url.copy_with(userinfo=b""))

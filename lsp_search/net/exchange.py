@@ -1,6 +1,7 @@
 """A request and its reply, as plain data."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -17,11 +18,13 @@ class Request(Struct, frozen=True):
     key_headers: dict[str, str] = {}
     key_params: dict[str, str] = {}
     same_origin: bool = False  # keep it there even with neither
+    keys_optional: bool = False  # a redirect to another origin is followed, without the keys
 
     @property
     def may_leave_origin(self) -> bool:
         has_body = self.form is not None or self.json is not None
-        return not (self.same_origin or self.key_headers or self.key_params or has_body)
+        needs_key = (self.key_headers or self.key_params) and not self.keys_optional
+        return not (self.same_origin or needs_key or has_body)
 
     def __repr__(self) -> str:
         return f"<Request {self.method}>"
@@ -35,10 +38,12 @@ class Response(Struct, frozen=True):
     truncated: bool = False
 
 
-class Terms(Struct, frozen=True, kw_only=True):
-    """What holds for one exchange, across its redirects. `Http.send` explains them."""
+class ExchangeLimits(Struct, frozen=True, kw_only=True):
+    """What holds for one exchange, across its redirects. `Http` explains them."""
 
     max_bytes: int
     timeout: float
     guarded: bool
-    on_connect: Callable[[], None]
+    on_connect: Callable[[], None] = lambda: None
+    target: Path | None = None
+    on_progress: Callable[[int, int | None], None] = lambda _received, _total: None

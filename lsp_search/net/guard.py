@@ -9,7 +9,7 @@ from lsp_search.common.escape import one_line
 from lsp_search.common.messages import message
 from lsp_search.net.errors import NetError
 from lsp_search.net.hosts import DEFAULT_PORTS, Address, is_listed, literal_address, normalise
-from lsp_search.net.resolver import Resolver
+from lsp_search.net.resolver import HostResolver
 
 LOOKUP_SECONDS = 2  # on a proxy-only network, lookups may never be answered
 _LOCAL_DOMAINS = (
@@ -79,7 +79,7 @@ def check_addresses(host: str, addresses: Iterable[str]) -> None:
         raise _refusal(host)
 
 
-async def check_lookup(host: str, resolver: Resolver) -> None:
+async def check_lookup(host: str, resolver: HostResolver) -> None:
     """For a host that someone else connects to. A name that does not resolve here may resolve there."""
     try:
         async with asyncio.timeout(LOOKUP_SECONDS):

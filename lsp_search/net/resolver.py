@@ -6,7 +6,7 @@ import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 
-Resolver = Callable[[str], Awaitable[list[str]]]
+HostResolver = Callable[[str], Awaitable[list[str]]]
 
 
 async def resolve(host: str) -> list[str]:

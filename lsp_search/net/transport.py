@@ -10,7 +10,7 @@ import httpcore
 import httpx
 
 from lsp_search.net import guard
-from lsp_search.net.resolver import Resolver
+from lsp_search.net.resolver import HostResolver
 
 KEEP_ALIVE_SECONDS = 60
 MAX_IDLE_CONNECTIONS = 32
@@ -23,7 +23,9 @@ class UnknownHost(Exception):
 
 
 class Dialler(httpcore.AsyncNetworkBackend):
-    def __init__(self, resolver: Resolver, sockets: httpcore.AsyncNetworkBackend, *, guarded: bool) -> None:
+    def __init__(
+        self, resolver: HostResolver, sockets: httpcore.AsyncNetworkBackend, *, guarded: bool
+    ) -> None:
         self._resolver = resolver
         self._sockets = sockets
         self._guarded = guarded
@@ -58,8 +60,8 @@ class Dialler(httpcore.AsyncNetworkBackend):
             while True:
                 if addresses:
                     attempts.add(asyncio.create_task(self._sockets.connect_tcp(addresses.pop(0), port)))
-                patience = NEXT_ADDRESS_SECONDS if addresses else None
-                done, _ = await asyncio.wait(attempts, timeout=patience, return_when=asyncio.FIRST_COMPLETED)
+                timeout_s = NEXT_ADDRESS_SECONDS if addresses else None
+                done, _ = await asyncio.wait(attempts, timeout=timeout_s, return_when=asyncio.FIRST_COMPLETED)
                 for attempt in done:
                     attempts.remove(attempt)
                     if not attempt.exception() or not (attempts or addresses):

@@ -4,6 +4,8 @@ import ssl
 import sys
 from pathlib import Path
 
+import truststore
+
 from lsp_search.common.messages import message
 from lsp_search.net.errors import NetError
 
@@ -29,6 +31,4 @@ def _system_context() -> ssl.SSLContext:
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         context.set_default_verify_paths()
         return context
-    import truststore
-
     return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)

@@ -2,10 +2,13 @@ import asyncio
 import json
 import os
 import time
+from pathlib import Path
 
+import psutil
 import pytest
 
 from lsp_search.common.failures import Failure
+from lsp_search.common.worker import Worker
 
 
 async def test_results_and_errors_come_back_from_one_other_process(worker):
@@ -42,3 +45,17 @@ async def test_modules_of_the_current_folder_are_never_imported(worker, tmp_path
     (tmp_path / "json.py").write_text("raise SystemExit('workspace code ran')")
     monkeypatch.chdir(tmp_path)
     assert await worker.run(json.dumps, [1]) == "[1]"
+
+
+async def test_descriptor_0_is_not_the_request_pipe(worker):
+    assert os.path.samestat(await worker.run(os.fstat, 0), Path(os.devnull).stat())
+
+
+async def test_an_idle_process_ends_and_the_next_job_starts_another():
+    worker = Worker(idle_seconds=0.05)
+    first = await worker.run(os.getpid)
+    async with asyncio.timeout(20):
+        while psutil.pid_exists(first):
+            await asyncio.sleep(0.02)
+    assert await worker.run(os.getpid) != first
+    await worker.close()

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, unquote_plus, urlsplit
 
-from lsp_search.common.settings import SOURCE_NAMES
+from lsp_search.common.settings import ENDPOINT_NAMES, LOCAL_SOURCES
 
 
 @dataclass
@@ -65,8 +65,8 @@ class LoopbackServer(ThreadingHTTPServer):
 
     @property
     def endpoints(self):
-        """The `endpoints` setting that sends every web source here, each under `/<name>`."""
-        return {name: f"{self.url}/{name}" for name in SOURCE_NAMES if name != "installed"}
+        """The `endpoints` setting that sends every web source and download here, each under `/<name>`."""
+        return {name: f"{self.url}/{name}" for name in ENDPOINT_NAMES if name not in LOCAL_SOURCES}
 
     def sent_to(self, prefix):
         return [request for request in self.requests if request.path.startswith(prefix)]

@@ -15,7 +15,7 @@ from lsp_search.net.transport import UnknownHost
 _TIME_TO_CONNECT = 0.5  # seconds; with less than this allowed, a missing connection proves nothing
 
 
-class Journey:
+class ConnectionTrace:
     def __init__(self, url: httpx.URL, proxy: httpx.Proxy | None, on_connect: Callable[[], None]) -> None:
         self._on_connect = on_connect
         self._host = url.netloc.decode()
@@ -23,7 +23,7 @@ class Journey:
         self._socket: httpcore.AsyncNetworkStream | None = None
         self._sent = False
 
-    async def trace(self, event: str, details: dict[str, Any]) -> None:
+    async def record(self, event: str, details: dict[str, Any]) -> None:
         """httpcore's `trace` extension."""
         if event.endswith("connect_tcp.complete"):
             self._socket = details["return_value"]

@@ -5,7 +5,7 @@ import pytest
 from lsp_search.common.failures import Failure
 from lsp_search.net.http import Http
 from lsp_search.sources.contract import Fetched
-from lsp_search.sources.services import Services
+from lsp_search.sources.page_apis import PageApis
 from tests.net.fakes import FakeResolver
 from tests.sources.asking import ROWS
 from tests.support import engines
@@ -17,7 +17,7 @@ PAGE = "https://docs.example.org/page"
 @pytest.fixture
 async def services(cache):
     http = Http(FakeResolver())
-    yield Services(http, cache)
+    yield PageApis(http, cache)
     await http.close()
 
 
