@@ -3,7 +3,7 @@
 import re
 
 from lsp_search.common.escape import printable
-from lsp_search.query.typed import plain
+from lsp_search.query.outgoing import plain
 
 MAX_LINE = 1500  # characters of a line that are read
 _WHOLE = 40_000  # a text up to this size is read whole

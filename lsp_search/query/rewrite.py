@@ -8,11 +8,11 @@ from lsp_search.common.escape import one_line
 from lsp_search.common.settings import Settings
 from lsp_search.context.stack import Stack
 from lsp_search.query.additions import Bearing, bearing_on, is_follow_up
-from lsp_search.query.private_words import find_private_words
+from lsp_search.query.outgoing import plain, why_private
 from lsp_search.query.question import Question, Rewrite, SafeQuery
 from lsp_search.query.removals import Removals
 from lsp_search.query.secrets import MASK, mask_secrets
-from lsp_search.query.typed import plain, scrub_typed
+from lsp_search.query.typed import scrub_typed
 
 # A traceback, a stack or a compiler's line. One-line input boxes turn its line ends into spaces.
 _PASTED_ERROR = re.compile(
@@ -116,4 +116,4 @@ def _assembled(shown: str, local: str, words: str, bearing: Bearing, settings: S
 
 
 def _is_private(word: str, settings: Settings) -> bool:
-    return any(find_private_words(word, settings.private_words))
+    return why_private(word, settings) is not None

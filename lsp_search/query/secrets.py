@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from lsp_search.common.settings import Settings
+from lsp_search.known.technologies import technology
 from lsp_search.query import lexicon
 from lsp_search.query.spans import Span, replace
 
@@ -40,6 +41,7 @@ _ASSIGNED = re.compile(
     | (?:password|passwd|passphrase|secret|api[ _-]?key)[ ](?:is[ ])?({_QUOTED})
     | (?:\w_{_LABEL}|(?<![\w ])password|密码)["']?[:：][ ]*([^\s:]+)
     | --(?:\w+-)?{_LABEL}[ ]({_QUOTED}|[^\s-]\S*)
+    | [?&\#;](?:[\w-]*[_-])?(?:code|jwt|ticket|otp|nonce|session|\w*sess(?:ion)?id|sid|assertion)=([^\s&\#]+)
     | identified[ ]by[ ]({_QUOTED})
     | authorization["']?[:=][ ]*["']?(?:bearer|basic|token|digest)[ ]+([\w.~+/=-]{{8,}})
     | cookie["']?:[ ]*((?:[\w.-]+=[^\s;]*;?[ ]?)+)
@@ -52,15 +54,14 @@ _MENTIONED = re.compile(
     (?:[ ]?[:：是为][ ]*|[ ](?:is[ ]|was[ ])?)(?=([!-~]{{6,}}))""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
-_TERM = re.compile(
-    r"""(?i:(?:oauth|sha|aes|rsa|[hre]s|ed|base|utf|pkcs|argon|pbkdf|x|md|int|uint|float|http|tls|auth|log4j|python
-    |vue|psycopg|sqlite|boto|win|ipv|v|ts|cs|e)[-#]?[\d.]+(?:id)?)[?,.]?|[\d.]{1,7}[?,]?|\D*""",
-    re.VERBOSE,
-)
+# A version, a word, or a standard's name with its number: `uuidv7`, `django5`, `erc721`.
+_TERM = re.compile(r"(?:(?P<stem>[A-Za-z]+?)v?[-#]?[\d.]{1,7}(?:id|j)?|[\d.]{1,7})[?,.]?|\D*")
+_PASSWORD = re.compile("(?i)pass|pw|pin|密码|口令")
 _SYMBOL_INSIDE = re.compile(r"\w[!@#$%^&*]+\w")
 _LONG_RUN = re.compile(r"[A-Za-z0-9+/_-]{16,}={0,2}")
 _UNBROKEN = re.compile(r"[A-Z0-9]{24,}|[a-z0-9]{32,}")
 _LONGEST_NAME = 200
+_LONGEST_ACRONYM = 4
 
 
 def find_secrets(text: str, settings: Settings) -> Iterator[Span]:
@@ -73,7 +74,7 @@ def find_secrets(text: str, settings: Settings) -> Iterator[Span]:
     position = 0
     while mention := _MENTIONED.search(text, position):
         position = mention.end()
-        if not _TERM.fullmatch(mention[1]) or _SYMBOL_INSIDE.search(mention[1]):
+        if not _is_term(mention[1], is_password=bool(_PASSWORD.match(mention[0]))):
             position = mention.end(1)
             yield Span(*mention.span(1), "secret")
     for match in _LONG_RUN.finditer(text):
@@ -83,6 +84,18 @@ def find_secrets(text: str, settings: Settings) -> Iterator[Span]:
 
 def mask_secrets(text: str, settings: Settings) -> str:
     return replace(text, find_secrets(text, settings), lambda _: MASK)
+
+
+def _is_term(word: str, *, is_password: bool) -> bool:
+    term = _TERM.fullmatch(word)
+    if not term or _SYMBOL_INSIDE.search(word):
+        return False
+    stem = (term["stem"] or "").lower()
+    is_known = not stem or stem in lexicon.group("standards") or technology(stem) is not None
+    # `hunter2` is a password after `password`. After `key` or `token`, a short stem is a standard's name.
+    return is_known or (
+        not is_password and len(stem) <= _LONGEST_ACRONYM and len(word) <= 2 * _LONGEST_ACRONYM
+    )
 
 
 def _looks_random(run: str) -> bool:

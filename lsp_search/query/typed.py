@@ -1,7 +1,6 @@
 """Scrubs what the user typed. The words are theirs; secrets, paths and addresses are not sent."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 
 from lsp_search.common.escape import one_line
@@ -9,12 +8,11 @@ from lsp_search.common.settings import Settings
 from lsp_search.known.technologies import technology
 from lsp_search.query import lexicon
 from lsp_search.query.locations import find_locations, is_inner_host, is_public_site
+from lsp_search.query.outgoing import find_private, plain
 from lsp_search.query.private_words import find_private_words
 from lsp_search.query.removals import Removals
-from lsp_search.query.secrets import find_secrets
 from lsp_search.query.spans import HOLE, Span, merged, replace
 
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
 _SCHEME = re.compile(r"([a-z]+)[\w+]*://")
 _URL_EXTRAS = re.compile(r"\?.*|#.*=.*")
 _ORDINARY_SETTING = re.compile(
@@ -24,11 +22,6 @@ _ORDINARY_SETTING = re.compile(
 _EMPTIED = re.compile(
     rf"""(?:(?<!\S)(?:-|-?[a-z]+:)|=)?(?:(["'`]) ?{HOLE} ?\1|[(<\[]{HOLE}[)>\]]|{HOLE})[:,;]?"""
 )
-
-
-def plain(text: str) -> str:
-    """Without the full-width forms and invisible characters that would hide something from a pattern."""
-    return unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
 
 
 def scrub_typed(text: str, settings: Settings, removals: Removals) -> str:
@@ -47,8 +40,7 @@ def scrub_typed(text: str, settings: Settings, removals: Removals) -> str:
 
 
 def _private_spans(text: str, settings: Settings) -> Iterator[Span]:
-    yield from find_secrets(text, settings)
-    yield from find_private_words(text, settings.private_words)
+    yield from find_private(text, settings)
     for span in merged(find_locations(text)):
         found = text[span.start : span.end]
         if span.kind == "address" and _is_meant(found, text[: span.start]):
