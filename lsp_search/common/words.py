@@ -1,58 +1,49 @@
-"""Splits text into words for matching, without mangling code or Chinese."""
+"""Splits prose and identifiers into terms for matching, so that "read a CSV" meets `read_csv`."""
 
 import re
 import threading
 import unicodedata
 from functools import lru_cache
+from itertools import chain
 
 import Stemmer
 
-# Compiled on first use: its ranges take milliseconds.
-_CJK_RUN = "([\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff]+)"
+# Ranges for a character class: Chinese characters, and those with Japanese and Korean letters.
+HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
+CJK = f"\u3040-\u30ff{HAN}\uac00-\ud7af"
+IDENTIFIER = re.compile(r"\w+")
+_CJK_RUN = f"([{CJK}]+)"  # compiled on first use: its ranges take milliseconds
 _WORD = re.compile(
     r"""\B\.(?i:net)\b
       | [A-Za-z](?:\+\+|\#)(?![A-Za-z+\#])      # C++, C#
-      | [a-z_][a-z0-9_]*!(?![=!])               # select!
+      | [a-z_][a-z0-9_]*+!(?![=!])              # select!
       | \w+(?:<[A-Z][A-Za-z0-9]{0,30}>|'t\b)?   # Vec<T>, can't
     """,
     re.VERBOSE,
 )
-_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+")
+# Shorter than the usual lists, since `all`, `any`, `re`, `some` and `where` name functions and modules.
 _STOP_WORDS = """
-    a about also am an and any are aren't as at be because been being but by can can't cannot could couldn't d
+    a about also am an and are aren't as at be because been being but by can can't cannot could couldn't
     did didn't do does doesn't doing don't for from had has have having he her here his how i if in into is
-    isn't it its just ll m may me might must my of on or our please re s shall she should so some such than
+    isn't it its just ll may me might must my of on onto or our please s shall she should so such t than
     that the their them then there these they this those to too us ve very via was wasn't we were what when
-    where whether which who whom why will with won't would you your
+    whether which who whom why will with won't would you your
     的 了 吗 呢 在 中 和 与 是 如何 怎么 怎样 什么 为什 么样 一个 可以 请问
 """
 STOP_WORDS = frozenset(_STOP_WORDS.split())
-_LONGEST_WORD = 64  # anything longer is data, and is neither split nor stemmed
+_LONGEST_WORD = 64  # anything longer is data
 
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemming = threading.Lock()  # a stemmer keeps state between calls
 
 
-def words(text: str) -> list[str]:
-    """Lower-case words in order. Chinese, Japanese and Korean become overlapping pairs of characters."""
-    return [word.lower() for word in _written(text)]
-
-
-def terms(text: str) -> list[str]:
-    """The words stemmed, less stop words. A compound (`bulk_create`, `Vec<T>`) is followed by its parts."""
-    return [
-        term
-        for word in _written(text)
-        for term in (_terms_of(word) if len(word) <= _LONGEST_WORD else (word.lower(),))
-    ]
-
-
-def _written(text: str) -> list[str]:
-    text = unicodedata.normalize("NFKC", text).replace("’", "'")
-    if text.isascii() or max(text) < "\u3040":
+def split_words(text: str) -> list[str]:
+    """The words as written. Chinese, Japanese and Korean become overlapping pairs of characters."""
+    if text.isascii():
         return _WORD.findall(text)
     found: list[str] = []
-    for at, piece in enumerate(re.split(_CJK_RUN, text)):
+    for at, piece in enumerate(re.split(_CJK_RUN, unicodedata.normalize("NFKC", text).replace("’", "'"))):
         if at % 2:
             found.extend(piece[start : start + 2] for start in range(max(1, len(piece) - 1)))
         else:
@@ -60,13 +51,51 @@ def _written(text: str) -> list[str]:
     return found
 
 
-@lru_cache(maxsize=8192)
-def _terms_of(word: str) -> tuple[str, ...]:
-    whole = word.lower()
-    if whole in STOP_WORDS:
-        return ()
-    is_compound = word.isascii() and word[-1] not in "+#" and word[0] != "."
-    parts = [part.lower() for part in _PART.findall(word)] if is_compound else []
-    kept = dict.fromkeys([whole, *(part for part in parts if len(part) > 1 and part not in STOP_WORDS)])
+def words(text: str) -> list[str]:
+    """The same in lower case."""
+    return [word.lower() for word in split_words(text)]
+
+
+def identifier_parts(identifier: str) -> list[str]:
+    """`HTTPServer_v2` gives `http`, `server`, `v` and `2`."""
+    return [part.lower() for part in _PART.findall(identifier)]
+
+
+def stem(word: str) -> str:
     with _stemming:
-        return tuple(_stemmer.stemWord(term) if term.isalpha() else term for term in kept)
+        return str(_stemmer.stemWord(word))
+
+
+def whole_term(identifier: str) -> str:
+    """One term for `to_dict`, `toDict` and "todict"."""
+    return stem(identifier.replace("_", "").lower())
+
+
+def terms(text: str) -> list[str]:
+    """The words stemmed, less stop words. A compound (`bulk_create`, `Vec<T>`) is followed by its parts."""
+    return list(chain.from_iterable(map(word_terms, split_words(text))))
+
+
+@lru_cache(maxsize=1 << 15)
+def word_terms(word: str) -> tuple[str, ...]:
+    """The terms of one of `split_words`."""
+    lowered = word.lower()
+    if lowered in STOP_WORDS or len(word) > _LONGEST_WORD:
+        return ()
+    if word[0] == "." or word[-1] in "+#" or "'" in word or word.isdigit() or not word.isascii():
+        return (lowered,)
+    if word[-1] in "!>":
+        return (lowered, *chain.from_iterable(map(word_terms, IDENTIFIER.findall(word))))
+    parts = identifier_parts(word)
+    found = [stem(part) for part in parts if part not in STOP_WORDS and not part.isdigit()]
+    return (whole_term(word), *found) if len(parts) > 1 else tuple(found)
+
+
+def shared_length(first: str, second: str) -> int:
+    """Of the beginning that two words have in common."""
+    length = 0
+    for one, other in zip(first, second, strict=False):
+        if one != other:
+            break
+        length += 1
+    return length

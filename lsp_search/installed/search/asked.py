@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from lsp_search.common.words import IDENTIFIER, split_words, terms, whole_term, word_terms
 from lsp_search.context.stack import Stack
 from lsp_search.installed.names import top_module
 from lsp_search.installed.search.thesaurus import synonyms
 from lsp_search.installed.store.selection import described_by, is_standard
 from lsp_search.installed.store.shard import Shard
-from lsp_search.installed.terms import WORD, terms, whole, word_terms
 from lsp_search.known.technologies import mentioned
 from lsp_search.query.question import Rewrite
 
@@ -24,7 +24,7 @@ _DEVELOPMENT, _DIRECT, _DIRECT_WITHOUT_IMPORTS = 0.1, 0.3, 0.8
 _UNDER_CURSOR = 1.5
 _FOUNDATION_SHARE = 0.8
 _FILLER = frozenset(
-    WORD.findall(
+    IDENTIFIER.findall(
         """python python3 pythonic javascript typescript js ts rust golang way ways best better simple
         simplest easy easiest elegant efficient efficiently fastest quickly possible proper properly correct
         correctly using use want need help please some certain particular specific given example another"""
@@ -85,7 +85,7 @@ def read_question(rewrite: Rewrite, stack: Stack, shards: Sequence[Shard]) -> As
     text = rewrite.local[:MAX_CHARACTERS]
     # An exception's class says little next to its message.
     telling = _EXCEPTION.sub("", text)
-    words = WORD.findall(telling)[:MAX_WORDS]
+    words = [word for word in split_words(telling) if not word.isdigit()][:MAX_WORDS]
     known = {
         name.lower()
         for shard in shards
@@ -119,12 +119,12 @@ def _concepts(words: list[str], libraries: set[str]) -> list[Concept]:
         if word not in telling:
             continue
         # A question of one word may be a name that is otherwise too common to index, such as `from`.
-        for term in word_terms(word) or ([whole(word)] if len(words) == 1 else ()):
+        for term in word_terms(word) or ([whole_term(word)] if len(words) == 1 else ()):
             share = _LIBRARY_SHARE if word.lower() in libraries else weight
             concepts.setdefault(
                 term, Concept({term: 1, **dict.fromkeys(synonyms(term), SYNONYM_SHARE)}, share)
             )
-    joined = {whole(first + second) for first, second in pairwise(telling) if (first + second).isascii()}
+    joined = {whole_term(first + second) for first, second in pairwise(telling) if (first + second).isascii()}
     kept = list(concepts.values())[:MAX_CONCEPTS]
     return kept + [Concept({term: 1}, 1, is_joined=True) for term in sorted(joined - concepts.keys())]
 

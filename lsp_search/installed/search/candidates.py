@@ -9,13 +9,13 @@ from itertools import compress
 from operator import itemgetter
 from pathlib import Path
 
+from lsp_search.common.words import whole_term
 from lsp_search.installed.names import is_built_in, short_name
 from lsp_search.installed.search import weights
 from lsp_search.installed.search.asked import Asked, Concept
 from lsp_search.installed.search.vectors import Similar
 from lsp_search.installed.store.layout import IN_NAME, LEVELS, Card
 from lsp_search.installed.store.shard import Damaged, Postings, Shard
-from lsp_search.installed.terms import whole
 
 CANDIDATES = 140
 _NAMESAKES = 30
@@ -41,7 +41,7 @@ class Matches:
 
     def __init__(self, asked: Asked, shards: Sequence[Shard]) -> None:
         self._asked = asked
-        self._namesakes = {whole(short_name(name)) for name in (*asked.names, asked.subject) if name}
+        self._namesakes = {whole_term(short_name(name)) for name in (*asked.names, asked.subject) if name}
         wanted = (
             self._namesakes | asked.outside | {term for concept in asked.concepts for term in concept.terms}
         )

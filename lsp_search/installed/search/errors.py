@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 from operator import itemgetter
 
+from lsp_search.common.words import IDENTIFIER, terms
 from lsp_search.installed.search.found import Ranked
 from lsp_search.installed.store.layout import ERROR_MARK
 from lsp_search.installed.store.shard import Shard
-from lsp_search.installed.terms import WORD, terms
 
 MAX_WORDS = 120
 _LEAST_TERMS = 2
@@ -21,8 +21,8 @@ _CLOSE = 0.03  # a message that agrees less than another is not the one that was
 
 def raised(text: str, shards: Sequence[Shard]) -> list[Ranked]:
     """The question must hold most of a message word for word, or the message most of the question."""
-    words = WORD.findall(text.lower())[:MAX_WORDS]
-    wanted = {ERROR_MARK + term for term in terms(" ".join(WORD.findall(text)[:MAX_WORDS]))}
+    words = IDENTIFIER.findall(text.lower())[:MAX_WORDS]
+    wanted = {ERROR_MARK + term for term in terms(" ".join(IDENTIFIER.findall(text)[:MAX_WORDS]))}
     if len(wanted) < _LEAST_TERMS or len(words) < _LEAST_WORDS:
         return []
     likely = []
@@ -40,7 +40,7 @@ def raised(text: str, shards: Sequence[Shard]) -> list[Ranked]:
     found = []
     for _, place, number in sorted(heapq.nlargest(_COMPARED, likely), key=itemgetter(1)):  # the nearest first
         entry = shards[place].entry(number)
-        if strength := _agreement(words, WORD.findall(entry.doc.lower())):
+        if strength := _agreement(words, IDENTIFIER.findall(entry.doc.lower())):
             found.append(Ranked(shards[place].package, entry, strength))
     found.sort(key=lambda ranked: -ranked.strength)
     return [ranked for ranked in found[:_SHOWN] if ranked.strength >= found[0].strength - _CLOSE]

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from lsp_search.common.escape import one_line
 from lsp_search.common.hits import Hit
+from lsp_search.common.words import terms
 from lsp_search.context.stack import Package
 from lsp_search.installed.entry import Entry
 from lsp_search.installed.names import title_of, url_of
-from lsp_search.installed.terms import terms
 from lsp_search.markup.summary import plain, summary
 
 SNIPPET_CHARACTERS = 300

@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from functools import cache, partial
 from pathlib import Path
 
+from lsp_search.common.words import shared_length, terms, whole_term, word_terms
 from lsp_search.installed.names import is_built_in, short_name
 from lsp_search.installed.search.asked import Asked
 from lsp_search.installed.search.candidates import Candidate, Matches
 from lsp_search.installed.search.popularity import users
 from lsp_search.installed.search.vectors import Similar
 from lsp_search.installed.store.layout import IN_NAME, IN_OWNER, LEVELS, SUMMARY_SHIFT, Card
-from lsp_search.installed.terms import shared_length, terms, whole, word_terms
 
 _SUMMARY = [(code >> SUMMARY_SHIFT & LEVELS) / LEVELS for code in range(256)]
 _BODY = [0 if code & IN_OWNER else (code & LEVELS) / LEVELS for code in range(256)]
@@ -54,7 +54,7 @@ class Signals:
             "spelled": self._spelled(short)
             if is_section
             else max(self._spelled(short), self._letters(short)),
-            "unsaid": min(3, sum(term not in self._said for term in word_terms(short)[:-1])),
+            "unsaid": min(3, sum(term not in self._said for term in word_terms(short)[1:])),
             "owner": self._spelled(short_name(owner)),
             "focus": sum(self._said.get(term, 0) for term in summary) / (len(summary) + 2),
             "users": math.log1p(users(card, self._votes)),
@@ -112,7 +112,7 @@ class Signals:
 
     def _spell(self, name: str) -> float:
         """The share of a name's words that the question says."""
-        entire = whole(name)
+        entire = whole_term(name)
         pieces = [self._said.get(term, 0) for term in terms(name) if term != entire]
         return max(sum(pieces) / (len(pieces) or 1), self._said.get(entire, 0))
 

@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from lsp_search.installed.terms import stem
+from lsp_search.common.words import stem
 
 
 def synonyms(term: str) -> list[str]:

@@ -5,7 +5,7 @@ from msgspec import Struct
 from lsp_search.context.stack import Package
 from lsp_search.installed.entry import Kind
 
-VERSION = 8
+VERSION = 9
 SCHEMA = """
 CREATE TABLE header (value BLOB);
 CREATE TABLE borrowed (value BLOB);

@@ -10,6 +10,15 @@ from itertools import chain
 
 import msgspec
 
+from lsp_search.common.words import (
+    IDENTIFIER,
+    STOP_WORDS,
+    identifier_parts,
+    shared_length,
+    stem,
+    terms,
+    whole_term,
+)
 from lsp_search.context.stack import Package
 from lsp_search.installed.checks.deprecation import is_deprecated
 from lsp_search.installed.entry import Entry
@@ -18,7 +27,6 @@ from lsp_search.installed.names import module_of, short_name, top_module
 from lsp_search.installed.search.weights import prior
 from lsp_search.installed.store import layout
 from lsp_search.installed.store.layout import Card, Header
-from lsp_search.installed.terms import STOP_WORDS, WORD, parts, shared_length, stem, terms, whole, word_terms
 from lsp_search.markup.summary import summary
 
 MAX_DOC_CHARACTERS = 100_000
@@ -120,7 +128,7 @@ def _codes(entry: Entry, card: Card) -> dict[str, int]:
         named, owner = set(terms(entry.name)), set()
     else:
         shorts = {short_name(name) for name in (entry.name, *entry.aliases)}
-        named = {*map(whole, shorts), *chain.from_iterable(map(terms, shorts))}
+        named = {*map(whole_term, shorts), *chain.from_iterable(map(terms, shorts))}
         named.update(_abbreviated(short_name(entry.name), card.summary))
         owner = set(terms(entry.name.rpartition(".")[0]))
     for flag, flagged in ((layout.IN_NAME, named), (layout.IN_OWNER, owner)):
@@ -130,6 +138,7 @@ def _codes(entry: Entry, card: Card) -> dict[str, int]:
 
 
 def _levels(found: list[str], usual_length: int, length_share: float) -> dict[str, int]:
+    found = [term for term in found if not term.isdigit()]  # the numbers in examples say nothing
     damping = 1.2 * (1 - length_share + length_share * len(found) / usual_length)
     counts = Counter(found)
     level = {n: max(1, round(layout.LEVELS * n / (n + damping))) for n in set(counts.values())}
@@ -138,8 +147,10 @@ def _levels(found: list[str], usual_length: int, length_share: float) -> dict[st
 
 def _abbreviated(name: str, description: str) -> Iterable[str]:
     """The terms of the description that a run-together name spells: "absolute" and "path" in `abspath`."""
-    words = [word for word in WORD.findall(description.lower()) if len(word) > 2 and word not in STOP_WORDS]
-    for part in parts(name):
+    words = [
+        word for word in IDENTIFIER.findall(description.lower()) if len(word) > 2 and word not in STOP_WORDS
+    ]
+    for part in identifier_parts(name):
         for word in words:
             start = part.find(word[:3])
             if start < 0:
@@ -150,5 +161,5 @@ def _abbreviated(name: str, description: str) -> Iterable[str]:
 
 
 def _error_codes(entry: Entry) -> dict[str, int]:
-    found = set(chain.from_iterable(map(word_terms, WORD.findall(entry.doc))))
+    found = set(terms(entry.doc))
     return {layout.ERROR_MARK + term: min(len(found), 0xFF) for term in found}
