@@ -10,11 +10,16 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lsp_search.semantic.files import TOKENIZER, weights_in
+from lsp_search.common.lazy import lazy
+from lsp_search.semantic.model import TOKENIZER, weights_in
 
 if TYPE_CHECKING:
     import numpy as np
+    import onnxruntime
+    import tokenizers
     from numpy.typing import NDArray
+else:
+    np, onnxruntime, tokenizers = lazy("numpy"), lazy("onnxruntime"), lazy("tokenizers")
 
 MAX_TOKENS = 128
 _MAX_CHARACTERS = MAX_TOKENS * 16  # spares tokenising what would be cut
@@ -24,8 +29,6 @@ _MAX_THREADS = 4
 
 def embed(folder: str, texts: Sequence[str], max_tokens: int = MAX_TOKENS) -> NDArray[np.float32]:
     """One row of unit length for each text. The time taken is proportional to the number of tokens."""
-    import numpy as np
-
     model = _load(folder)
     distinct = {text: row for row, text in enumerate(dict.fromkeys(texts or [""]))}
     tokens = model.tokenize([text[:_MAX_CHARACTERS] for text in distinct], max_tokens)
@@ -57,12 +60,9 @@ def _batches(tokens: Sequence[Sequence[int]]) -> Iterator[list[int]]:
         yield from (rows[start : start + size] for start in range(0, len(rows), size))
 
 
-class _Model:
+class _Encoder:
     def __init__(self, folder: Path) -> None:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import
-        import onnxruntime
-        from tokenizers import Tokenizer
-
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
@@ -71,17 +71,15 @@ class _Model:
             str(weights_in(folder)), options, providers=["CPUExecutionProvider"]
         )
         self._inputs = [entry.name for entry in self._session.get_inputs()]
-        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER)).compile()
+        self._tokenizer = tokenizers.Tokenizer.from_file(str(folder / TOKENIZER)).compile()
 
     def tokenize(self, texts: list[str], max_tokens: int) -> list[list[int]]:
-        from tokenizers import Truncation
-
-        encodings = self._tokenizer.encode_batch(texts, padding=None, truncation=Truncation(max_tokens))
+        encodings = self._tokenizer.encode_batch(
+            texts, padding=None, truncation=tokenizers.Truncation(max_tokens)
+        )
         return [encoding.ids for encoding in encodings]
 
     def run(self, tokens: list[list[int]]) -> NDArray[np.float32]:
-        import numpy as np
-
         ids = np.array(tokens, dtype=np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         states = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
@@ -91,5 +89,5 @@ class _Model:
 
 
 @lru_cache(maxsize=1)
-def _load(folder: str) -> _Model:
-    return _Model(Path(folder))
+def _load(folder: str) -> _Encoder:
+    return _Encoder(Path(folder))
