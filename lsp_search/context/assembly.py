@@ -10,13 +10,8 @@ from lsp_search.context.facts import Import
 from lsp_search.context.languages import Language
 from lsp_search.context.libraries import Library, Resolver, item_name
 from lsp_search.context.project import Project
-from lsp_search.context.stack import Package, Stack, StackItem, Subject
+from lsp_search.context.stack import Package, Stack, StackItem, Subject, Weight
 
-CURRENT_WEIGHT = 0.8
-RECENT_WEIGHT = 0.5  # for the buffer used last; each one before it counts a little less
-MANIFEST_WEIGHT = 0.2
-DEVELOPMENT_WEIGHT = 0.1
-_RECENCY_FACTOR = 0.9
 _NAME = re.compile(r"(?<![\w$-])[\w$-]*\w")
 _NOT_NAMES = {"crate", "self", "super", "github", "gitlab", "com", "org", "js", "ts", "jsx", "tsx", "css"}
 
@@ -30,8 +25,9 @@ class Assembly:
         self._defined: list[frozenset[str]] = []
         self._private: set[str] = set()
         self._public: set[str] = set()
+        self._private_names_error = project.private_names_error
 
-    def add_language(self, language: Language, evidence: Message, weight: float = 1.0) -> None:
+    def add_language(self, language: Language, evidence: Message, weight: Weight = Weight.FOCUS) -> None:
         if language.name not in ("", "plaintext"):
             version = self._project.language_versions.get(language.name)
             self._add(
@@ -42,11 +38,10 @@ class Assembly:
 
     def add_current(self, contents: Contents, file: Path | None, name: str) -> None:
         self._problems += contents.problems
-        self._imports |= dict.fromkeys(self._add_imports(contents, file, name, CURRENT_WEIGHT))
+        self._imports |= dict.fromkeys(self._add_imports(contents, file, name, Weight.IMPORTED))
 
-    def add_recent(self, contents: Contents, file: Path | None, name: str, age: int) -> None:
-        weight = max(round(RECENT_WEIGHT * _RECENCY_FACTOR**age, 2), MANIFEST_WEIGHT + 0.05)
-        self._add_imports(contents, file, name, weight)
+    def add_recent(self, contents: Contents, file: Path | None, name: str) -> None:
+        self._add_imports(contents, file, name, Weight.RECENT)
 
     def add_names(self, contents: Contents) -> None:
         """Of any buffer of the user's own, related or not."""
@@ -58,7 +53,7 @@ class Assembly:
             if own and re.match(own, found.module):
                 self._private.update(_names_in(found))
 
-    def add_package(self, package: Package, evidence: Message, weight: float) -> None:
+    def add_package(self, package: Package, evidence: Message, weight: Weight) -> None:
         self._add_library(Library(item_name(package), package), evidence, weight)
 
     def add_manifest(self, manifest: str) -> None:
@@ -66,11 +61,13 @@ class Assembly:
         for package in self._project.direct:
             if ("language", package.name) not in self._items:  # TypeScript is a package too
                 self.add_package(
-                    package, evidence, DEVELOPMENT_WEIGHT if package.development else MANIFEST_WEIGHT
+                    package, evidence, Weight.DEVELOPMENT if package.development else Weight.DECLARED
                 )
 
-    def add_private(self, names: frozenset[str]) -> None:
-        self._private |= names
+    def add_private(self, project: Project) -> None:
+        """The names of a project in another language, in the same place."""
+        self._private |= project.private_names
+        self._private_names_error = self._private_names_error or project.private_names_error
 
     def finish(
         self, language: Language, root: str | None, subject: Subject | None = None, member: str | None = None
@@ -87,12 +84,13 @@ class Assembly:
             imports=tuple(self._imports),
             packages=self._project.packages,
             private_names=private,
+            private_names_error=self._private_names_error,
             splits=self._project.splits,
             root=root,
             problems=tuple(self._problems),
         )
 
-    def _add_imports(self, contents: Contents, file: Path | None, name: str, weight: float) -> list[str]:
+    def _add_imports(self, contents: Contents, file: Path | None, name: str, weight: Weight) -> list[str]:
         """Returns the modules that are really imported."""
         resolver = Resolver(self._project, contents.language, file, contents.names)
         evidence, modules = message("imported in {file}", file=name), []
@@ -114,7 +112,7 @@ class Assembly:
                 )
         return modules
 
-    def _add_library(self, library: Library, evidence: Message, weight: float) -> None:
+    def _add_library(self, library: Library, evidence: Message, weight: Weight) -> None:
         name, package = library
         known = self._items.get(("library", name))
         if known and known.weight >= weight:
@@ -125,11 +123,11 @@ class Assembly:
                 name=name, kind="library", evidence=evidence, version=version, weight=weight, package=package
             )
         )
-        if library.is_public and weight > MANIFEST_WEIGHT:
+        if library.is_public and weight > Weight.DECLARED:
             self._public.add(name)
             if typings := self._project.named(f"@types/{name}"):
                 self.add_package(
-                    typings, message("the types of {name}", name=name), min(weight, RECENT_WEIGHT)
+                    typings, message("the types of {name}", name=name), min(weight, Weight.RECENT)
                 )
 
     def _add(self, item: StackItem) -> None:

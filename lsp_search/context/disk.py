@@ -17,7 +17,7 @@ from lsp_search.common.messages import Message, message
 MAX_FILE_BYTES = 64 * 2**20
 _CLOCK_TICK_NS = 20_000_000  # two changes that are this close can get the same timestamp
 # What a parser raises on bad syntax, or on data of another shape than its format has.
-MALFORMED = (ValueError, TypeError, AttributeError, LookupError, RecursionError, SyntaxError)
+_MALFORMED = (ValueError, TypeError, AttributeError, LookupError, RecursionError, SyntaxError)
 
 T = TypeVar("T")
 Signature = tuple[int, int, int]
@@ -101,6 +101,7 @@ class Disk:
 
     def __init__(self) -> None:
         self.problems: list[Message] = []
+        self.broken: dict[str, str] = {}  # the cause, by path
         self._was_too_soon = False  # after a change, for the next one to show in the timestamp
         self._answers: dict[tuple[Callable[..., object], tuple[str, ...]], object] = {}
 
@@ -160,7 +161,8 @@ class Disk:
 
     def note_broken(self, path: str, cause: str) -> None:
         problem = message("{file} cannot be read and was skipped: {cause}", file=path, cause=cause)
-        if problem not in self.problems:
+        if path not in self.broken:
+            self.broken[path] = cause
             self.problems.append(problem)
 
     def _ask(self, probe: Callable[..., T], *arguments: str) -> T:
@@ -174,7 +176,7 @@ def _parse(path: str, parser: Callable[[str], object]) -> tuple[Any, str | None]
         return parser(decode(read_bytes(path))), None
     except OSError as error:
         return None, error.strerror or str(error)
-    except MALFORMED as error:
+    except _MALFORMED as error:
         return None, str(error).partition("\n")[0][:160]
 
 

@@ -1,5 +1,6 @@
 """The file formats that manifests and lockfiles are written in."""
 
+import configparser
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -28,6 +29,15 @@ def toml_in_pieces(text: str, shape: type[T]) -> Iterator[T]:
         end = len(text) if end < 0 else end
         yield toml(text[start:end], shape)
         start = end
+
+
+def ini(text: str) -> configparser.ConfigParser:
+    config = configparser.ConfigParser(interpolation=None, strict=False)
+    try:
+        config.read_string(text)
+    except configparser.Error as error:
+        raise ValueError(error.message) from error
+    return config
 
 
 def json(text: str, shape: type[T]) -> T:

@@ -12,7 +12,7 @@ from lsp_search.context.languages import Language
 from lsp_search.context.origins import make_package
 from lsp_search.context.project import Project
 from lsp_search.context.references import Reference
-from lsp_search.context.stack import Package, StackItem, Subject
+from lsp_search.context.stack import Package, StackItem, Subject, Weight
 from lsp_search.known.technologies import for_import, for_package
 
 _NPM_NAME = re.compile(r"(?:@[^/]+/)?[^/@?]*")
@@ -84,7 +84,7 @@ class Resolver(NamedTuple):
             kind="library",
             evidence=message("under the cursor"),
             version=self.project.version_of(library.package),
-            weight=1.0,
+            weight=Weight.FOCUS,
             package=library.package,
         )
         return Subject(name=name.removeprefix("node:"), item=item, is_import=reference.imported is not None)

@@ -28,6 +28,7 @@ class Project:
     # Modules that `Package.modules` is too coarse for, such as `google.protobuf`.
     submodules: Mapping[str, Package] = field(default_factory=dict)
     splits: tuple[Split, ...] = ()
+    private_names_error: Message | None = None
 
     @cached_property
     def packages(self) -> tuple[Package, ...]:

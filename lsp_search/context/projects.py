@@ -1,19 +1,22 @@
 """Finds the project that a folder belongs to, and keeps the recent ones for as long as the disk agrees."""
 
+import logging
 import threading
 from collections import Counter, OrderedDict
-from importlib import import_module
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from lsp_search.common.messages import Message
+from lsp_search.common.lazy import lazy
+from lsp_search.common.messages import Message, message
 from lsp_search.common.settings import Settings
-from lsp_search.context.disk import MALFORMED, Disk, join, listing, matching, names_in, upwards
+from lsp_search.context.disk import Disk, join, listing, matching, names_in, upwards
 from lsp_search.context.languages import Language, language_for
 from lsp_search.context.project import Project, standard_library
 from lsp_search.context.stack import Ecosystem, Package
 
+_log = logging.getLogger(__name__)
 MAX_PROJECTS = 16
 _SAMPLED_FILES = 400  # to tell the language of a folder
 _NOT_SOURCE = {"node_modules", "vendor", "venv", "env", "target", "build", "dist", "site-packages"}
@@ -128,12 +131,24 @@ class Projects:
 
 def _read(place: Place, settings: Settings) -> Reading:
     disk, kind = Disk(), KINDS[place.ecosystem]
-    reader = import_module(f"lsp_search.context.ecosystems.{kind.reader}")
     try:
-        project = reader.read(disk, place.folder, settings)
-    except MALFORMED as error:  # files that are each well formed, but make no sense together
-        disk.note_broken(join(place.folder or "", place.manifest or ""), str(error))
-        project = Project(standard=standard_library(place.ecosystem, kind.language))
+        project = lazy(f"lsp_search.context.ecosystems.{kind.reader}").read(disk, place.folder, settings)
+    except Exception as error:
+        _log.exception("The %s project could not be read", place.ecosystem)
+        cause = message(
+            "lsp-search failed while reading the project in {folder}: {cause}",
+            folder=place.folder or ".",
+            cause=repr(error),
+        )
+        disk.problems.append(cause)
+        standard = standard_library(place.ecosystem, kind.language)
+        return Reading(Project(standard=standard, private_names_error=cause), disk)
+    # A lockfile only adds versions and evidence. A manifest says which names are the project's own.
+    manifests = [name for name in kind.manifests.split() if not name.endswith(".lock")]
+    for path, why in disk.broken.items():
+        if any(Path(path).match(name) for name in manifests) and "node_modules" not in path:
+            cause = message("{file} cannot be read: {cause}.", file=path, cause=why)
+            return Reading(replace(project, private_names_error=cause), disk)
     return Reading(project, disk)
 
 

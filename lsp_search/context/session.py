@@ -7,14 +7,14 @@ from pathlib import Path
 
 from lsp_search.common.messages import message
 from lsp_search.common.settings import Settings
-from lsp_search.context.assembly import CURRENT_WEIGHT, RECENT_WEIGHT, Assembly
+from lsp_search.context.assembly import Assembly
 from lsp_search.context.buffer import Buffer
 from lsp_search.context.languages import Language
 from lsp_search.context.libraries import Resolver
 from lsp_search.context.project import Project
 from lsp_search.context.projects import Place, Projects, main_language, place_of
 from lsp_search.context.references import Reference
-from lsp_search.context.stack import Stack, Subject
+from lsp_search.context.stack import Stack, Subject, Weight
 
 Position = tuple[int, int]  # line, code point
 TREE_BUDGET = 400_000  # characters of the recent buffers whose syntax trees are kept
@@ -108,12 +108,12 @@ class Session:
         assembly = Assembly(reading.project, reading.problems)
         assembly.add_language(language, message("the language of {file}", file=current.name))
         if main is not language and place.manifest:
-            assembly.add_language(main, message("the language of {file}", file=place.manifest), RECENT_WEIGHT)
+            assembly.add_language(main, message("the language of {file}", file=place.manifest), Weight.RECENT)
         if main is not around:
             beside = self._projects.read(place_of(around.ecosystem, current.folder), around, settings)
-            assembly.add_private(beside.project.private_names)
+            assembly.add_private(beside.project)
         if current.file and (held := self._projects.holder(current.file)) and not held[1].standard:
-            assembly.add_package(held[1], message("{file} is part of it", file=current.name), CURRENT_WEIGHT)
+            assembly.add_package(held[1], message("{file} is part of it", file=current.name), Weight.IMPORTED)
         for cell in cells:
             if cell.language.is_related(language):
                 assembly.add_current(cell.contents(), cell.path, cell.name)
@@ -149,7 +149,7 @@ class Session:
             for cell in cells:
                 assembly.add_names(cell.contents())
                 if age >= first and language and cell.language.is_related(language) and _is_in(cell, place):
-                    assembly.add_recent(cell.contents(), cell.path, cell.name, age - first)
+                    assembly.add_recent(cell.contents(), cell.path, cell.name)
         if place.manifest:
             assembly.add_manifest(place.manifest)
 

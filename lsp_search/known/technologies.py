@@ -16,6 +16,10 @@ ECOSYSTEMS = {
     "python": "python", "javascript": "npm", "typescript": "npm", "rust": "cargo", "go": "go",
     "java": "maven", "kotlin": "maven", "csharp": "nuget", "ruby": "rubygems", "php": "composer",
 }  # fmt: skip
+_KINDRED = (
+    {"javascript", "typescript", "vue", "svelte"}, {"c", "cpp"}, {"java", "kotlin"},
+    {"swift", "objective-c"}, {"csharp", "vb", "fsharp"},
+)  # fmt: skip
 _IMPORTED_BY_PACKAGE_NAME = {"python", "npm", "cargo", "go", "rubygems", "nuget"}
 _TOKEN = re.compile(r"(?<![a-z0-9])\.net\b|[a-z][a-z0-9_]*(?:\+\+|#|\.net\b)?", re.IGNORECASE | re.ASCII)
 _LONGEST_NAME = 3  # tokens
@@ -52,6 +56,11 @@ def technology(name: str) -> Technology | None:
 def for_language(language: str) -> Technology | None:
     """By LSP language id: `csharp` is `c#`."""
     return _by_language().get(language)
+
+
+def kindred(language: str) -> frozenset[str]:
+    """The language, and those whose libraries it can use."""
+    return frozenset(next((family for family in _KINDRED if language in family), {language}))
 
 
 def for_package(ecosystem: str, name: str) -> Technology | None:

@@ -28,7 +28,7 @@ _POST_KINDS = {"questions": "q", "q": "q", "answers": "a", "a": "a"}
 @lru_cache(maxsize=512)  # a search is ranked again as each source arrives
 def page_key(url: str) -> str:
     page = address(url)
-    if not page.host or url.startswith("installed:"):
+    if not page.host or not url.lower().startswith(("http:", "https:")):
         return url
     host = _DEVICE_PREFIX.sub("", page.host)
     page = Address(_RENAMED_HOSTS.get(host, host), page.segments)

@@ -30,10 +30,10 @@ _UNKNOWN = Label("medium", message("Nothing is known about this site"))
 
 
 def label(url: str, stack: Stack, sites: Mapping[str, Rating]) -> Label:
-    return Judge(stack, sites).label(Hit(title="", url=url), address(url))
+    return CredibilityRater(stack, sites).label(Hit(title="", url=url), address(url))
 
 
-class Judge:
+class CredibilityRater:
     """Labels many pages for one stack."""
 
     def __init__(self, stack: Stack, sites: Mapping[str, Rating]) -> None:
@@ -48,8 +48,8 @@ class Judge:
         return self._ratings.find(page)
 
     def label(self, hit: Hit, page: Address) -> Label:
-        if hit.url.startswith("installed:"):
-            return installed_label()
+        if hit.provenance:
+            return Label("high", hit.provenance)
         return (
             _by_rating(self.rating(page))
             or self._by_owner(hit, page)
@@ -81,6 +81,9 @@ class Judge:
         if name := _documented(page) or (package and package.name):
             return Label("high", message("Official docs of {name}", name=name))
         return None
+
+
+Judge = CredibilityRater
 
 
 def installed_label() -> Label:

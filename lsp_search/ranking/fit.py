@@ -14,6 +14,7 @@ from lsp_search.known.technologies import (
     for_import,
     for_language,
     for_package,
+    kindred,
     mentioned,
     technology,
 )
@@ -34,7 +35,6 @@ _ALSO_WRITTEN = {
     "javascript": _WEB, "typescript": _WEB, "vue": _WEB, "svelte": _WEB, "astro": _WEB,
     "html": _WEB | {"css"}, "css": {"html"}, "scss": {"css"}, "less": {"css"},
 }  # fmt: skip
-_KINDRED = ({"c", "cpp"}, {"java", "kotlin"}, {"swift", "objective-c"}, {"csharp", "vb", "fsharp"})
 _PLATFORMS = frozenset({"node.js", ".net", "android", "ios", "jakarta-ee"})  # frameworks that rival no other
 _REGISTRY_LANGUAGES = {
     "docs.rs": "rust", "crates.io": "rust", "pkg.go.dev": "go", "pypi.org": "python",
@@ -94,8 +94,8 @@ class Fit:
             theirs = topic.languages - _COMPANIONS
             if not theirs or theirs & self._asked:
                 return 1
-            kindred = any(family & theirs and family & self._languages for family in _KINDRED)
-            return KINDRED_LANGUAGE if kindred else OTHER_LANGUAGE
+            is_kindred = any(kindred(language) & self._languages for language in theirs)
+            return KINDRED_LANGUAGE if is_kindred else OTHER_LANGUAGE
         if topic.stated - _COMPANIONS - self._asked and not topic.stated & self._languages:
             return 1  # my library, from another language
         theirs = _frameworks(topic.technologies)
@@ -135,7 +135,7 @@ def _languages_of(stack: Stack) -> frozenset[str]:
 
 def _used_by(stack: Stack) -> list[tuple[Technology, float]]:
     """With their weights, heaviest last."""
-    used = []
+    used: list[tuple[Technology, float]] = []
     for item in reversed(stack.items):
         tech = item.package and for_package(item.package.ecosystem, item.package.name)
         if (

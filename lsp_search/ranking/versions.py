@@ -59,6 +59,12 @@ def for_installed_version(url: str, stack: Stack) -> str | None:
     return link.before + part + link.after if part and part != link.part else None
 
 
+def is_installed_version(url: str, stack: Stack) -> bool:
+    """Whether the address itself names the user's version. `/stable/` does not, whatever it shows today."""
+    link = versioned(url, Owners(stack))
+    return bool(link and link.have and link.version and not link.note)
+
+
 def version_note(url: str, stack: Stack) -> Message | None:
     link = versioned(url, Owners(stack))
     return link.note if link else None

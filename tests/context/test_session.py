@@ -19,7 +19,7 @@ def test_the_current_buffer_counts_most_then_recent_ones_then_the_manifest(works
     workspace.open("old.py", "import numpy")
     workspace.open("new.py", "import flask")
     stack = workspace.stack("a.py", "import os.path")
-    assert weights(stack) == {"python": 1, "os": 0.8, "flask": 0.5, "numpy": 0.45, "celery": 0.2}
+    assert weights(stack) == {"python": 1, "os": 0.8, "flask": 0.5, "numpy": 0.5, "celery": 0.2}
     assert stack.imports == ("os.path",)
     assert [str(item.evidence) for item in stack.items[1:3]] == ["imported in a.py", "imported in new.py"]
 

@@ -26,7 +26,6 @@ def verdict(url, within=None, sites=None):
         ("tsinghua.edu.cn", "high: A university"),
         ("nist.gov/x", "high: A government"),
         ("www.gov.uk/x", "high: A government"),
-        ("installed:/python/httpx", "high: The docs of the version"),
         ("docs.rs/anybodys-crate", "medium: A package's own page"),
         ("forum.vuejs.org/t/1", "medium: A community discussion"),
         ("stackoverflow.com/questions/12345678/how-to-do-it", "medium: Community"),

@@ -80,6 +80,11 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
     )
     pinned = disk.text(disk.nearest(folder, ".nvmrc", ".node-version"))
     node = first_version(pinned, manifest.node_version(), shared.node_version())
+    for name, package in packages.items():
+        if name.startswith("@types/"):
+            runtime = packages.get(described := package.modules[0])
+            version = runtime.version if runtime else node if described == "node" else None
+            packages[name] = replace(package, describes=described, described_version=version)
     typescript = packages.get("typescript")
     return Project(
         dependencies=tuple(packages.values()),

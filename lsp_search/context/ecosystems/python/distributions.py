@@ -1,17 +1,20 @@
 """The packages in a site-packages folder, from the headers of their metadata."""
 
+import csv
 import os
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lsp_search.context.disk import names_in, peek
+from lsp_search.context.disk import join, names_in, peek
 from lsp_search.context.stack import Origin
 
 _HEADER_BYTES = 8192  # enough, unless a whole licence is pasted among the headers
 _HEADER = re.compile(r"^(name|version|home-page|project-url): *(.*)", re.MULTILINE | re.IGNORECASE)
 # A folder's further lines are swallowed by the match of its first.
 _TOP_LEVEL = re.compile(r"\n(\w+)(?:-stubs)?(?:/.*+(?:\n\1/.*+)*+|\.(?:pyi?|(?:[\w-]+\.)?(?:so|pyd)),)")
+_EDITABLE = re.compile(r'"editable":\s*true')
+_CONDA_BUILD = re.compile(r"conda-bld|feedstock_root|/croot/|/build_artifacts/|/bld/|/abs_\w+/")
 _NOT_MODULES = {"__pycache__", "bin", "share", "include", "etc", "tests", "test", "docs", "examples"}
 _FORGE = re.compile(
     r"https?://(?:www\.)?(?:github\.com|gitlab\.com|codeberg\.org|bitbucket\.org)/(?!sponsors/)[^/]+/."
@@ -24,6 +27,7 @@ class Distribution(NamedTuple):
     name: str
     version: str | None
     origin: Origin
+    editable: bool
     location: str
     modules: tuple[str, ...]
     submodules: tuple[str, ...]  # where its modules are namespaces that it shares: `google.protobuf`
@@ -37,6 +41,19 @@ def distributions(site: str) -> Iterator[Distribution]:
             found := _distribution(f"{site}{os.sep}{folder}")
         ):
             yield found
+
+
+def recorded_files(dist_info: str) -> list[str]:
+    """The files that it installed, from the folder that holds `dist_info`, with forward slashes."""
+    lines = peek(f"{dist_info}/RECORD").split("\n")
+    rows = csv.reader(line for line in lines if len(line) < csv.field_size_limit())
+    return [row[0].strip().replace("\\", "/") for row in rows if row]
+
+
+def path_file_folders(path: str) -> list[str]:
+    """The folders that a .pth file adds to the import path. Its lines of code are left alone."""
+    lines = (line.strip() for line in peek(path).split("\n"))
+    return [join(path, "..", line) for line in lines if not re.match(r"#|import\s|$", line)]
 
 
 def _distribution(location: str) -> Distribution | None:
@@ -58,10 +75,12 @@ def _distribution(location: str) -> Distribution | None:
     docs = (links.get(label) for label in _DOCS_LABELS)
     sources = [*(links.get(label, "") for label in _SOURCE_LABELS), *links.values()]
     modules, submodules = _modules(location, files)
+    direct_url = _direct_url(location, files)
     return Distribution(
         name=fields["name"],
         version=fields.get("version"),
-        origin=_origin(peek(f"{location}/direct_url.json")) if "direct_url.json" in files else "unknown",
+        origin="workspace" if '"dir_info"' in direct_url else "elsewhere" if direct_url else "unknown",
+        editable=_EDITABLE.search(direct_url) is not None,
         location=location,
         modules=modules,
         submodules=submodules,
@@ -72,11 +91,13 @@ def _distribution(location: str) -> Distribution | None:
     )
 
 
-def _origin(direct_url: str) -> Origin:
+def _direct_url(location: str, files: set[str]) -> str:
+    """The installer's note of a folder or address that it used in place of an index, or ""."""
+    if "direct_url.json" not in files:
+        return ""
+    note = peek(f"{location}/direct_url.json")
     # conda builds each package from a local folder, and leaves that folder's name in the metadata.
-    if re.search(r"conda-bld|feedstock_root|/croot/|/build_artifacts/|/bld/|/abs_\w+/", direct_url):
-        return "unknown"
-    return "workspace" if '"dir_info"' in direct_url else "elsewhere"
+    return "" if peek(f"{location}/INSTALLER").strip() == "conda" or _CONDA_BUILD.search(note) else note
 
 
 def _is_machinery(module: str) -> bool:

@@ -15,7 +15,7 @@ from lsp_search.context.ecosystems.python.requirements import (
     read_requirements,
     requirement,
 )
-from lsp_search.context.formats import outline, text_of
+from lsp_search.context.formats import ini, outline, text_of
 from lsp_search.context.origins import origin_of
 from lsp_search.context.stack import Origin
 
@@ -101,13 +101,7 @@ def _pipfile(text: str) -> Manifest:
 
 
 def _setup_cfg(text: str) -> Manifest:
-    import configparser
-
-    config = configparser.ConfigParser(interpolation=None, strict=False)
-    try:
-        config.read_string(text)
-    except configparser.Error as error:
-        raise ValueError(error.message) from error
+    config = ini(text)
     return Manifest(
         name=config.get("metadata", "name", fallback=None),
         python=config.get("options", "python_requires", fallback=None),

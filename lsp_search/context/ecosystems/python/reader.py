@@ -104,6 +104,7 @@ def _package(
         found.version if found else next((entry.version for entry in entries if entry.version), None),
         most_private([found.origin if found else None, *(entry.origin for entry in entries)]),
         direct=bool(declared),
+        editable=found is not None and found.editable,
         development=bool(declared) and all(entry.development for entry in declared),
         modules=(found.modules if found else ()) or _likely_modules(key),
         location=found.location if found else None,
