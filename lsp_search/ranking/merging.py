@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from lsp_search.common.hits import Hit, Outcome
-from lsp_search.common.words import words
+from lsp_search.common.words import HAN, words
 from lsp_search.known.sites import Address, address, site_kind
 from lsp_search.ranking.canonical import is_translation, page_key
 
@@ -86,7 +86,7 @@ def _keys(hits: Sequence[Hit]) -> list[str]:
 
 
 def _is_chinese(text: str) -> bool:
-    return any("\u4e00" <= character <= "\u9fff" for character in text)
+    return re.search(f"[{HAN}]", text) is not None
 
 
 def _trusted(sightings: list[Sighting]) -> list[Sighting]:
