@@ -1,22 +1,26 @@
-"""Tells the code in Markdown from its prose, in one pass over the lines."""
+"""Tells the code in Markdown from its prose, as its author meant it.
 
-import html
+That is CommonMark with two changes: Markdown goes on inside HTML, and what is indented under an admonition,
+a tab or an MDX component is its body, not code.
+"""
+
 import re
 from collections.abc import Iterator
-from textwrap import dedent
+from itertools import groupby
 from typing import NamedTuple
 
-from lsp_search.common.escape import code_block
+from markdown_it.rules_block import StateBlock, html_block
+from markdown_it.token import Token
 
-LIST_MARKER = r"(?:[-*+]|[0-9]{1,9}[.)])"
+from lsp_search.common.escape import code_block, unescape
+from lsp_search.common.markdown_reader import block_parser, language_of
+
+MAX_WRAPPERS = 8  # inside one another
 # What quotes and list items put before the content of a line.
-MARGIN = rf"(?:[ \t]*+(?:>|{LIST_MARKER}(?=[ \t])))*+[ \t]*+"
+MARGIN = r"(?:[ \t]*+(?:>|(?:[-*+]|[0-9]{1,9}[.)])(?=[ \t])))*+[ \t]*+"
 _MARGIN = re.compile(MARGIN)
-_FENCE = re.compile(r"(`{3,}+(?=[^`]*$)|~{3,}+)[ \t{.]*([\w+#-]*)")
 _RAW_HTML = re.compile(r"<(?:!--|(pre|script|style)(?=[\s>]|$))", re.IGNORECASE)
-_ENTITY = re.compile(r"&#?\w{1,32};")
 _LANGUAGE_CLASS = re.compile(r"""(?:lang(?:uage)?-|lang=["'])([\w+#-]+)""")
-# Admonitions, tabs and MDX components indent their prose, which would otherwise read as code.
 _WRAPPERS = ("<", "!!!", "???", '=== "', ":::")
 
 
@@ -27,115 +31,100 @@ class Code(NamedTuple):
 
     def fenced(self) -> str:
         """Every renderer takes all of this for code, whichever lists and quotes it believes to be open."""
-        block = code_block(self.text, self.language)
-        if not self.margin:
-            return block
-        margin = re.sub(r">(?! )", "> ", self.margin.expandtabs(4))
-        return margin + block.replace("\n", "\n" + re.sub(r"[^>]", " ", margin))
+        margin = re.sub(r">(?! )", "> ", self.margin)
+        return margin + code_block(self.text, self.language).replace("\n", "\n" + _continued(margin))
 
 
-def split_blocks(markdown: str) -> Iterator[str | Code]:
-    """Code blocks of every kind, and the lines between them, without HTML comments, scripts and styles."""
-    lines = markdown.split("\n")
-    prose: list[str] = []
-    indents = [0]  # where the content of each open list item starts
-    after_blank, wrapped, at = True, False, 0
-    while at < len(lines):
-        line = lines[at]
-        at += 1
-        if not line or line.isspace():
-            prose.append("")
-            after_blank = True
+def split_blocks(markdown: str, definitions: dict[str, str]) -> list[str | Code]:
+    """Code blocks and the lines between them, without HTML comments, scripts and styles.
+
+    The `[label]: address` lines are moved to `definitions`.
+    """
+    blocks: list[str | Code] = []
+    for kind, run in groupby(_parts(markdown, definitions, 0), type):
+        parts = list(run)
+        blocks += parts if kind is Code else ["\n".join(map(str, parts))]
+    return blocks
+
+
+def _parts(markdown: str, definitions: dict[str, str], depth: int) -> Iterator[str | Code]:
+    lines, at = markdown.split("\n"), 0
+    for token in _PARSER.parse(markdown, {"depth": depth}):
+        if token.map is None or token.type not in ("fence", "code_block", "html_block", "body", "definition"):
             continue
-        margin = _margin_of(line)
-        content = line[len(margin) :]
-        indent = _indent_of(line) if margin else 0
-        while indent < indents[-1] and (after_blank or margin.strip()):
-            indents.pop()
-        if too_deep := indent >= indents[-1] + 4:
-            kept_margin = " " * indents[-1] + margin.lstrip()
+        if token.type == "definition" and token.meta["id"].startswith("^"):  # a footnote
+            continue
+        start, end = token.map
+        if at < start:
+            yield "\n".join(lines[at:start])
+        at = end
+        if token.type == "definition":
+            definitions.setdefault(token.meta["id"], token.meta["url"])
+        elif token.type == "body":
+            margin = _continued(_margin_of(lines[start - 1]))
+            for part in _parts(token.content, definitions, depth + 1):
+                if isinstance(part, Code):
+                    yield part._replace(margin=margin + part.margin)
+                else:
+                    yield margin + part.replace("\n", "\n" + margin)
         else:
-            kept_margin, wrapped = margin, content.startswith(_WRAPPERS)
-        code = None
-        if fence := _FENCE.match(content):
-            text, at = _fenced_code(lines, at, margin, fence[1])
-            code = Code(text, fence[2] or None, kept_margin)
-        elif too_deep and after_blank and not wrapped:
-            text, at = _indented_code(lines, at - 1, indents[-1] + 4)
-            code = Code(text, None, " " * indents[-1])
-        elif raw := _RAW_HTML.match(content):
-            code, at = _raw_html(lines, at - 1, raw[1])
-        else:
-            prose.append(kept_margin + content if wrapped else line)
-        if margin.strip(" \t>") and not too_deep:
-            indents.append(len(margin.expandtabs(4)))
-        after_blank = code is not None or content.startswith("#")
-        if code:
-            if prose:
-                yield "\n".join(prose)
-            prose = []
-            yield code
-    if prose:
-        yield "\n".join(prose)
-
-
-def unescape(text: str) -> str:
-    """Only whole entities: in an address `&copy=1` is a parameter, and a huge number would raise."""
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+            yield from _code_in(token, lines[start])
+    if at < len(lines):
+        yield "\n".join(lines[at:])
 
 
 def _margin_of(line: str) -> str:
     found = _MARGIN.match(line)
-    return found[0] if found else ""
+    return found[0].expandtabs(4) if found else ""
 
 
-def _indent_of(line: str) -> int:
-    return len(line[: len(line) - len(line.lstrip(" \t"))].expandtabs(4))
+def _continued(margin: str) -> str:
+    return re.sub(r"[^>]", " ", margin)
 
 
-def _fenced_code(lines: list[str], start: int, margin: str, fence: str) -> tuple[str, int]:
-    quotes, _, last = margin.rpartition(">")
-    depth = quotes.count(">") + (">" in margin)
-    lead = re.compile(rf"(?:[ \t]*>){{{depth}}}[ \t]{{0,{len(last)}}}")
-    code: list[str] = []
-    for at in range(start, len(lines)):
-        line = lines[at]
-        if margin:
-            found = lead.match(line)
-            if not found:  # the quote has ended
-                return "\n".join(code), at
-            line = line[found.end() :]
-        if fence in line and not line.strip().strip(fence[0]) and _indent_of(line) < 4:
-            return "\n".join(code), at + 1
-        code.append(line)
-    return "\n".join(code), len(lines)
-
-
-def _indented_code(lines: list[str], start: int, indent: int) -> tuple[str, int]:
-    end = start
-    for at in range(start, len(lines)):
-        if lines[at].strip():
-            if _indent_of(lines[at]) < indent:
-                break
-            end = at + 1
-    return dedent("\n".join(lines[start:end])), end
-
-
-def _raw_html(lines: list[str], start: int, tag: str | None) -> tuple[Code | None, int]:
-    """Consume an element or comment. What follows it on its last line is left in `lines` to be read next."""
-    closer = re.compile(f"</{tag}>" if tag else "-->", re.IGNORECASE)
-    source, end = [], start
-    while end < len(lines):
-        inside, *rest = closer.split(lines[end], maxsplit=1)
-        source.append(inside)
+def _code_in(token: Token, first_line: str) -> Iterator[str | Code]:
+    margin = _margin_of(first_line)
+    if token.type == "fence":
+        yield Code(token.content.removesuffix("\n"), language_of(token), margin)
+    elif token.type == "code_block":
+        own = token.content.partition("\n")[0]
+        lead = first_line.removesuffix(own.lstrip(" \t")).expandtabs(4)
+        indent = len(own.removesuffix(own.lstrip(" \t")).expandtabs(4))
+        yield Code(token.content, None, _margin_of(lead[: -4 - indent]))
+    elif raw := _RAW_HTML.match(token.content.lstrip()):
+        inside, *rest = re.split(f"(?i)</{raw[1]}>" if raw[1] else "-->", token.content, maxsplit=1)
+        if (raw[1] or "").lower() == "pre":
+            language = _LANGUAGE_CLASS.search(inside, 0, 200)
+            text = unescape(re.sub(r"<[^<>]*>", "", inside)).lstrip(" ")
+            yield Code(text, language[1] if language else None, margin)
         if rest and rest[0].strip():
-            lines[end] = "<br>" + rest[0]  # not read as a block again, which would make a long line quadratic
-            break
-        end += 1
-        if rest:
-            break
-    if not tag or tag.lower() != "pre":
-        return None, end
-    markup = "\n".join(source)
-    language = _LANGUAGE_CLASS.search(markup, 0, 200)
-    return Code(unescape(re.sub(r"<[^<>]*>", "", markup)), language[1] if language else None), end
+            yield f"{_continued(margin)}<br>{rest[0].rstrip()}"
+
+
+def _text_at(state: StateBlock, line: int) -> str:
+    return state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]]
+
+
+def _raw_html_or_wrapper(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """In place of the parser's rule for HTML. Any line wraps a fence that is indented right under it."""
+    text, indent = _text_at(state, start), state.sCount[start]
+    if _RAW_HTML.match(text):
+        return html_block(state, start, end, silent)
+    is_wrapper = text.startswith(_WRAPPERS)
+    first = state.skipEmptyLines(start + 1) if is_wrapper else start + 1
+    if first >= end or state.sCount[first] < indent + 4 or state.env["depth"] >= MAX_WRAPPERS:
+        return False
+    if not is_wrapper and not _text_at(state, first).startswith(("```", "~~~")):
+        return False
+    if not silent:
+        body = range(first, end)
+        last = next((n for n in body if state.sCount[n] <= indent and not state.isEmpty(n)), end)
+        token = state.push("body", "", 0)
+        token.content = state.getLines(start + 1, last, state.sCount[first], False)
+        token.map, state.line = [start + 1, last], last
+    return True
+
+
+_PARSER = block_parser().disable(["table", "lheading"])
+_PARSER.options["inline_definitions"] = True
+_PARSER.block.ruler.at("html_block", _raw_html_or_wrapper, {"alt": ["paragraph", "reference", "blockquote"]})

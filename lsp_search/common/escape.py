@@ -1,5 +1,6 @@
 """Keeps text from users, buffers and the web as text in Markdown and terminals."""
 
+import html
 import re
 from urllib.parse import quote
 
@@ -10,6 +11,7 @@ _INLINE_MARKUP = re.compile(
     r"[`*\[\]|]|\\(?![A-Za-z0-9])|<(?=[^\s=\d-]|\S*@)|&(?=#?\w+;)|~(?=~)|(?<![^\W_])_|_(?![^\W_])"
 )
 _BLOCK_MARKUP = re.compile(r"^(\d*)((?<=\d)[.)](?= |$)|(?<!\d)[#>+=-])")
+_ENTITY = re.compile(r"&#?\w{1,32};")
 
 
 def printable(text: str) -> str:
@@ -20,6 +22,11 @@ def printable(text: str) -> str:
 def one_line(text: str, limit: int | None = None) -> str:
     line = printable(" ".join(text.split()))
     return line if limit is None or len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def unescape(text: str) -> str:
+    """Only whole entities: in an address `&copy=1` is a parameter, and a huge number would raise."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 
 def escape_inline(text: str) -> str:

@@ -3,13 +3,14 @@
 import re
 from urllib.parse import urljoin, urlsplit
 
+from lsp_search.common import settings
 from lsp_search.common.escape import link_target
 
-_WEB = ("http://", "https://")
+WEB = ("http://", "https://")
 _NEEDS_QUOTING = re.compile(r"[^\w%/:?#@!$&'+,;=*~.-]", re.ASCII)
 _PLAIN_PATH = re.compile(r"(?!//)(?!.*\./)[\w/#-][\w/#.%=&?-]*", re.ASCII)
 _CREDENTIALS = re.compile(r"^[^/?#]*@")
-_SCHEME = re.compile(r"https?://(?=[^/])|installed:|guides:", re.IGNORECASE)
+_SCHEME = re.compile(r"https?://(?=[^/])|(?!https?:)[a-z][\w+.-]*:", re.IGNORECASE)
 
 
 def site_of(url: str) -> str | None:
@@ -18,12 +19,20 @@ def site_of(url: str) -> str | None:
     return (parts.hostname or "").removeprefix("www.") if parts.scheme in ("http", "https") else None
 
 
+def schemes_for(base_url: str | None) -> tuple[str, ...]:
+    """How the links of a document may begin. One from the web may not link to a local source."""
+    if base_url and base_url.lower().startswith(WEB):
+        return WEB
+    return (*WEB, *(f"{name}:" for name in settings.LOCAL_SOURCES))
+
+
 class Links:
-    """Resolves the links of one document. One from the web may not link to `installed:`."""
+    """Resolves the links of one document."""
 
     def __init__(self, base_url: str | None) -> None:
         self._base = (base_url or "").partition("#")[0]
-        self._from_web = self._base.startswith(_WEB)
+        self._from_web = self._base.startswith(WEB)
+        self._schemes = schemes_for(base_url)
         if self._from_web:
             parts = urlsplit(self._base)
             self._origin = f"{parts.scheme}://{parts.netloc}"
@@ -33,7 +42,7 @@ class Links:
         """The absolute target, ready to stand between a link's brackets, or None if it is not allowed."""
         url = self._absolute(href.strip())
         scheme = _SCHEME.match(url)
-        if not scheme or (self._from_web and not scheme[0].endswith("/")):
+        if not scheme or scheme[0].lower() not in self._schemes:
             return None
         rest = url[scheme.end() :]
         if "@" in rest and scheme[0].endswith("/"):
@@ -43,7 +52,7 @@ class Links:
 
     def _absolute(self, href: str) -> str:
         # A page has hundreds of links, and `urljoin` on each would cost more than parsing the page.
-        if href.startswith(_WEB):
+        if href.startswith(WEB):
             return href
         if self._from_web and _PLAIN_PATH.fullmatch(href):
             return {"#": self._base, "/": self._origin}.get(href[0], self._folder) + href

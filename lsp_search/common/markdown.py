@@ -6,17 +6,13 @@ watertight. The second, `defuse`, escapes whatever could still be one, however a
 
 import re
 
-from lsp_search.common.blocks import MARGIN, Code, split_blocks, unescape
-from lsp_search.common.escape import code_span, printable
-from lsp_search.common.links import Links
+from markdown_it.common.utils import normalizeReference
 
-_HTML_TAGS = frozenset(
-    """a abbr audio b base big blockquote body br button center cite code dd del details div dl dt em embed
-    figcaption figure font form h1 h2 h3 h4 h5 h6 hr html i iframe img input ins kbd li link mark meta object
-    ol p picture pre s samp script section small source span strike strong style sub summary sup svg table
-    tbody td tfoot th thead tr tt u ul var video""".split()  # noqa: SIM905
-)
-_SPACING_TAGS = frozenset({"br", "td", "th", "li", "p", "div", "summary"})
+from lsp_search.common.blocks import MARGIN, Code, split_blocks
+from lsp_search.common.escape import code_span, printable, unescape
+from lsp_search.common.links import WEB, Links, schemes_for
+from lsp_search.common.markdown_reader import HTML_TAGS, SPACING_TAGS
+
 _WRAPPED_LINE = r"\n(?![ \t>]*(?:\n|[-*+#|] |[0-9]+[.)] ))"
 _LABEL = rf"(?:\\.|`[^`\n]{{1,200}}`|[^\[\]\\\n]|{_WRAPPED_LINE})"
 _TARGET = (
@@ -34,17 +30,14 @@ _INLINE = re.compile(
     r"""|<a\s[^<>]{0,300}?href=["'](?P<href>[^"'<>]*+)["'][^<>]*+>(?P<anchor>[^<>\[\]]*+)</a>"""
     r"|</?(?P<tag>[A-Za-z][\w.-]*+)(?:\s[^<>]*+)?/?>)"
 )
-_DEFINITION = re.compile(
-    r"""^ {0,3}\[([^\[\]\n^][^\[\]\n]*+)\]:[ \t]*+(?:\n[ \t]++)?(\S++)(?:[ \t]++["'(].*["')])?[ \t]*$\n?""",
-    re.MULTILINE,
-)
+_BLANK_LINE = re.compile(r"^[ \t]++$", re.MULTILINE)
 _LINE_BREAK = re.compile(r"\n[ \t>]*")
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
 
-_SAFE_TARGET = r"(?:https?://|installed:)[\w%/:?#@!$&'+,;=*~.-]*+\)"
-_RISKY = re.compile(rf"<|!\[|\](?::|\((?!{_SAFE_TARGET}))|```|~~~")
+_PLAIN_ADDRESS = r"[\w%/:?#@!$&'+,;=*~.-]*+"
+_RISKY = re.compile(rf"<|!\[|\](?::|\((?!https?://{_PLAIN_ADDRESS}\)))|```|~~~")
 _DEFUSED = re.compile(
-    rf"(?=[\\`<!\]~:])(?:\\.|\]\({_SAFE_TARGET}|<https?://[\w%/:?#@!$&'+,;=*~.-]*+>"
+    rf"(?=[\\`<!\]~:])(?:\\.|\]\((?P<target>[a-z][\w+.-]*+:{_PLAIN_ADDRESS})\)|<https?://{_PLAIN_ADDRESS}>"
     r"|(?P<ticks>`++)(?P<code>(?:[^`\n]++|(?!(?P=ticks)(?!`))`++){1,40}+(?P=ticks))?"
     r"|(?P<markup><(?=[^\s=\d-]|[^\s<]*@)|!(?=\[)|\](?=\()|~(?=~~))"
     # Renderers that link bare addresses would swallow a backtick or backslash that touches one.
@@ -56,9 +49,11 @@ _TABLE_RULE = re.compile(r"^[ \t>|:]*+-[ \t|:-]*+$", re.MULTILINE)
 
 def sanitize(markdown: str, base_url: str | None) -> str:
     """The same Markdown with no HTML, image or control character, and only absolute links that are safe."""
-    blocks = list(split_blocks(printable(re.sub(r"\r\n?", "\n", markdown.removeprefix("\ufeff")))))
-    rewriter = _Rewriter(Links(base_url), set(re.findall(r"</([\w.-]+)>", markdown)))
-    blocks = [block if isinstance(block, Code) else rewriter.take_definitions(block) for block in blocks]
+    definitions: dict[str, str] = {}
+    text = printable(re.sub(r"\r\n?", "\n", markdown.removeprefix("\ufeff")))
+    blocks = split_blocks(text, definitions)
+    rewriter = _Rewriter(Links(base_url), set(re.findall(r"</([\w.-]+)>", markdown)), definitions)
+    schemes = schemes_for(base_url)
     parts: list[str] = []
     for block in blocks:
         if isinstance(block, Code):
@@ -67,12 +62,12 @@ def sanitize(markdown: str, base_url: str | None) -> str:
                 parts.append("")
             parts.append(block.fenced())
         else:
-            prose = re.sub(r"\n(?:[ \t]*+\n)++", "\n\n", rewriter.rewrite(block))
-            parts.append("\n\n".join(map(defuse, prose.split("\n\n"))))
+            prose = re.sub(r"\n{3,}", "\n\n", _BLANK_LINE.sub("", rewriter.rewrite(block)))
+            parts.append("\n\n".join(defuse(paragraph, schemes) for paragraph in prose.split("\n\n")))
     return "\n".join(parts).strip("\n").rstrip()
 
 
-def defuse(paragraph: str) -> str:
+def defuse(paragraph: str, schemes: tuple[str, ...] = WEB) -> str:
     """Escape all that could be HTML, an image, a fence or an unsafe link in some lines with no blank one."""
     if not _RISKY.search(paragraph):
         return paragraph
@@ -83,6 +78,8 @@ def defuse(paragraph: str) -> str:
         text = found[0]
         if found["code"]:  # a table's cells are cut apart before its code spans are found
             return re.sub(r"(?<!\\)\|", r"\\|", text) if in_table else text
+        if found["target"]:
+            return text if found["target"].startswith(schemes) else "\\" + text
         if found["ticks"]:
             return "\\`" * len(text)
         if found["touches"] is not None:
@@ -94,17 +91,10 @@ def defuse(paragraph: str) -> str:
 
 
 class _Rewriter:
-    def __init__(self, links: Links, closed_tags: set[str]) -> None:
+    def __init__(self, links: Links, closed_tags: set[str], definitions: dict[str, str]) -> None:
         self._links = links
         self._closed_tags = closed_tags
-        self._definitions: dict[str, str] = {}
-
-    def take_definitions(self, prose: str) -> str:
-        def take(found: re.Match[str]) -> str:
-            self._definitions.setdefault(_label(found[1]), found[2])
-            return ""
-
-        return _DEFINITION.sub(take, prose) if "]:" in prose else prose
+        self._definitions = definitions
 
     def rewrite(self, prose: str) -> str:
         return _INLINE.sub(self._replace, prose)
@@ -123,14 +113,14 @@ class _Rewriter:
             return self._link(found["anchor"], found["href"])
         if tag := found["tag"]:
             # `Vec<T>` and `<your name>` are text, though a renderer would take them for tags.
-            is_markup = tag in _HTML_TAGS or tag in self._closed_tags or found[0].endswith("/>")
-            return (" " if tag in _SPACING_TAGS else "") if is_markup or '="' in found[0] else found[0]
+            is_markup = tag in HTML_TAGS or tag in self._closed_tags or found[0].endswith("/>")
+            return (" " if tag in SPACING_TAGS else "") if is_markup or '="' in found[0] else found[0]
         return "" if found["hidden"] else found[0]
 
     def _bracketed(self, found: re.Match[str]) -> str:
         target = found["target"]
         if target is None:
-            target = self._definitions.get(_label(found["label"] or found["text"]))
+            target = self._definitions.get(normalizeReference(found["label"] or found["text"]))
         text = found["text"]
         if target is None:
             return (
@@ -143,7 +133,3 @@ class _Rewriter:
         text = _LINE_BREAK.sub(" ", text)
         url = self._links.resolve(unescape(target))
         return f"[{text}]({url})" if url and text.strip() else text
-
-
-def _label(text: str) -> str:
-    return " ".join(text.split()).casefold()

@@ -7,12 +7,12 @@ from functools import cached_property
 from typing import Any, Literal
 
 from markdown_it import MarkdownIt
-from markdown_it.common.utils import unescapeAll
 from markdown_it.token import Token
 from msgspec import Struct
 
 BlockKind = Literal["heading", "paragraph", "code", "html", "rule", "quote", "list", "item", "table", "row"]
 
+MAX_NESTING = 64  # a list counts twice; what is deeper is not read
 HTML_TAGS = frozenset(
     """a abbr audio b base big blockquote body br button center cite code dd del details div dl dt em embed
     figcaption figure font form h1 h2 h3 h4 h5 h6 hr html i iframe img input ins kbd li link mark meta object
@@ -36,7 +36,7 @@ _KINDS: dict[str, BlockKind] = {
     "tr_open": "row",
 }
 _CLOSERS = frozenset(name.replace("_open", "_close") for name in _KINDS if name.endswith("_open"))
-_LANGUAGE = re.compile(r"[ \t{.]*([\w+#-]*)")
+_LANGUAGE = re.compile(r"[ \t{.]*([\w+#-]+)")
 _EXPLICIT_ID = re.compile(r"\s*\{[ :]*#([\w:.-]+) ?\}$")
 _INLINE_MARKUP = re.compile(r"[\\`*_\[<&~]")
 _TAG_NAME = re.compile(r"</?([\w-]*)")
@@ -55,7 +55,17 @@ class _Parser(MarkdownIt):
         return True
 
 
-_PARSER = _Parser("commonmark").enable(["table", "strikethrough"]).disable(["inline", "text_join"])
+def block_parser() -> MarkdownIt:
+    parser = _Parser("commonmark", {"maxNesting": MAX_NESTING})
+    return parser.enable(["table", "strikethrough"]).disable(["inline", "text_join"])
+
+
+def language_of(fence: Token) -> str | None:
+    named = _LANGUAGE.match(fence.info)
+    return named[1] if named else None
+
+
+_PARSER = block_parser()
 
 
 class Block(Struct):
@@ -183,8 +193,7 @@ class ParsedMarkdown:
             end -= 1
         block = Block(_KINDS[token.type], line, end, token.content.removesuffix("\n"))
         if token.type == "fence":
-            named = _LANGUAGE.match(unescapeAll(token.info))
-            block.fenced, block.language = True, (named and named[1]) or None
+            block.fenced, block.language = True, language_of(token)
         elif block.kind == "heading":
             block.level = int(token.tag[1])
         return block

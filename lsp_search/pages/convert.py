@@ -9,10 +9,9 @@ from msgspec.structs import replace
 from lsp_search.common.escape import code_block, one_line
 from lsp_search.common.failures import Failure
 from lsp_search.common.markdown import sanitize
+from lsp_search.common.markdown_reader import ParsedMarkdown
 from lsp_search.common.messages import message
 from lsp_search.common.page import Page
-from lsp_search.pages.anchors import heading_anchors
-from lsp_search.pages.digest.sentences import plain
 from lsp_search.pages.refusals import no_text
 
 MAX_TITLE = 300
@@ -74,11 +73,9 @@ def from_markdown(markdown: str, title: str | None, url: str) -> Page:
     content = sanitize("\n".join(lines[:MAX_LINES]), url)
     if not content:
         raise no_text()
-    anchors = heading_anchors(content)
-    if not title and anchors:
-        line = min(anchors.values())
-        title = plain(content.split("\n", line + 1)[line].lstrip("#")[:1000]).replace("`", "")
-    title = one_line(title or "", MAX_TITLE)
+    headings = ParsedMarkdown(content).headings
+    anchors = {heading.slug: heading.line for heading in reversed(headings)}
+    title = one_line(title or (headings[0].title if headings else ""), MAX_TITLE)
     return Page(url=url, title=title, content=content, anchors=anchors, truncated=len(lines) > MAX_LINES)
 
 

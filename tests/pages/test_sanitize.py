@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lsp_search.common.links import Links
-from lsp_search.common.markdown import sanitize
+from lsp_search.common.markdown import defuse, sanitize
 from tests.pages.safety import assert_safe, hostile_markdown, tokens
 
 BASE = "https://docs.test/guide/page.md"
@@ -93,3 +93,30 @@ def test_documents_stay_safe_side_by_side(one, other):
 )
 def test_links_become_absolute(href, url):
     assert Links(BASE + "#here").resolve(href) == url
+
+
+def test_a_local_document_links_to_any_local_source_and_a_web_page_to_none(monkeypatch):
+    monkeypatch.setattr("lsp_search.common.settings.LOCAL_SOURCES", ("guides", "notes"))
+    markdown = "[a](guides:python/x#y) [b](notes:z) [c](command:x) [d](file:///x) [e](javascript:x)"
+    assert sanitize(markdown, None) == "[a](guides:python/x#y) [b](notes:z) c d e"
+    assert sanitize(markdown, BASE) == "a b c d e"
+
+
+def test_the_last_guard_knows_no_local_source_on_the_web():
+    assert defuse("[a](guides:x) [b](https://b.test)") == "[a\\](guides:x) [b](https://b.test)"
+
+
+@pytest.mark.parametrize(
+    ("markdown", "expected"),
+    [
+        (
+            '=== "Tab"\n\n    Text.\n\n    ```py\n    x\n    ```\nAfter.',
+            '=== "Tab"\n\nText.\n\n```py\nx\n```\nAfter.',
+        ),
+        ("<details>\n```py\nx\n```\n</details>", "```py\nx\n```"),
+        ("Run:\n     ```\n     a\n       b\n     ```", "Run:\n```\na\n  b\n```"),
+        ("Claim.[^1]\n\n[^1]: Source", "Claim.[^1]\n\n\\[^1]: Source"),
+    ],
+)
+def test_code_is_what_the_author_meant_by_it(markdown, expected):
+    assert sanitize(markdown, BASE) == expected

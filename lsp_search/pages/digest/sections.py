@@ -122,7 +122,7 @@ def _as_markdown(content: str) -> str:
 def _read(markdown: str, terms: set[int]) -> Iterator[tuple[int, Passage | tuple[int, str]]]:
     """Each passage, and each heading with its level, with the number of its line."""
     number = 0
-    for block in split_blocks(markdown):
+    for block in split_blocks(markdown, {}):
         if isinstance(block, Code):
             if number in terms:
                 yield number, (_TERM_LEVEL, block.text[:200])

@@ -2,8 +2,7 @@
 
 import re
 
-from lsp_search.common.blocks import unescape
-from lsp_search.common.escape import one_line
+from lsp_search.common.escape import one_line, unescape
 
 _INLINE = re.compile(
     r"(?=[\\`*_\[\]<~&])(?:\\(?P<escaped>[!-/:-@\[-`{-~])"

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from selectolax.lexbor import LexborNode
 
-from lsp_search.common.blocks import unescape
+from lsp_search.common.escape import unescape
 from lsp_search.common.page import Post
 from lsp_search.pages.html.fragment import fragment_to_markdown
 from lsp_search.pages.html.nodes import MAX_MATCHES

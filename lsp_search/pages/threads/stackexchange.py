@@ -7,8 +7,7 @@ from urllib.parse import urlsplit
 
 from msgspec import Meta, Struct
 
-from lsp_search.common.blocks import unescape
-from lsp_search.common.escape import escape, link, one_line
+from lsp_search.common.escape import escape, link, one_line, unescape
 from lsp_search.common.failures import Failure
 from lsp_search.common.messages import message
 from lsp_search.common.page import Page, Post
