@@ -16,9 +16,9 @@ from lsp_search.common.progress import Progress
 from lsp_search.common.worker import Worker
 from lsp_search.context.stack import Package
 from lsp_search.installed import jobs
-from lsp_search.installed.indexer import Indexer
+from lsp_search.installed.job_queue import JobQueue
 from lsp_search.installed.search.vectors import vectors_path
-from lsp_search.installed.store.shelf import Shelf, evict
+from lsp_search.installed.store.shard_store import ShardStore, evict
 
 log = logging.getLogger(__name__)
 
@@ -28,10 +28,10 @@ RETRY_SECONDS = 300
 _FIRST, _REST, _EMBEDDINGS = range(3)
 
 
-class Builder:
-    def __init__(self, shelf: Shelf) -> None:
-        self._shelf = shelf
-        self._indexer = Indexer()
+class IndexBuilder:
+    def __init__(self, store: ShardStore) -> None:
+        self._store = store
+        self._queue = JobQueue()
         self._failures: dict[str, tuple[float, Message]] = {}  # by file name, with the time to try again
         self._spare_folder: Path | None = None
         self._unsaved: Message | None = None
@@ -43,7 +43,7 @@ class Builder:
         packages = [*first, *rest]
         missing, names = await asyncio.to_thread(self._survey, packages)
         waiting = {
-            self._indexer.submit(
+            self._queue.submit(
                 names[package],
                 partial(self._index, package, names[package]),
                 _FIRST if package in first else _REST,
@@ -53,20 +53,20 @@ class Builder:
         }
         if waiting:
             await _follow(waiting, progress)
-            await asyncio.to_thread(evict, self._shelf.folders[-1], names.values())
+            await asyncio.to_thread(evict, self._store.folders[-1], names.values())
         return list(filter(None, [self._unsaved, *(self._failure(names[package]) for package in missing)]))
 
     async def embed(
         self, packages: Sequence[Package], model: str, fingerprint: str, progress: Progress
     ) -> list[Message]:
         def survey() -> dict[Path, Package]:
-            shards = self._shelf.use(packages, lambda shards: {s.path: s.package for s in shards})
+            shards = self._store.use(packages, lambda shards: {s.path: s.package for s in shards})
             return {p: shards[p] for p in shards if not os.access(vectors_path(p, fingerprint), os.F_OK)}
 
         missing = await asyncio.to_thread(survey)
         waiting = {
             # The model uses several threads, and a second copy of it would double the memory.
-            self._indexer.submit(
+            self._queue.submit(
                 (path, fingerprint),
                 partial(self._embed, package, path, model, fingerprint),
                 _EMBEDDINGS,
@@ -79,21 +79,21 @@ class Builder:
         return list(filter(None, (self._failure(path.name + fingerprint) for path in missing)))
 
     async def close(self) -> None:
-        await self._indexer.close()
-        await asyncio.to_thread(self._shelf.close)
+        await self._queue.close()
+        await asyncio.to_thread(self._store.close)
         if self._spare_folder:
             await asyncio.to_thread(shutil.rmtree, self._spare_folder, ignore_errors=True)
 
     def _survey(self, packages: list[Package]) -> tuple[list[Package], dict[Package, str]]:
-        return self._shelf.missing(packages), {package: self._shelf.name_of(package) for package in packages}
+        return self._store.missing(packages), {package: self._store.name_of(package) for package in packages}
 
     async def _index(self, package: Package, name: str, worker: Worker) -> None:
         def attempt(folder: Path) -> Awaitable[None]:
-            if folder / name in self._shelf.unusable:
+            if folder / name in self._store.unusable:
                 raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
             return worker.run(jobs.index_package, package, folder / name, timeout=PACKAGE_SECONDS)
 
-        folder = self._shelf.folders[-1]
+        folder = self._store.folders[-1]
         try:
             try:
                 await attempt(folder)
@@ -124,7 +124,7 @@ class Builder:
 
         if self._spare_folder is None:
             self._spare_folder = Path(tempfile.mkdtemp(prefix="lsp-search-"))
-            self._shelf.folders.append(self._spare_folder)
+            self._store.folders.append(self._spare_folder)
             self._unsaved = message(
                 "The index cannot be saved in {folder} ({cause}), so it is built again at each start.",
                 folder=str(unwritable),

@@ -19,15 +19,15 @@ from lsp_search.common.progress import Progress, silent
 from lsp_search.common.settings import Settings
 from lsp_search.common.worker import Worker
 from lsp_search.context.stack import Package, Stack
-from lsp_search.installed.building import Builder
+from lsp_search.installed.building import IndexBuilder
 from lsp_search.installed.lookup import Lookup
 from lsp_search.installed.names import parse_url, release_of
 from lsp_search.installed.search import vectors
-from lsp_search.installed.search.asked import without_language
+from lsp_search.installed.search.parsed_query import without_language
 from lsp_search.installed.search.ranking import find
 from lsp_search.installed.store.selection import MAX_PACKAGES
 from lsp_search.installed.store.shard import Shard
-from lsp_search.installed.store.shelf import Shelf
+from lsp_search.installed.store.shard_store import ShardStore
 from lsp_search.query.question import Rewrite
 
 log = logging.getLogger(__name__)
@@ -47,8 +47,8 @@ class InstalledDocs:
     def __init__(self, worker: Worker) -> None:
         """`worker` is for short jobs. Indexing starts workers of its own."""
         self._worker = worker
-        self._shelf = Shelf(cache_folder() / "installed")
-        self._builder = Builder(self._shelf)
+        self._store = ShardStore(cache_folder() / "installed")
+        self._builder = IndexBuilder(self._store)
         self._recent: deque[tuple[object, list[Hit]]] = deque(maxlen=_RECENT_SEARCHES)
 
     async def index(
@@ -56,11 +56,11 @@ class InstalledDocs:
     ) -> IndexReport:
         """Without `everything`: only the standard library and the imported and direct packages."""
         first: list[Package] | None = None
-        selection = await asyncio.to_thread(self._shelf.selection, stack)
+        selection = await asyncio.to_thread(self._store.selection, stack)
         while selection.first != first:
             first, rest = selection.first, selection.rest if everything else []
             problems = await self._builder.index(first, rest, progress)
-            selection = await asyncio.to_thread(self._shelf.selection, stack)
+            selection = await asyncio.to_thread(self._store.selection, stack)
         if everything and (model := await _model(settings)):
             problems += await self._builder.embed(first + rest, *model, progress)
         if everything and selection.left_out:
@@ -72,28 +72,28 @@ class InstalledDocs:
                 )
             )
         sizes = await asyncio.to_thread(
-            self._shelf.use, first + rest, lambda all: [s.header.size for s in all]
+            self._store.use, first + rest, lambda all: [s.header.size for s in all]
         )
         return IndexReport(len(sizes), sum(sizes), tuple(problems))
 
     async def search(self, rewrite: Rewrite, stack: Stack, settings: Settings, limit: int) -> Outcome:
         """Over what is indexed now."""
         started = time.monotonic()
-        selection = await asyncio.to_thread(self._shelf.selection, stack)
+        selection = await asyncio.to_thread(self._store.selection, stack)
         if not selection.packages:
             detail = message("No installed packages were found for this file.")
             return Outcome(source="installed", local=True, status="empty", detail=detail, ms=0)
         similar = await self._compare(rewrite.local, selection.packages, settings)
 
         def search(shards: list[Shard]) -> tuple[list[Hit], set[Package]]:
-            asked = rewrite, limit, shards, stack, similar
-            hits = next((hits for earlier, hits in self._recent if earlier == asked), None)
+            query = rewrite, limit, shards, stack, similar
+            hits = next((hits for earlier, hits in self._recent if earlier == query), None)
             if hits is None:
                 hits = find(rewrite, stack, shards, limit, similar)
-                self._recent.append((asked, hits))
+                self._recent.append((query, hits))
             return hits, {shard.package for shard in shards}
 
-        hits, searched = await asyncio.to_thread(self._shelf.use, selection.packages, search)
+        hits, searched = await asyncio.to_thread(self._store.use, selection.packages, search)
         return Outcome(
             source="installed",
             local=True,
@@ -116,11 +116,11 @@ class InstalledDocs:
         if own := [
             package for package in stack.packages if package.location and release_of(package) == release
         ]:
-            around = await asyncio.to_thread(self._shelf.selection, stack)
+            around = await asyncio.to_thread(self._store.selection, stack)
             for _ in range(2):  # the first try may find the shard damaged
                 await self._builder.index(own[:1], [], silent)
-                page = page or await asyncio.to_thread(self._shelf.use, own[:1] + around.packages, show)
-        page = page or await asyncio.to_thread(self._shelf.use_release, release, show)
+                page = page or await asyncio.to_thread(self._store.use, own[:1] + around.packages, show)
+        page = page or await asyncio.to_thread(self._store.use_release, release, show)
         if page is None:
             raise Failure(
                 message(
@@ -139,20 +139,20 @@ class InstalledDocs:
 
             return check(code, language, stack, Lookup(shards))
 
-        selection = await asyncio.to_thread(self._shelf.selection, stack)
-        return await asyncio.to_thread(self._shelf.use, selection.packages, check_against)
+        selection = await asyncio.to_thread(self._store.selection, stack)
+        return await asyncio.to_thread(self._store.use, selection.packages, check_against)
 
     async def close(self) -> None:
         await self._builder.close()
 
     async def _compare(
         self, text: str, packages: list[Package], settings: Settings
-    ) -> dict[Path, vectors.Similar]:
+    ) -> dict[Path, vectors.Similarities]:
         """Nothing, if the model is not set or cannot be used: words alone then decide."""
         model = await _model(settings)
         if not model:
             return {}
-        paths = await asyncio.to_thread(self._shelf.use, packages, partial(vectors.embedded, model[1]))
+        paths = await asyncio.to_thread(self._store.use, packages, partial(vectors.embedded, model[1]))
         try:
             return (
                 await self._worker.run(

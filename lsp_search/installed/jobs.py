@@ -11,7 +11,7 @@ from lsp_search.common.folders import write_atomically
 from lsp_search.context.stack import Package
 from lsp_search.installed.entry import Entry
 from lsp_search.installed.store.identity import earlier_states
-from lsp_search.installed.store.shelf import remove
+from lsp_search.installed.store.shard_store import remove
 
 MAX_ENTRIES = 100_000  # of one package
 _NICENESS = 10

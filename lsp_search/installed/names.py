@@ -6,9 +6,10 @@ from urllib.parse import quote, unquote
 
 from lsp_search.context.stack import Package
 from lsp_search.installed.entry import Entry
+from lsp_search.known.ecosystems import READABLE
 
 BUILTINS = "builtins"
-_URL = re.compile(r"installed:(\w+)/([^/@]+)@([^/]*)/([^?#]+)(?:\?(?:line=(\d{1,9})))?(?:#.*)?")
+_URL = re.compile(r"installed:(\w+)/(@?[^@]+)@([^/]*)/([^?#]+)(?:\?(?:line=(\d{1,9})))?(?:#.*)?")
 
 
 class Release(NamedTuple):
@@ -25,6 +26,19 @@ class Address(NamedTuple):
 
 def short_name(name: str) -> str:
     return name.rpartition(".")[2]
+
+
+def is_standard(package: Package) -> bool:
+    ecosystem = READABLE.get(package.ecosystem)
+    return package.standard or bool(ecosystem and package.name in ecosystem.standard_packages)
+
+
+def described_by(package: Package) -> str:
+    """The name of the package whose API this one holds: `@types/babel__core` describes `@babel/core`."""
+    if not package.name.startswith("@types/"):
+        return package.name
+    name = package.name.removeprefix("@types/")
+    return "@" + name.replace("__", "/") if "__" in name else name
 
 
 def is_built_in(module: str) -> bool:

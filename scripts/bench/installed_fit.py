@@ -22,10 +22,10 @@ from lsp_search.common.worker import Worker
 from lsp_search.context.session import Session
 from lsp_search.installed.docs import InstalledDocs
 from lsp_search.installed.search import vectors, weights
-from lsp_search.installed.search.asked import Asked, read_question, without_language
-from lsp_search.installed.search.ranking import in_order, judge
+from lsp_search.installed.search.parsed_query import ParsedQuery, parse_query, without_language
+from lsp_search.installed.search.ranking import in_order, score_candidates
 from lsp_search.installed.search.strength import strength
-from lsp_search.installed.store.shelf import Shelf
+from lsp_search.installed.store.shard_store import ShardStore
 from lsp_search.query.question import Question
 from lsp_search.query.rewrite import rewrite
 from lsp_search.semantic.model import fingerprint
@@ -42,8 +42,8 @@ SMALL_SET_WEIGHT = 2.5  # so that the largest set's tastes do not rule
 
 class Sample(NamedTuple):
     case: Case
-    asked: Asked
-    judged: list
+    query: ParsedQuery
+    candidates: list
     right: np.ndarray
 
 
@@ -54,10 +54,10 @@ def projects(home):
     layouts = {"npm": ecosystems.npm_project, "cargo": ecosystems.cargo_project, "go": ecosystems.go_project}
     for name, lay_out in layouts.items() if Path(ecosystems.FOLDER).is_dir() else ():
         topics = ecosystems.QUESTIONS[name].values()
-        asked = [(q, topic["buffer"] + "\n", a) for topic in topics for q, a in topic["questions"].items()]
+        query = [(q, topic["buffer"] + "\n", a) for topic in topics for q, a in topic["questions"].items()]
         cases = [
             Case("ecosystems", n, q, b, list(map(ecosystems.api_of, a)))
-            for n, (q, b, a) in enumerate(asked[::2])
+            for n, (q, b, a) in enumerate(query[::2])
         ]
         shutil.rmtree(home / name, ignore_errors=True)
         (home / name).mkdir()
@@ -67,24 +67,26 @@ def projects(home):
 
 async def collect(home, model):
     os.environ |= isolated_variables(home)
-    docs, shelf, samples = InstalledDocs(Worker()), Shelf(cache_folder() / "installed"), []
+    docs, store, samples = InstalledDocs(Worker()), ShardStore(cache_folder() / "installed"), []
     for path, language, environment, cases in projects(home):
         settings, session = Settings(offline=True, python_environment=environment, model=model), Session()
         for case in cases:
             session.open("file", path, language, case.buffer)
             stack = session.stack("file", path, None, settings)
             await docs.index(stack, settings, everything=True, progress=silent)
-            shards = shelf.use(shelf.selection(stack).packages, list)
-            asked = read_question(rewrite(Question(text=case.question), stack, settings), stack, shards)
+            shards = store.use(store.selection(stack).packages, list)
+            query = parse_query(rewrite(Question(text=case.question), stack, settings), stack, shards)
             paths = [shard.path for shard in shards]
             similar = (
-                vectors.compare(without_language(asked.text), model, fingerprint(model), paths)
+                vectors.compare(without_language(query.text), model, fingerprint(model), paths)
                 if model
                 else {}
             )
-            judged = judge(asked, shards, similar)
+            candidates = score_candidates(query, shards, similar)
             samples.append(
-                Sample(case, asked, judged, np.array([is_right(case, c) for c, _ in judged], dtype=bool))
+                Sample(
+                    case, query, candidates, np.array([is_right(case, c) for c, _ in candidates], dtype=bool)
+                )
             )
             session.close("file")
     await docs.close()
@@ -92,7 +94,7 @@ async def collect(home, model):
 
 
 def is_right(case, candidate):
-    name = candidate.card.name
+    name = candidate.features.name
     return case.is_answered_by(ecosystems.api_of(name) if case.group == "ecosystems" else name)
 
 
@@ -100,7 +102,7 @@ def fit_ranking(samples, names):
     """Maximise the probability that a softmax over each question's candidates gives to its right answers."""
     samples = [sample for sample in samples if sample.right.any()]
     rows = np.array(
-        [[signals[name] for name in names] for s in samples for _, signals in s.judged], dtype=float
+        [[signals[name] for name in names] for s in samples for _, signals in s.candidates], dtype=float
     )
     spread = rows.std(axis=0) + 1e-6
     rows = (rows - rows.mean(axis=0)) / spread
@@ -125,9 +127,9 @@ def cross_validate(samples, names):
     ranks = {}
     for fold in range(FOLDS):
         fitted = weights.BY_HAND | fit_ranking([s for s in samples if s.case.number % FOLDS != fold], names)
-        for case, _, judged, _ in samples:
+        for case, _, candidates, _ in samples:
             if case.number % FOLDS == fold and case.answers:
-                right = [is_right(case, candidate) for candidate, _ in in_order(judged, fitted, 10)]
+                right = [is_right(case, candidate) for candidate, _ in in_order(candidates, fitted, 10)]
                 ranks.setdefault(case.group, []).append(right.index(True) + 1 if any(right) else np.inf)
     return {group: np.array(found) for group, found in ranks.items()}
 
@@ -139,8 +141,8 @@ def fit_strength(samples, ranking, names):
     """
     rows = [
         ([signals[name] for name in names], is_right(case, candidate), 0.1 if case.answers else 3)
-        for case, _, judged, _ in samples
-        for candidate, signals in in_order(judged, weights.BY_HAND | ranking, 3)
+        for case, _, candidates, _ in samples
+        for candidate, signals in in_order(candidates, weights.BY_HAND | ranking, 3)
     ]
     care = [1 if right else weight for _, right, weight in rows]
     regression = LogisticRegression(fit_intercept=False, C=3)
@@ -151,10 +153,10 @@ def fit_strength(samples, ranking, names):
 def report_strength(samples, ranking):
     """Of the first hit, with the tables as they are now."""
     firsts = {"right": [], "wrong": [], "off topic": []}
-    for case, asked, judged, _ in samples:
-        for candidate, signals in in_order(judged, ranking, 1):
+    for case, query, candidates, _ in samples:
+        for candidate, signals in in_order(candidates, ranking, 1):
             kind = "right" if is_right(case, candidate) else "wrong" if case.answers else "off topic"
-            firsts[kind].append(strength(asked, candidate, signals))
+            firsts[kind].append(strength(query, candidate, signals))
     for kind, found in firsts.items():
         figure(f"first hit {kind}: median strength", np.median(found))
         figure(f"first hit {kind}: share above 0.4", np.mean(np.array(found) > 0.4))

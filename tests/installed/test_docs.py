@@ -13,7 +13,7 @@ from lsp_search.context.stack import Package, Stack
 from lsp_search.installed import building, jobs
 from lsp_search.installed.docs import InstalledDocs
 from lsp_search.installed.entry import Entry
-from lsp_search.installed.store import selection, shelf
+from lsp_search.installed.store import selection, shard_store
 from lsp_search.installed.store.identity import shard_name
 from lsp_search.installed.store.shard import Shard
 from lsp_search.installed.store.writer import MAX_DOC_CHARACTERS, build
@@ -144,7 +144,7 @@ async def test_a_version_is_indexed_once_and_an_upgrade_is_noticed(window, stack
 
 
 async def test_an_edit_to_a_working_copy_is_noticed(window, stack, tmp_path, monkeypatch):
-    monkeypatch.setattr(shelf, "RECHECK_SECONDS", -1)
+    monkeypatch.setattr(shard_store, "RECHECK_SECONDS", -1)
     (tmp_path / "site/web-1.0.dist-info/direct_url.json").write_text("{}")
     docs = window()
     await index(docs, stack)
@@ -276,7 +276,7 @@ def test_eviction_takes_the_oldest_with_its_embeddings_and_what_a_kill_left(tmp_
         (tmp_path / name).write_bytes(bytes(100))
         os.utime(tmp_path / name, (age, age))
     (tmp_path / ".draft-busy").touch()
-    shelf.evict(tmp_path, keep=["kept_1.0-a.db"], budget=250)
+    shard_store.evict(tmp_path, keep=["kept_1.0-a.db"], budget=250)
     assert {path.name for path in tmp_path.iterdir()} == {"kept_1.0-a.db", "new_1.0-c.db", ".draft-busy"}
 
 
@@ -295,7 +295,7 @@ def test_a_large_node_modules_is_cut_to_what_the_project_asks_for():
 
 
 async def test_more_packages_than_open_files_are_all_searched(window, monkeypatch):
-    monkeypatch.setattr(shelf, "MAX_OPEN_FILES", 2)
+    monkeypatch.setattr(shard_store, "MAX_OPEN_FILES", 2)
     packages = [npm(f"p{n}", direct=True) for n in range(5)]
     (cache_folder() / "installed").mkdir(parents=True)
     for package in packages:

@@ -7,7 +7,7 @@ from lsp_search.context.stack import Package, Stack, StackItem, Subject
 from lsp_search.installed.entry import Entry
 from lsp_search.installed.names import parse_url, release_of, url_of
 from lsp_search.installed.search.ranking import find
-from lsp_search.installed.search.vectors import Similar
+from lsp_search.installed.search.vectors import Similarities
 from lsp_search.query.question import Rewrite, SafeQuery
 from tests.installed.support import shards_of
 
@@ -145,7 +145,7 @@ def test_strength_tells_an_answer_from_a_chance_match(shards):
 
 def test_the_model_finds_what_shares_no_word(shards):
     place = shards[0].named("tables.Table.dropna")[0]
-    similar = {shards[0].path: Similar(bytes(200 * (n == place) for n in range(place + 1)), [place])}
+    similar = {shards[0].path: Similarities(bytes(200 * (n == place) for n in range(place + 1)), [place])}
     assert search(shards, "purge gaps", similar=similar)[0].symbol == "tables.Table.dropna"
 
 

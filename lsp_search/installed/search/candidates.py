@@ -12,10 +12,10 @@ from pathlib import Path
 from lsp_search.common.words import whole_term
 from lsp_search.installed.names import is_built_in, short_name
 from lsp_search.installed.search import weights
-from lsp_search.installed.search.asked import Asked, Concept
-from lsp_search.installed.search.vectors import Similar
-from lsp_search.installed.store.layout import IN_NAME, LEVELS, Card
-from lsp_search.installed.store.shard import Damaged, Postings, Shard
+from lsp_search.installed.search.parsed_query import Concept, ParsedQuery
+from lsp_search.installed.search.vectors import Similarities
+from lsp_search.installed.store.layout import IN_NAME, LEVELS, EntryFeatures
+from lsp_search.installed.store.shard import DamagedShard, Shard, ShardPostings
 
 CANDIDATES = 140
 _NAMESAKES = 30
@@ -25,10 +25,10 @@ _IS_PROMINENT = bytes(code > LEVELS for code in range(256))
 
 
 @dataclass(slots=True)
-class Candidate:
+class EntryCandidate:
     shard: Shard
     id: int
-    card: Card
+    features: EntryFeatures
     codes: dict[str, int]  # where each of the question's terms stands in it
 
     @property
@@ -36,14 +36,14 @@ class Candidate:
         return self.shard.header.modules[self.shard.header.module_of[self.id]]
 
 
-class Matches:
+class TermMatches:
     """The postings of a question's terms in all shards."""
 
-    def __init__(self, asked: Asked, shards: Sequence[Shard]) -> None:
-        self._asked = asked
-        self._namesakes = {whole_term(short_name(name)) for name in (*asked.names, asked.subject) if name}
+    def __init__(self, query: ParsedQuery, shards: Sequence[Shard]) -> None:
+        self._query = query
+        self._namesakes = {whole_term(short_name(name)) for name in (*query.names, query.subject) if name}
         wanted = (
-            self._namesakes | asked.outside | {term for concept in asked.concepts for term in concept.terms}
+            self._namesakes | query.outside | {term for concept in query.concepts for term in concept.terms}
         )
         self._postings = {shard: shard.postings(wanted) for shard in shards}
         self._size = sum(len(shard.header.priors) for shard in shards)
@@ -52,20 +52,20 @@ class Matches:
             for term, postings in found.items():
                 self._counts[term] += len(postings.codes)
         self.rarity = {term: self._rarity(count) for term, count in self._counts.items()}
-        self.concepts = [concept for concept in map(self._usable, asked.concepts) if concept.terms]
+        self.concepts = [concept for concept in map(self._usable, query.concepts) if concept.terms]
 
     def shares(self, concept: Concept) -> dict[str, float]:
         """What each term of a concept is worth. A rare synonym is worth no more than the word asked."""
         most = self.rarity[next(iter(concept.terms))]
         return {t: concept.weight * share * min(self.rarity[t], most) for t, share in concept.terms.items()}
 
-    def best(self, similar: Mapping[Path, Similar]) -> list[Candidate]:
+    def best(self, similar: Mapping[Path, Similarities]) -> list[EntryCandidate]:
         """The most promising entries by words and by meaning, and those with a name that was asked for."""
         worth: dict[str, float] = {}
         for concept in self.concepts:
             for term, share in self.shares(concept).items():
                 worth[term] = max(worth.get(term, 0), share)
-        chosen = {shard: set(self._called_as_asked(shard)) for shard in self._postings}
+        chosen = {shard: set(self._namesakes_in(shard)) for shard in self._postings}
         by_words = ((shard, self._by_words(shard, worth)) for shard in chosen)
         by_meaning = ((shard, _by_meaning(similar[shard.path])) for shard in chosen if shard.path in similar)
         for shard, number in self._top(by_words, CANDIDATES) + self._top(by_meaning, CANDIDATES // 2):
@@ -101,7 +101,7 @@ class Matches:
             shards.append(shard)
             priors, module_of = shard.header.priors, shard.header.module_of
             if max(scores, default=-1) >= len(priors):
-                raise Damaged(shard.path)
+                raise DamagedShard(shard.path)
             bonus = [self._bonus(shard, module) for module in shard.header.modules] if scores else []
             floor = best[-1][0] if len(best) == count else 0
             best += [
@@ -114,34 +114,37 @@ class Matches:
 
     def _bonus(self, shard: Shard, module: str) -> float:
         return (
-            weights.NEAR_POINTS * self._asked.nearness_of(shard, module)
-            + weights.NAMED_POINTS * self._asked.names_library(shard, module)
+            weights.NEAR_POINTS * self._query.proximity_of(shard, module)
+            + weights.NAMED_POINTS * self._query.names_library(shard, module)
             + weights.STANDARD_POINTS * shard.package.standard
             + weights.BUILT_IN_POINTS * is_built_in(module)
         )
 
-    def _called_as_asked(self, shard: Shard) -> Iterator[int]:
+    def _namesakes_in(self, shard: Shard) -> Iterator[int]:
         priors = shard.header.priors
         for term in self._namesakes.intersection(self._postings[shard]):
             ids, codes = self._postings[shard][term]
             named = [n for n, code in zip(ids, codes, strict=True) if code & IN_NAME and n < len(priors)]
             yield from heapq.nlargest(_NAMESAKES, named, key=priors.__getitem__)
 
-    def _load(self, shard: Shard, ids: set[int]) -> list[Candidate]:
+    def _load(self, shard: Shard, ids: set[int]) -> list[EntryCandidate]:
         found = self._postings[shard]
-        cards = shard.cards([number for number in ids if number < len(shard.header.priors)])
-        return [Candidate(shard, number, card, _codes(found, number)) for number, card in cards.items()]
+        features_by_id = shard.features_by_id([number for number in ids if number < len(shard.header.priors)])
+        return [
+            EntryCandidate(shard, number, features, _codes(found, number))
+            for number, features in features_by_id.items()
+        ]
 
     def _rarity(self, count: int) -> float:
         # The floor keeps scores comparable between a small project and a large one.
         return float(math.log(1 + max(self._size, 5000) / (count + 10)) ** 1.5) / 2
 
 
-def _by_meaning(similar: Similar) -> dict[int, float]:
+def _by_meaning(similar: Similarities) -> dict[int, float]:
     return {number: weights.SIMILARITY_POINTS * similar.to(number) for number in similar.nearest}
 
 
-def _codes(found: dict[str, Postings], number: int) -> dict[str, int]:
+def _codes(found: dict[str, ShardPostings], number: int) -> dict[str, int]:
     codes = {}
     for term, (ids, their_codes) in found.items():
         if ids[place := bisect_right(ids, number) - 1] == number:

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import lru_cache
 
 from lsp_search.installed.names import short_name
-from lsp_search.installed.store.layout import Card
+from lsp_search.installed.store.layout import EntryFeatures
 from lsp_search.installed.store.shard import Shard
 
 MAX_VOTERS = 60
@@ -18,8 +18,8 @@ def tally(shards: frozenset[Shard]) -> Counter[str]:
     return votes
 
 
-def users(card: Card, votes: Counter[str]) -> float:
-    by_import = max(votes.get(name, 0) for name in (card.name, *card.aliases))
-    if card.kind == "method":
-        return by_import + card.share * votes.get(f".{short_name(card.name)}", 0)
-    return by_import + bool(card.uses)
+def users(features: EntryFeatures, votes: Counter[str]) -> float:
+    by_import = max(votes.get(name, 0) for name in (features.name, *features.aliases))
+    if features.kind == "method":
+        return by_import + features.share * votes.get(f".{short_name(features.name)}", 0)
+    return by_import + bool(features.uses)

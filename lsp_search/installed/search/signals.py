@@ -8,27 +8,31 @@ from pathlib import Path
 
 from lsp_search.common.words import shared_length, terms, whole_term, word_terms
 from lsp_search.installed.names import is_built_in, short_name
-from lsp_search.installed.search.asked import Asked
-from lsp_search.installed.search.candidates import Candidate, Matches
+from lsp_search.installed.search.candidates import EntryCandidate, TermMatches
+from lsp_search.installed.search.parsed_query import ParsedQuery
 from lsp_search.installed.search.popularity import users
-from lsp_search.installed.search.vectors import Similar
-from lsp_search.installed.store.layout import IN_NAME, IN_OWNER, LEVELS, SUMMARY_SHIFT, Card
+from lsp_search.installed.search.vectors import Similarities
+from lsp_search.installed.store.layout import IN_NAME, IN_OWNER, LEVELS, SUMMARY_SHIFT, EntryFeatures
 
 _SUMMARY = [(code >> SUMMARY_SHIFT & LEVELS) / LEVELS for code in range(256)]
 _BODY = [0 if code & IN_OWNER else (code & LEVELS) / LEVELS for code in range(256)]
 _BEST = [1 if code & (IN_NAME | IN_OWNER) else max(_SUMMARY[code], _BODY[code]) for code in range(256)]
 
 
-class Signals:
+class EntrySignals:
     def __init__(
-        self, asked: Asked, matches: Matches, votes: Counter[str], similar: Mapping[Path, Similar]
+        self,
+        query: ParsedQuery,
+        matches: TermMatches,
+        votes: Counter[str],
+        similar: Mapping[Path, Similarities],
     ) -> None:
         self._similar = similar
-        self._asked = asked
+        self._query = query
         self._votes = votes
         self._places: dict[str, list[tuple[int, float]]] = {}  # each term's concepts, with its worth there
         self._joined: dict[str, float] = {}
-        self._said: dict[str, float] = dict.fromkeys(asked.terms, 1)
+        self._said: dict[str, float] = dict.fromkeys(query.terms, 1)
         self._mass = 0.0
         for place, concept in enumerate(matches.concepts):
             worth = matches.shares(concept)
@@ -44,11 +48,11 @@ class Signals:
         self._concepts = sum(not concept.is_joined for concept in matches.concepts)
         self._openings = [(term[:3], term) for term in self._said if len(term) > 2]
 
-    def of(self, candidate: Candidate) -> dict[str, float]:
-        card, asked, module, shard = candidate.card, self._asked, candidate.module, candidate.shard
-        summary = terms(card.summary)
-        is_section = card.kind == "section"
-        owner, _, short = card.name.rpartition(" › " if is_section else ".")
+    def of(self, candidate: EntryCandidate) -> dict[str, float]:
+        features, query, module, shard = candidate.features, self._query, candidate.module, candidate.shard
+        summary = terms(features.summary)
+        is_section = features.kind == "section"
+        owner, _, short = features.name.rpartition(" › " if is_section else ".")
         signals = self._fields(candidate.codes) | {
             "one": 1,
             "spelled": self._spelled(short)
@@ -57,31 +61,33 @@ class Signals:
             "unsaid": min(3, sum(term not in self._said for term in word_terms(short)[1:])),
             "owner": self._spelled(short_name(owner)),
             "focus": sum(self._said.get(term, 0) for term in summary) / (len(summary) + 2),
-            "users": math.log1p(users(card, self._votes)),
+            "users": math.log1p(users(features, self._votes)),
             "owner_users": math.log1p(self._votes.get(owner, 0)),
-            "uses": math.log1p(card.uses),
-            "share": math.log(card.share),
-            "mentions": math.log1p(card.mentions),
-            "length": math.log1p(card.length / 50),
-            "internal": card.internal,
-            "deprecated": card.deprecated,
-            "module": card.kind == "module",
-            "class": card.kind in ("class", "type"),
-            "attribute": card.kind == "attribute" and not (owner == module and card.summary),
+            "uses": math.log1p(features.uses),
+            "share": math.log(features.share),
+            "mentions": math.log1p(features.mentions),
+            "length": math.log1p(features.length / 50),
+            "internal": features.internal,
+            "deprecated": features.deprecated,
+            "module": features.kind == "module",
+            "class": features.kind in ("class", "type"),
+            "attribute": features.kind == "attribute" and not (owner == module and features.summary),
             "section": is_section,
-            "near": asked.nearness_of(shard, module),
-            "submodule": card.name.startswith(asked.submodules),
-            "named": asked.names_library(shard, module),
+            "near": query.proximity_of(shard, module),
+            "submodule": features.name.startswith(query.submodules),
+            "named": query.names_library(shard, module),
             "standard": shard.package.standard,
             "built_in": is_built_in(module),
         }
         signals["heading"] = signals["spelled"] ** 2 if is_section else 0
-        spelling = max(map(partial(_spells, card), asked.names)) if asked.names and not is_section else 0
-        signals["is_asked"], signals["is_spelled"] = (spelling, 0) if asked.is_name else (0, spelling)
-        signals["is_spelled"] += 1.5 * (not asked.is_name and card.name in asked.names and "." in card.name)
-        is_subject = asked.subject and short == short_name(asked.subject) and signals["near"] > 0.2
+        spelling = max(map(partial(_spells, features), query.names)) if query.names and not is_section else 0
+        signals["is_asked"], signals["is_spelled"] = (spelling, 0) if query.is_name else (0, spelling)
+        signals["is_spelled"] += 1.5 * (
+            not query.is_name and features.name in query.names and "." in features.name
+        )
+        is_subject = query.subject and short == short_name(query.subject) and signals["near"] > 0.2
         signals["subject"] = (
-            signals["mentioned"] * _spells(card, asked.subject) if asked.subject and is_subject else 0
+            signals["mentioned"] * _spells(features, query.subject) if query.subject and is_subject else 0
         )
         if self._similar:
             known = self._similar.get(shard.path)
@@ -127,10 +133,10 @@ class Signals:
         return len(covered) / (len(letters) or 1)
 
 
-def _spells(card: Card, written: str) -> float:
+def _spells(features: EntryFeatures, written: str) -> float:
     """1 if this is the end of one of the entry's names, and less if only the last parts agree."""
     best = 0.0
-    for name in (card.name, *card.aliases):
+    for name in (features.name, *features.aliases):
         if f".{name}".replace("/", ".").endswith(f".{written}".replace("/", ".")):
             return 1
         if short_name(name).lower() == short_name(written).lower():

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lsp_search.common.folders import write_atomically
 from lsp_search.installed.names import BUILTINS
-from lsp_search.installed.store.layout import Card
+from lsp_search.installed.store.layout import EntryFeatures
 from lsp_search.installed.store.shard import Shard
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ _MAX_TOKENS = 40
 _CHUNK = 2000
 
 
-class Similar(NamedTuple):
+class Similarities(NamedTuple):
     """How close the question is to the entries of one shard."""
 
     scores: bytes  # the cosine of each entry, from 0 to 255
@@ -38,12 +38,12 @@ def embedded(fingerprint: str, shards: list[Shard]) -> list[Path]:
     return [shard.path for shard in shards if os.access(vectors_path(shard.path, fingerprint), os.F_OK)]
 
 
-def describe(card: Card) -> str:
+def describe(features: EntryFeatures) -> str:
     """What is embedded for an entry. Its time is proportional to its length."""
-    if card.kind == "section":
-        return f"{card.name}: {card.summary}"
-    package, *path = card.name.removeprefix(f"{BUILTINS}.").rpartition("/")[2].split(".")
-    return f"{' '.join([package, *path[-2:]]).replace('_', ' ')}: {card.summary}"
+    if features.kind == "section":
+        return f"{features.name}: {features.summary}"
+    package, *path = features.name.removeprefix(f"{BUILTINS}.").rpartition("/")[2].split(".")
+    return f"{' '.join([package, *path[-2:]]).replace('_', ' ')}: {features.summary}"
 
 
 def embed_shard(path: Path, model: str, fingerprint: str) -> None:
@@ -54,9 +54,11 @@ def embed_shard(path: Path, model: str, fingerprint: str) -> None:
     with contextlib.closing(Shard(path)) as shard:
         size = len(shard.header.priors)
         chunks = (range(start, min(size, start + _CHUNK)) for start in range(0, size, _CHUNK))
-        cards = {n: card for chunk in chunks for n, card in shard.cards(chunk).items()}
-    ids = [number for number, card in cards.items() if card.summary or not card.internal]
-    texts = [describe(cards[number]) for number in ids]
+        features_by_id = {
+            n: features for chunk in chunks for n, features in shard.features_by_id(chunk).items()
+        }
+    ids = [number for number, features in features_by_id.items() if features.summary or not features.internal]
+    texts = [describe(features_by_id[number]) for number in ids]
     vectors, scales = [], []
     for start in range(0, len(ids) or 1, _CHUNK):  # a byte for each number, and a scale for each row
         rows = embed(model, texts[start : start + _CHUNK], _MAX_TOKENS)
@@ -67,13 +69,13 @@ def embed_shard(path: Path, model: str, fingerprint: str) -> None:
     write_atomically(vectors_path(path, fingerprint), file.getvalue())
 
 
-def compare(question: str, model: str, fingerprint: str, shards: list[Path]) -> dict[Path, Similar]:
+def compare(question: str, model: str, fingerprint: str, shards: list[Path]) -> dict[Path, Similarities]:
     """A damaged file is deleted, and its shard is left out."""
     import numpy as np
 
     from lsp_search.semantic.embedding import embed
 
-    asked = embed(model, [question])[0] * 255
+    query = embed(model, [question])[0] * 255
     found = {}
     for shard in shards:
         path = vectors_path(shard, fingerprint)
@@ -86,8 +88,8 @@ def compare(question: str, model: str, fingerprint: str, shards: list[Path]) -> 
         scores = np.zeros(int(ids.max(initial=0)) + 1, dtype=np.uint8)
         for start in range(0, len(ids), _CHUNK):  # in pieces, since the product makes a copy in floats
             piece = slice(start, start + _CHUNK)
-            scores[ids[piece]] = (vectors[piece] @ asked * scales[piece]).clip(0, 255)
-        found[shard] = Similar(
+            scores[ids[piece]] = (vectors[piece] @ query * scales[piece]).clip(0, 255)
+        found[shard] = Similarities(
             scores.tobytes(), np.argsort(scores, kind="stable")[::-1][: min(NEAREST, len(ids))].tolist()
         )
     return found

@@ -10,7 +10,7 @@ SCHEMA = """
 CREATE TABLE header (value BLOB);
 CREATE TABLE borrowed (value BLOB);
 CREATE TABLE entries (id INTEGER PRIMARY KEY, value BLOB);
-CREATE TABLE cards (id INTEGER PRIMARY KEY, value BLOB);
+CREATE TABLE features (id INTEGER PRIMARY KEY, value BLOB);
 CREATE TABLE names (parent TEXT, name TEXT, id INTEGER, PRIMARY KEY (parent, name, id)) WITHOUT ROWID;
 CREATE TABLE postings (term TEXT PRIMARY KEY, ids BLOB, codes BLOB);
 """
@@ -25,16 +25,16 @@ LEVELS = 7
 ERROR_MARK = "!"
 
 
-class Header(Struct, kw_only=True):
+class ShardHeader(Struct, kw_only=True):
     package: Package
     size: int  # entries; their ids count from 0, and error messages come last
     modules: list[str]  # the names that it is imported by
     module_of: list[int]  # for each entry but the errors, a place in `modules`
-    foundations: list[str]  # the modules of other packages that its entries inherit from or pass on
+    base_modules: list[str]  # the modules of other packages that its entries inherit from or pass on
     priors: bytes  # for the same entries: how likely each is to be wanted, whatever the question
 
 
-class Card(Struct, array_like=True, gc=False):
+class EntryFeatures(Struct, array_like=True, gc=False):
     """What ranking needs to know of an entry."""
 
     name: str

@@ -10,49 +10,49 @@ import msgspec
 
 from lsp_search.context.stack import Package
 from lsp_search.installed.entry import Entry
-from lsp_search.installed.store.layout import Card, Header
+from lsp_search.installed.store.layout import EntryFeatures, ShardHeader
 
 T = TypeVar("T")
 _CACHE_KIB = 16  # for each of some hundred files, whose pages the system caches anyway
 
 
-class Postings(NamedTuple):
+class ShardPostings(NamedTuple):
     ids: Sequence[int]  # ascending
     codes: bytes
 
 
-class Damaged(Exception):
+class DamagedShard(Exception):
     def __init__(self, path: Path) -> None:
         super().__init__(path)
         self.path = path
 
 
 class Shard:
-    """Every method may raise Damaged."""
+    """Every method may raise DamagedShard."""
 
     def __init__(self, path: Path, package: Package | None = None, *, stays_open: bool = True) -> None:
         """`package` is this project's copy, which may be elsewhere than the one that was indexed."""
         self.path = path
         self.stays_open = stays_open  # else the file is opened for each read
         self._db: sqlite3.Connection | None = None
-        self.header = self._one(Header, "SELECT value FROM header")
+        self.header = self._one(ShardHeader, "SELECT value FROM header")
         self.package = package or self.header.package
         if len(self.header.priors) != len(self.header.module_of) or any(
             place >= len(self.header.modules) for place in set(self.header.module_of)
         ):
-            raise Damaged(path)
+            raise DamagedShard(path)
 
-    def postings(self, terms: Collection[str]) -> dict[str, Postings]:
+    def postings(self, terms: Collection[str]) -> dict[str, ShardPostings]:
         found = {}
         for term, ids, codes in self._rows_among("SELECT term, ids, codes FROM postings WHERE term", terms):
             if not (isinstance(ids, bytes) and isinstance(codes, bytes) and len(ids) == 4 * len(codes) > 0):
-                raise Damaged(self.path)
-            found[term] = Postings(array("I", ids), codes)
+                raise DamagedShard(self.path)
+            found[term] = ShardPostings(array("I", ids), codes)
         return found
 
-    def cards(self, ids: Collection[int]) -> dict[int, Card]:
-        rows = self._rows_among("SELECT id, value FROM cards WHERE id", ids)
-        return {number: self._decode(Card, value) for number, value in rows}
+    def features_by_id(self, ids: Collection[int]) -> dict[int, EntryFeatures]:
+        rows = self._rows_among("SELECT id, value FROM features WHERE id", ids)
+        return {number: self._decode(EntryFeatures, value) for number, value in rows}
 
     def borrowed(self) -> list[str]:
         """What this package uses of others."""
@@ -86,7 +86,7 @@ class Shard:
         try:
             return msgspec.msgpack.decode(value, type=shape)
         except (msgspec.DecodeError, UnicodeDecodeError, TypeError) as error:
-            raise Damaged(self.path) from error
+            raise DamagedShard(self.path) from error
 
     def _rows_among(self, query: str, values: Collection[object]) -> list[Any]:
         padded = [*values, *[None] * (-len(values) % 32)]  # so that the prepared statement is used again
@@ -100,7 +100,7 @@ class Shard:
                 self._db.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
             return self._db.execute(query, values).fetchall()
         except (sqlite3.Error, UnicodeDecodeError) as error:
-            raise Damaged(self.path) from error
+            raise DamagedShard(self.path) from error
         finally:
             if not self.stays_open:
                 self.close()

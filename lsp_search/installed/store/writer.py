@@ -26,7 +26,7 @@ from lsp_search.installed.lookup import Found
 from lsp_search.installed.names import module_of, short_name, top_module
 from lsp_search.installed.search.weights import prior
 from lsp_search.installed.store import layout
-from lsp_search.installed.store.layout import Card, Header
+from lsp_search.installed.store.layout import EntryFeatures, ShardHeader
 from lsp_search.markup.summary import summary
 
 MAX_DOC_CHARACTERS = 100_000
@@ -45,31 +45,31 @@ def build(package: Package, found: Iterable[Entry]) -> bytes:
         entry.doc = entry.doc[:MAX_DOC_CHARACTERS]
     borrowed = sorted({name for entry in entries for name in entry.borrows})
     documented = [entry for entry in entries if entry.kind != "error"]
-    cards = _cards(package, documented)
+    features_by_id = _features(package, documented)
     postings: defaultdict[str, array[int]] = defaultdict(lambda: array("I"))  # id and code in one number
     for number, entry in enumerate(entries):
-        codes = _error_codes(entry) if entry.kind == "error" else _codes(entry, cards[number])
+        codes = _error_codes(entry) if entry.kind == "error" else _codes(entry, features_by_id[number])
         for term, code in codes.items():
             postings[term].append(number << 8 | code)
 
     owners = [module_of(entry, package) for entry in documented]
     places = {module: place for place, module in enumerate(dict.fromkeys(owners))}
-    header = Header(
+    header = ShardHeader(
         package=package,
         size=len(entries),
         modules=list(places),
         module_of=[places[module] for module in owners],
-        foundations=sorted(
+        base_modules=sorted(
             {top_module(base) for entry in documented for base in entry.bases} - places.keys()
         ),
-        priors=bytes(map(prior, cards)),
+        priors=bytes(map(prior, features_by_id)),
     )
     encode = msgspec.msgpack.Encoder().encode
     with closing(sqlite3.connect(":memory:")) as db:
         db.executescript(layout.SCHEMA)
         db.execute("INSERT INTO header VALUES (?)", (encode(header),))
         db.execute("INSERT INTO borrowed VALUES (?)", (encode(borrowed),))
-        db.executemany("INSERT INTO cards VALUES (?, ?)", enumerate(map(encode, cards)))
+        db.executemany("INSERT INTO features VALUES (?, ?)", enumerate(map(encode, features_by_id)))
         db.executemany("INSERT INTO entries VALUES (?, ?)", enumerate(map(encode, entries)))
         db.executemany("INSERT INTO names VALUES (?, ?, ?)", sorted(_name_rows(entries)))
         db.executemany(
@@ -91,7 +91,7 @@ def _name_rows(entries: list[Entry]) -> set[tuple[str, str, int]]:
     }
 
 
-def _cards(package: Package, entries: list[Entry]) -> list[Card]:
+def _features(package: Package, entries: list[Entry]) -> list[EntryFeatures]:
     mentions: Counter[str] = Counter()
     for entry in entries:
         mentions.update(set(_MENTION.findall(entry.doc)) - {short_name(entry.name)})
@@ -104,7 +104,7 @@ def _cards(package: Package, entries: list[Entry]) -> list[Card]:
     for entry, claim in zip(entries, claims, strict=True):
         rivals[short_name(entry.name)] += claim
     return [
-        Card(
+        EntryFeatures(
             name=entry.name,
             kind=entry.kind,
             aliases=entry.aliases,
@@ -120,16 +120,16 @@ def _cards(package: Package, entries: list[Entry]) -> list[Card]:
     ]
 
 
-def _codes(entry: Entry, card: Card) -> dict[str, int]:
+def _codes(entry: Entry, features: EntryFeatures) -> dict[str, int]:
     codes = _levels(terms(f"{entry.signature} {entry.doc}"), *_BODY_NORM)
-    for term, level in _levels(terms(card.summary), *_SUMMARY_NORM).items():
+    for term, level in _levels(terms(features.summary), *_SUMMARY_NORM).items():
         codes[term] = codes.get(term, 0) | level << layout.SUMMARY_SHIFT
     if entry.kind == "section":
         named, owner = set(terms(entry.name)), set()
     else:
         shorts = {short_name(name) for name in (entry.name, *entry.aliases)}
         named = {*map(whole_term, shorts), *chain.from_iterable(map(terms, shorts))}
-        named.update(_abbreviated(short_name(entry.name), card.summary))
+        named.update(_abbreviated(short_name(entry.name), features.summary))
         owner = set(terms(entry.name.rpartition(".")[0]))
     for flag, flagged in ((layout.IN_NAME, named), (layout.IN_OWNER, owner)):
         for term in flagged:

@@ -21,13 +21,13 @@ _NOT_PROSE = re.compile(r"\s*(?:>>>|```|\.\. |[<|])")
 _HEADING = re.compile(r"^.*\n[-=~]{3,}$", re.MULTILINE)
 
 
-class Ranked(NamedTuple):
+class RankedEntry(NamedTuple):
     package: Package
     entry: Entry
     strength: float
 
 
-def to_hit(ranked: Ranked, wanted: Collection[str]) -> Hit:
+def to_hit(ranked: RankedEntry, wanted: Collection[str]) -> Hit:
     """`wanted` are the terms that the snippet should show."""
     package, entry, strength = ranked
     place = f"{PurePath(entry.path).name}:{entry.line + 1}"

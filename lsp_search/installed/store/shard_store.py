@@ -12,8 +12,8 @@ from typing import TypeVar
 from lsp_search.context.stack import Package, Stack
 from lsp_search.installed.names import Release, release_of
 from lsp_search.installed.store.identity import release_prefix, shard_name
-from lsp_search.installed.store.selection import Selection, select
-from lsp_search.installed.store.shard import Damaged, Shard
+from lsp_search.installed.store.selection import PackageSelection, select
+from lsp_search.installed.store.shard import DamagedShard, Shard
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -23,10 +23,10 @@ MAX_OPEN_FILES = 96  # macOS allows a process 256
 MAX_REMEMBERED = 2000
 RECHECK_SECONDS = 10  # how long a working copy is taken to be unchanged
 _DRAFT_SECONDS = 3600
-_FOUNDATION_LEVELS = 3
+_BASE_LEVELS = 3
 
 
-class Shelf:
+class ShardStore:
     """Safe to use from several threads."""
 
     def __init__(self, folder: Path) -> None:
@@ -35,7 +35,7 @@ class Shelf:
         self._lock = threading.RLock()
         self._names: dict[Package, tuple[str, float]] = {}
         self._shards: dict[tuple[str, str | None], Shard] = {}
-        self._settled: tuple[object, Selection] | None = None  # the last one that could grow no more
+        self._settled: tuple[object, PackageSelection] | None = None  # the last one that could grow no more
 
     def name_of(self, package: Package) -> str:
         name, checked = self._names.get(package, ("", 0.0))
@@ -46,19 +46,19 @@ class Shelf:
             self._names[package] = name, time.monotonic()
         return name
 
-    def selection(self, stack: Stack) -> Selection:
+    def selection(self, stack: Stack) -> PackageSelection:
         """It grows as packages are indexed and show what they are built on."""
         basis = stack.language, stack.items, stack.packages
         if (settled := self._settled) and settled[0] == basis:
             return settled[1]
-        selection, foundations = select(stack), set[str]()
+        selection, base_modules = select(stack), set[str]()
         is_final = not self.missing(selection.first)
-        for _ in range(_FOUNDATION_LEVELS):
-            found = self.use(selection.first, _foundations)
-            if found <= foundations:
+        for _ in range(_BASE_LEVELS):
+            found = self.use(selection.first, _base_modules)
+            if found <= base_modules:
                 break
-            foundations |= found
-            selection = select(stack, foundations)
+            base_modules |= found
+            selection = select(stack, base_modules)
             is_final = is_final and not self.missing(selection.first)
         if is_final:
             self._settled = basis, selection
@@ -79,7 +79,7 @@ class Shelf:
                     shards = [shard for pair in wanted.items() if (shard := self._open(*pair))]
                     self._share_files(shards)
                     return job(shards)
-                except Damaged as damage:
+                except DamagedShard as damage:
                     self._discard(damage.path)
                     del wanted[damage.path.name]
 
@@ -90,7 +90,7 @@ class Shelf:
                 try:
                     with contextlib.closing(Shard(path)) as shard:
                         return job([shard])
-                except Damaged:
+                except DamagedShard:
                     self._discard(path)
         return None
 
@@ -133,9 +133,9 @@ class Shelf:
             self.unusable.add(path)
 
 
-def _foundations(shards: list[Shard]) -> set[str]:
+def _base_modules(shards: list[Shard]) -> set[str]:
     own = {module for shard in shards for module in shard.header.modules}
-    return {module for shard in shards for module in shard.header.foundations} - own
+    return {module for shard in shards for module in shard.header.base_modules} - own
 
 
 def _absent(packages: Sequence[Package], shards: list[Shard]) -> list[Package]:

@@ -15,7 +15,7 @@ Work = Callable[[Worker], Awaitable[None]]
 
 
 @dataclass
-class _Job:
+class _QueuedJob:
     work: Work
     place: tuple[int, int]
     done: asyncio.Future[None]
@@ -23,9 +23,9 @@ class _Job:
     is_started: bool = False
 
 
-class Indexer:
+class JobQueue:
     def __init__(self) -> None:
-        self._jobs: dict[Hashable, _Job] = {}
+        self._jobs: dict[Hashable, _QueuedJob] = {}
         self._order = itertools.count()
         self._tasks = Tasks()
         self._busy = 0
@@ -34,7 +34,9 @@ class Indexer:
     def submit(self, key: Hashable, work: Work, urgency: int, *, alone: bool = False) -> asyncio.Future[None]:
         """Jobs with one key are one job. Lower `urgency` goes first. Jobs marked `alone` never overlap."""
         place = urgency, next(self._order)
-        job = self._jobs.setdefault(key, _Job(work, place, asyncio.get_running_loop().create_future(), alone))
+        job = self._jobs.setdefault(
+            key, _QueuedJob(work, place, asyncio.get_running_loop().create_future(), alone)
+        )
         job.place = min(job.place, place)
         if self._busy < min(MAX_WORKERS, os.cpu_count() or 1) and self._next():
             self._busy += 1

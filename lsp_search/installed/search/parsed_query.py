@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from lsp_search.common.thesaurus import synonyms
 from lsp_search.common.words import IDENTIFIER, split_words, terms, whole_term, word_terms
 from lsp_search.context.stack import Stack
-from lsp_search.installed.names import top_module
-from lsp_search.installed.search.thesaurus import synonyms
-from lsp_search.installed.store.selection import described_by, is_standard
+from lsp_search.installed.names import described_by, is_standard, top_module
 from lsp_search.installed.store.shard import Shard
 from lsp_search.known.technologies import mentioned
 from lsp_search.query.question import Rewrite
@@ -22,7 +21,7 @@ _LIBRARY_SHARE = 0.25
 _SETTING_SHARE = 0.8
 _DEVELOPMENT, _DIRECT, _DIRECT_WITHOUT_IMPORTS = 0.1, 0.3, 0.8
 _UNDER_CURSOR = 1.5
-_FOUNDATION_SHARE = 0.8
+_BASE_SHARE = 0.8
 _FILLER = frozenset(
     IDENTIFIER.findall(
         """python python3 pythonic javascript typescript js ts rust golang way ways best better simple
@@ -49,14 +48,14 @@ class Concept:
 
 
 @dataclass(slots=True)
-class Asked:
+class ParsedQuery:
     text: str
     terms: list[str]
     concepts: list[Concept]
     names: list[str]  # spelled as code, or the whole of a one-word question
     libraries: set[str]  # the modules that it names
     submodules: tuple[str, ...]  # how the names of imported submodules begin
-    nearness: dict[str, float]  # of modules and packages: 1 for those that the file uses
+    import_proximity: dict[str, float]  # of modules and packages: 1 for those that the file uses
     outside: set[str]
     subject: str | None  # the name under the cursor
     is_error: bool
@@ -71,17 +70,19 @@ class Asked:
         is_short = len([c for c in telling if next(iter(c.terms)) not in terms(self.subject or "")]) == 1
         return {t for c in telling for t, share in c.terms.items() if share == 1 or is_short}
 
-    def nearness_of(self, shard: Shard, module: str) -> float:
-        own = self.nearness.get(module, 0)
+    def proximity_of(self, shard: Shard, module: str) -> float:
+        own = self.import_proximity.get(module, 0)
         return (
-            own if is_standard(shard.package) else max(own, self.nearness.get(described_by(shard.package), 0))
+            own
+            if is_standard(shard.package)
+            else max(own, self.import_proximity.get(described_by(shard.package), 0))
         )
 
     def names_library(self, shard: Shard, module: str) -> bool:
         return not shard.package.standard and not self.libraries.isdisjoint((module.lower(), _spoken(shard)))
 
 
-def read_question(rewrite: Rewrite, stack: Stack, shards: Sequence[Shard]) -> Asked:
+def parse_query(rewrite: Rewrite, stack: Stack, shards: Sequence[Shard]) -> ParsedQuery:
     text = rewrite.local[:MAX_CHARACTERS]
     # An exception's class says little next to its message.
     telling = _EXCEPTION.sub("", text)
@@ -94,14 +95,14 @@ def read_question(rewrite: Rewrite, stack: Stack, shards: Sequence[Shard]) -> As
     }
     spelled = [name.replace("::", ".") for name in _DOTTED.findall(telling)[:MAX_WORDS]]
     libraries = known.intersection(word.lower() for word in (*words, *spelled))
-    return Asked(
+    return ParsedQuery(
         text=text,
         terms=terms(" ".join(words)),
         concepts=_concepts(words, libraries),
         names=[name for name in spelled if len(spelled) == 1 or _looks_like_code(name)],
         libraries=libraries,
         submodules=tuple(f"{name}." for name in stack.imports if "." in name),
-        nearness=_nearness(stack, shards),
+        import_proximity=_import_proximity(stack, shards),
         outside=_outside(text, stack, known),
         subject=None if rewrite.own_subject else _subject(stack),
         is_error=rewrite.sent.is_error or telling != text,
@@ -140,31 +141,31 @@ def _subject(stack: Stack) -> str | None:
     return stack.cursor_name
 
 
-def _nearness(stack: Stack, shards: Sequence[Shard]) -> dict[str, float]:
+def _import_proximity(stack: Stack, shards: Sequence[Shard]) -> dict[str, float]:
     # With no imports to go by, the manifest is the best evidence of what the user works with.
     direct = _DIRECT if stack.imports else _DIRECT_WITHOUT_IMPORTS
-    nearness = {
+    import_proximity = {
         described_by(p): _DEVELOPMENT if p.development else direct for p in stack.packages if p.direct
     }
     for item in stack.items:
         if item.kind == "library":
             for name in {item.name, described_by(item.package) if item.package else item.name}:
-                nearness[name] = max(nearness.get(name, 0), min(1, item.weight / 0.8))
+                import_proximity[name] = max(import_proximity.get(name, 0), min(1, item.weight / 0.8))
     for module in stack.imports:
         module = module.removeprefix("node:").replace("::", ".")
-        nearness[module] = nearness[top_module(module)] = 1
+        import_proximity[module] = import_proximity[top_module(module)] = 1
     if subject := stack.subject:
         package = subject.item.package
-        nearness[described_by(package) if package and not is_standard(package) else subject.item.name] = (
-            _UNDER_CURSOR
-        )
+        import_proximity[
+            described_by(package) if package and not is_standard(package) else subject.item.name
+        ] = _UNDER_CURSOR
     standard = {module for shard in shards if is_standard(shard.package) for module in shard.header.modules}
-    for shard in shards:  # the most urgent come first, so nearness is handed down several levels
-        passed = _FOUNDATION_SHARE * nearness.get(described_by(shard.package), 0)
-        for module in shard.header.foundations if passed and not is_standard(shard.package) else ():
+    for shard in shards:  # the most urgent come first, so proximity is handed down several levels
+        passed = _BASE_SHARE * import_proximity.get(described_by(shard.package), 0)
+        for module in shard.header.base_modules if passed and not is_standard(shard.package) else ():
             if module not in standard:
-                nearness[module] = max(nearness.get(module, 0), passed)
-    return nearness
+                import_proximity[module] = max(import_proximity.get(module, 0), passed)
+    return import_proximity
 
 
 def _outside(text: str, stack: Stack, known: set[str]) -> set[str]:
