@@ -263,7 +263,7 @@ async def test_a_name_passed_on_from_another_package_has_that_ones_docs(window, 
 
 def test_an_entrys_docs_and_a_packages_entries_are_cut_at_their_limits(tmp_path, monkeypatch):
     monkeypatch.setattr(jobs, "MAX_ENTRIES", 2)
-    monkeypatch.setattr(jobs, "_give_way", lambda: None)
+    monkeypatch.setattr(jobs, "give_way", lambda: None)
     source = f"'{'word ' * MAX_DOC_CHARACTERS}'\ndef one(): ...\ndef two(): ..."
     jobs.index_package(install(tmp_path, "big", {"big/__init__.py": source}), tmp_path / "release.db")
     shard = Shard(tmp_path / "release.db")
