@@ -10,19 +10,7 @@ from urllib.parse import quote
 from lsp_search.context.stack import Package
 from lsp_search.installed.entry import Entry
 from lsp_search.installed.readers.guides import SEPARATOR
-from lsp_search.installed.store.selection import described_by
-from lsp_search.known.homes import own_site, package_home, standard_home, versioned_root, web_link
-
-# Python sites that have a page for each name that matches.
-_PAGES = {
-    "pandas": (r"pandas\.(?:(?:DataFrame|Series)\.)?[a-zA-Z]\w*", "reference/api/{}.html"),
-    "numpy": (r"numpy\.(?:(?:linalg|fft|ndarray)\.)?[a-z]\w*", "reference/generated/{}.html"),
-    "scipy": (r"scipy\.[a-z]+\.[a-zA-Z]\w*", "reference/generated/{}.html"),
-    "scikit-learn": (r"sklearn\.\w+\.[a-zA-Z]\w*", "modules/generated/{}.html"),
-    "matplotlib": (r"matplotlib\.(?:pyplot|axes\.Axes)\.[a-z]\w*", "api/_as_gen/{}.html"),
-}
-# The standard modules whose docs are spread over pages with other names.
-_SPREAD = ("asyncio", "email", "tkinter", "xml", "builtins")
+from lsp_search.known.homes import docs_address, own_site, package_home, standard_home, web_link
 
 
 def online_url(package: Package, entry: Entry) -> str | None:
@@ -39,8 +27,6 @@ def online_url(package: Package, entry: Entry) -> str | None:
         return _cargo(package, name, entry, is_api or entry.markup == "rustdoc")
     if is_api and (page := _python(package, name, entry)):
         return page
-    if package.standard:
-        return versioned_root("python", "python", package.version)
     return package_home(package.ecosystem, package.name, package.version, package.docs_url)
 
 
@@ -55,11 +41,10 @@ def _go(package: Package, name: str, has_anchor: bool) -> str | None:
 
 
 def _npm(package: Package, name: str) -> str | None:
-    described = described_by(package)
-    if described == "node":
+    if package.describes == "node":
         module = re.split("[./]", name)[0]
-        return standard_home("npm", "globals" if module == "node" else module, package.version)
-    site = own_site("npm", described, package.version, None) if described != package.name else None
+        return standard_home("npm", "globals" if module == "node" else module, package.api_version)
+    site = own_site("npm", package.describes, package.api_version, None) if package.describes else None
     return site or package_home("npm", package.name, package.version, package.docs_url)
 
 
@@ -79,21 +64,11 @@ def _cargo(package: Package, name: str, entry: Entry, is_api: bool) -> str | Non
 
 
 def _python(package: Package, name: str, entry: Entry) -> str | None:
-    root = versioned_root("python", package.name, package.version)
-    if not root:
-        return None
-    pattern, page = _PAGES.get(package.name.lower(), ("", ""))
-    if entry.kind in ("function", "method", "class") and re.fullmatch(pattern, name):
-        return root + page.format(quote(name))
-    if package.standard and (module := _standard_page(name, entry)):
-        return f"{standard_home('python', module.lower(), package.version)}#{quote(name)}"
-    query = quote(name.removeprefix("builtins."))
-    return f"{root}search/?q={query}" if package.name.lower() == "django" else f"{root}search.html?q={query}"
-
-
-def _standard_page(name: str, entry: Entry) -> str | None:
-    parts = name.split(".")
-    if entry.kind == "attribute":  # of a module or of a class
-        return parts[0] if len(parts) == 2 and parts[0] not in _SPREAD else None
-    module = parts[: len(parts) - {"module": 0, "method": 2}.get(entry.kind, 1)]
-    return ".".join(module) if module and module[0] not in _SPREAD else None
+    about = ("python", package.name, package.version)
+    if entry.kind in ("function", "method", "class") and (page := docs_address("api", *about, name)):
+        return page
+    # An attribute may be a module's or a class's, and only a module has a page.
+    module = name.rsplit(".", {"module": 0, "method": 2}.get(entry.kind, 1))[0]
+    if page := docs_address("member", *about, module):
+        return page if entry.kind == "module" else f"{page}#{quote(name)}"
+    return docs_address("search", *about, name.removeprefix("builtins."))

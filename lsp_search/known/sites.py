@@ -7,6 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 from msgspec import Struct
 
+from lsp_search.known.homes import docs_rows
 from lsp_search.known.table import rows
 
 T = TypeVar("T")
@@ -32,8 +33,6 @@ class Address(Struct, frozen=True):
 class Official(Struct, frozen=True):
     technology: str
     language: str | None
-    site: str
-    home: str  # the root of one version's docs, with {major}, {minor} or {version}; or empty
 
 
 @lru_cache(maxsize=512)
@@ -102,16 +101,11 @@ def _listed(site: str) -> Address:
 
 
 @cache
-def official_docs() -> tuple[Official, ...]:
-    return tuple(
-        Official(technology, None if language == "tool" else language, site, home)
-        for language, technology, site, home in rows("official-docs.tsv")
-    )
-
-
-@cache
 def _official_sites() -> SiteTable[Official]:
-    return SiteTable((_listed(docs.site), docs) for docs in official_docs())
+    return SiteTable(
+        (_listed(row.address), Official(row.technology, None if row.language == "tool" else row.language))
+        for row in docs_rows("site")
+    )
 
 
 @cache

@@ -1,8 +1,10 @@
 """Reads the tables that ship beside this file."""
 
+from functools import cache
 from pathlib import Path
 
 
+@cache
 def rows(name: str) -> list[list[str]]:
     """The rows under the header, each with a cell for every column. Lines that begin with # are comments."""
     lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()

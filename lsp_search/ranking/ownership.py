@@ -18,6 +18,7 @@ _STANDS_FOR = {
     "angular": "@angular/core",
     "next.js": "next",
     "laravel": "laravel/framework",
+    "symfony": "symfony/framework-bundle",
 }
 _REGISTRY_ROUTES = {"project", "pypi", "package", "packages", "crates", "crate", "gems", "projects", "doc"}
 

@@ -1,16 +1,14 @@
 """Reads the version in a documentation link, and moves the link to the version that the user has."""
 
 import re
-from functools import cache
 from urllib.parse import urlsplit
 
 from msgspec import Struct
 
 from lsp_search.common.messages import Message, message
 from lsp_search.context.stack import Stack
-from lsp_search.known.homes import fill
+from lsp_search.known.homes import docs_rows, fill
 from lsp_search.known.sites import Address, address, official
-from lsp_search.known.table import rows
 from lsp_search.ranking.ownership import Owners, is_go_standard
 
 _VERSION_OR_NAME = r"(?:v?\d[\w.+-]{0,40}|stable|latest|current|dev|devel|main|master|nightly|beta)"
@@ -24,8 +22,6 @@ _MAX_TITLE = 200
 _RELEASE_NOTES = re.compile(r"/(?:releases?|whatsnew|whats_new|changelog)/")  # older docs lack the newer ones
 _READ_THE_DOCS = re.compile(rf"/[a-z]{{2}}(?:[-_][A-Za-z]{{2}})?(/{_VERSION_OR_NAME})(?=/|$)")
 _DOCS_RS = re.compile(r"(?:/crate)?/([\w-]+)(/[^/]+|)")
-_ANGULAR = re.compile(r"https?://((?:v\d+\.|www\.)?angular\.(?:dev|io))(?=/|$)")
-_LAST_ON_ANGULAR_IO = 17
 
 
 class VersionedLink(Struct, frozen=True):
@@ -41,7 +37,7 @@ class VersionedLink(Struct, frozen=True):
     def version(self) -> str | None:
         """None for `stable` and its like."""
         numbers = _NUMBERS.search(self.part)
-        if not numbers or (self.part == "/3" and "docs.python.org" in self.before):  # the newest Python 3
+        if not numbers or (numbers[0] == "3" and "docs.python.org" in self.before):  # the newest Python 3
             return None
         return ".".join(numbers[0]) if "{major}{minor}" in self.template else numbers[0]
 
@@ -102,16 +98,12 @@ def versioned(url: str, owners: Owners) -> VersionedLink | None:
         begin, end = start + span[0], start + span[1]
         return VersionedLink(url[:begin], url[begin:end], url[end:], template, have)
 
-    for package, pattern, template in _rules().get(page.host, ()):
-        if found := re.match(pattern, parts.path):
-            return cut(found.span(1), template, owners.version_of(package))
-    if found := _ANGULAR.match(url):
-        have = owners.version_of("@angular/core")
-        major = _NUMBERS.match(have or "")
-        domain = "io" if major and int(major[0].partition(".")[0]) <= _LAST_ON_ANGULAR_IO else "dev"
-        return VersionedLink(
-            url[: found.start(1)], found[1], url[found.end() :], f"v{{major}}.angular.{domain}", have
-        )
+    host = re.sub(r"^v\d+\.", "", page.host)
+    for row in docs_rows("version"):
+        if row.address == host and row.is_for(have := owners.version_of(row.technology)):
+            lead = parts.netloc if row.pattern.startswith("^") else ""
+            if found := re.match(row.pattern.replace("<version>", _VERSION_OR_NAME), lead + parts.path):
+                return cut((found.start(1) - len(lead), found.end(1) - len(lead)), row.replacement, have)
     if page.host == "docs.rs" and (found := _DOCS_RS.match(parts.path)) and "::" not in parts.path:
         return cut(found.span(2), "/{version}", owners.version_of(found[1], "cargo"))
     if page.host == "pkg.go.dev":
@@ -144,11 +136,3 @@ def _documented_package(page: Address) -> str | None:
         return page.host.removesuffix(".readthedocs.io")
     docs = official(page)
     return docs.technology if docs and docs.language == "python" else None
-
-
-@cache
-def _rules() -> dict[str, list[tuple[str, str, str]]]:
-    rules: dict[str, list[tuple[str, str, str]]] = {}
-    for package, host, pattern, template in rows("versioned-docs.tsv"):
-        rules.setdefault(host, []).append((package, pattern.replace("<version>", _VERSION_OR_NAME), template))
-    return rules

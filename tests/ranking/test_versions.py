@@ -4,7 +4,12 @@ from hypothesis import strategies as st
 
 from lsp_search.ranking.homes import docs_home
 from lsp_search.ranking.ownership import Owners
-from lsp_search.ranking.versions import for_installed_version, version_in_title, version_note
+from lsp_search.ranking.versions import (
+    for_installed_version,
+    is_installed_version,
+    version_in_title,
+    version_note,
+)
 from tests.support.stacks import item, package, stack
 
 PROJECT = stack(
@@ -12,6 +17,7 @@ PROJECT = stack(
     package("Django", "4.2.7"),
     package("SQLAlchemy", "1.4.50"),
     package("pandas", "2.1.4"),
+    package("pydantic", "2.9.2"),
     package("widget", "1.2.3"),
     package("gadget", "0.9.0", docs_url="https://docs.gadget.example/en/stable/"),
     package("javascript", "20.11.0", "npm", standard=True),
@@ -30,6 +36,9 @@ PROJECT = stack(
     [
         ("docs.python.org/3/library/os.html#os.walk", "docs.python.org/3.11/library/os.html#os.walk"),
         ("docs.python.org/zh-cn/3.13/library/os.html", "docs.python.org/zh-cn/3.11/library/os.html"),
+        ("docs.python.org/3/builtins/stdtypes.html", "docs.python.org/3.11/library/stdtypes.html"),
+        ("pydantic.dev/docs/validation/latest/concepts/", "pydantic.dev/docs/validation/2.9/concepts/"),
+        ("angular.dev/guide/http", "v16.angular.io/guide/http"),
         ("docs.djangoproject.com/en/5.1/ref/urls/?a=1", "docs.djangoproject.com/en/4.2/ref/urls/?a=1"),
         ("docs.sqlalchemy.org/en/20/orm/", "docs.sqlalchemy.org/en/14/orm/"),
         ("pandas.pydata.org/docs/reference/", "pandas.pydata.org/pandas-docs/version/2.1/reference/"),
@@ -51,6 +60,8 @@ def test_links_move_to_the_users_version(url, moved):
     assert for_installed_version(f"https://{url}", PROJECT) == f"https://{moved}"
     assert for_installed_version(f"https://{moved}", PROJECT) is None
     assert version_note(f"https://{moved}", PROJECT) is None
+    assert is_installed_version(f"https://{moved}", PROJECT)
+    assert not is_installed_version(f"https://{url}", PROJECT)
 
 
 @pytest.mark.parametrize(
