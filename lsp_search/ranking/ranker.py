@@ -3,28 +3,33 @@
 import asyncio
 import hashlib
 import logging
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence, Set
+from contextlib import contextmanager, suppress
+
+from msgspec.structs import replace
 
 from lsp_search.common.cache import Cache
 from lsp_search.common.hits import Hit, Outcome
 from lsp_search.common.settings import Rating, Settings
 from lsp_search.common.worker import Worker
-from lsp_search.context.stack import Stack
+from lsp_search.context.stack import Stack, Weight
 from lsp_search.query.question import Rewrite
 from lsp_search.ranking import scoring
 from lsp_search.ranking.copies import fold
-from lsp_search.ranking.credibility import Judge, installed_label
+from lsp_search.ranking.credibility import CredibilityRater
 from lsp_search.ranking.fit import OTHER_LANGUAGE, Fit
+from lsp_search.ranking.local import merge_local
 from lsp_search.ranking.merging import Candidate, merge
-from lsp_search.ranking.result import Result
+from lsp_search.ranking.result import Passage, Ranking, Result
 from lsp_search.ranking.similarity import Similarity, compare, load
 from lsp_search.ranking.versions import version_in_title, versioned
+from lsp_search.semantic.model import usable
 
 log = logging.getLogger(__name__)
 
 MAX_TEXT = 1000  # characters of a title and snippet that are compared with the query
 WORKER_SECONDS = 20
+LEADING_PLACES = 3
 
 
 class Ranker:
@@ -35,7 +40,8 @@ class Ranker:
     async def warm_up(self, settings: Settings | None = None) -> None:
         """Load scikit-learn in the worker, and the model if the settings name one that is here."""
         with _surviving_the_worker():
-            await self._worker.run(load, _model(settings or Settings())[0], timeout=WORKER_SECONDS)
+            model = await asyncio.to_thread(usable, settings) if settings else None
+            await self._worker.run(load, model.folder if model else None, timeout=WORKER_SECONDS)
 
     async def rank(
         self,
@@ -47,20 +53,28 @@ class Ranker:
         *,
         patience: float | None = None,
     ) -> list[Result]:
-        """Every result, best first. `outcomes` come in the order of the sources, which breaks ties.
+        return (await self.ranked(outcomes, rewrite, stack, settings, sites, timeout_s=patience)).results
 
-        If the worker is still loading or busy after `patience` seconds, texts are not compared.
+    async def ranked(
+        self,
+        outcomes: Sequence[Outcome],
+        rewrite: Rewrite,
+        stack: Stack,
+        settings: Settings,
+        sites: Mapping[str, Rating],
+        *,
+        timeout_s: float | None = None,
+    ) -> Ranking:
+        """`outcomes` come in the order of the sources, which breaks ties.
+
+        If the worker is still loading or busy after `timeout_s` seconds, texts are not compared.
         """
-        local = [hit for outcome in outcomes if outcome.source == "installed" for hit in outcome.hits]
-        web = [outcome for outcome in outcomes if outcome.source != "installed" and outcome.hits]
-        if not web:
-            return _local_results(local, [])
-        try:
-            async with asyncio.timeout(patience):
-                likeness = await self._likeness(web, rewrite, stack, settings)
-        except TimeoutError:
-            likeness = {}
-        return await asyncio.to_thread(_order, web, local, likeness, rewrite, stack, sites)
+        likeness: Mapping[str, Similarity] = {}
+        if web := _web(outcomes):
+            with suppress(TimeoutError):
+                async with asyncio.timeout(timeout_s):
+                    likeness = await self._likeness(web, rewrite, stack, settings)
+        return await asyncio.to_thread(_order, outcomes, likeness, rewrite, stack, sites)
 
     async def _likeness(
         self, web: Sequence[Outcome], rewrite: Rewrite, stack: Stack, settings: Settings
@@ -68,9 +82,12 @@ class Ranker:
         """By text. What was computed for a query is kept, so that repeating it needs no worker."""
         query = rewrite.sent.words or rewrite.local
         context = (
-            "" if rewrite.own_subject else " ".join(sorted(i.name for i in stack.items if i.weight > 0.5))
+            ""
+            if rewrite.own_subject
+            else " ".join(sorted(i.name for i in stack.items if i.weight >= Weight.IMPORTED))
         )
-        model, weights = _model(settings)
+        found = await asyncio.to_thread(usable, settings)
+        model, weights = (found.folder, found.fingerprint) if found else (None, "")
         digests = {text: _digest(text) for outcome in web for text in map(_text, outcome.hits)}
         key = [text.encode(errors="replace") for text in (query, context, weights)]
         kept = await self._cache.get("similarity", key, dict[bytes, Similarity])
@@ -94,14 +111,8 @@ def _surviving_the_worker() -> Iterator[None]:
         log.warning("Ranking without text similarity: %r", error)
 
 
-def _model(settings: Settings) -> tuple[str | None, str]:
-    """Its folder and the fingerprint of its weights."""
-    if not settings.model:
-        return None, ""
-    from lsp_search.semantic.model import available, fingerprint
-
-    folder = available(settings)
-    return folder, fingerprint(folder) if folder else ""
+def _web(outcomes: Sequence[Outcome]) -> list[Outcome]:
+    return [outcome for outcome in outcomes if outcome.hits and not outcome.local]
 
 
 def _text(hit: Hit) -> str:
@@ -113,40 +124,50 @@ def _digest(text: str) -> bytes:
 
 
 def _order(
-    web: Sequence[Outcome],
-    local: Sequence[Hit],
+    outcomes: Sequence[Outcome],
     likeness: Mapping[str, Similarity],
     rewrite: Rewrite,
     stack: Stack,
     sites: Mapping[str, Rating],
-) -> list[Result]:
-    judge, fit = Judge(stack, sites), Fit(rewrite, stack)
-    candidates = [c for c in merge(web, rewrite.shown) if judge.rating(c.page) != "block"]
-    candidates = fold(candidates, lambda candidate: judge.may_be_copy(candidate.page))
-    if any(not c.off_topic for c in candidates) or any((hit.strength or 0) > scoring.WEAK for hit in local):
+) -> Ranking:
+    rater, fit, local = (
+        CredibilityRater(stack, sites),
+        Fit(rewrite, stack),
+        merge_local([o for o in outcomes if o.local]),
+    )
+    found = merge(_web(outcomes), rewrite.shown)
+    allowed = [candidate for candidate in found if rater.rating(candidate.page) != "block"]
+    candidates = fold(allowed, lambda candidate: rater.may_be_copy(candidate.page))
+    if any(not c.off_topic for c in candidates) or any(result.score > scoring.WEAK for result in local):
         candidates = [candidate for candidate in candidates if not candidate.off_topic]
+    may_lead = {r.key for r in local if r.hit.passage and r.score >= scoring.LEADING_STRENGTH}
     results, good = [], []
     for candidate in candidates:
         alike = [likeness.get(_text(seen.hit), Similarity()) for seen in candidate.sightings]
         suits = fit.factor(candidate.hit, candidate.page)
         places = candidate.places()
         relevance = max(scoring.relevance(places, each) for each in alike)
-        result = _web_result(candidate, relevance * suits, judge)
+        result = _web_result(candidate, relevance * suits, rater)
         results.append(result)
         if suits > OTHER_LANGUAGE and result.label.credibility != "low" and not candidate.off_topic:
             good.append(result.score)
-    return sorted(_local_results(local, good) + results, key=lambda result: -result.score)
+            if result.hit.content and any(map(scoring.is_same_question, alike)):
+                may_lead.add(result.key)
+    scores = scoring.local_scores([result.score for result in local], good)
+    results[:0] = (replace(result, score=score) for result, score in zip(local, scores, strict=True))
+    results.sort(key=lambda result: (result.weak, -result.score))
+    return Ranking(results, _lead(results, may_lead), len(found) - len(allowed))
 
 
-def _web_result(candidate: Candidate, score: float, judge: Judge) -> Result:
+def _web_result(candidate: Candidate, score: float, rater: CredibilityRater) -> Result:
     hit, page = candidate.hit, candidate.page
-    label = judge.label(hit, page)
-    link = versioned(hit.url, judge.owners)
+    label = rater.label(hit, page)
+    link = versioned(hit.url, rater.owners)
     version, note = (
-        (link.version, link.note) if link else version_in_title(hit.title, judge.owners) or (None, None)
+        (link.version, link.note) if link else version_in_title(hit.title, rater.owners) or (None, None)
     )
-    score *= scoring.reliance(hit, label, judge.rating(page))
-    score *= scoring.OWN_DOCS if judge.owners.of(page) else 1
+    score *= scoring.reliance(hit, label, rater.rating(page))
+    score *= scoring.OWN_DOCS if rater.owners.of(page) else 1
     score *= scoring.OTHER_VERSION if note else 1
     score *= scoring.OFF_TOPIC if candidate.off_topic else 1
     return Result(
@@ -158,18 +179,11 @@ def _web_result(candidate: Candidate, score: float, judge: Judge) -> Result:
         version=version,
         version_note=note,
         copies=candidate.copies,
+        weak=candidate.off_topic,
     )
 
 
-def _local_results(hits: Sequence[Hit], good_web_scores: Sequence[float]) -> list[Result]:
-    return [
-        Result(
-            key=hit.url,
-            hit=hit,
-            sources=("installed",),
-            score=score,
-            label=installed_label(),
-            version=hit.version,
-        )
-        for hit, score in zip(hits, scoring.local_scores(hits, good_web_scores), strict=True)
-    ]
+def _lead(results: Sequence[Result], may_lead: Set[str]) -> Passage | None:
+    """Of the first results, the first that has a passage and is sure enough."""
+    first = next((result for result in results[:LEADING_PLACES] if result.key in may_lead), None)
+    return Passage(result=first, markdown=first.hit.passage or "") if first else None

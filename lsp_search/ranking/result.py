@@ -34,6 +34,12 @@ class Passage(Struct, frozen=True, kw_only=True):
     markdown: str  # the source's own words, whole, and safe to show
 
 
+class Ranking(Struct, frozen=True):
+    results: list[Result]  # best first, and the weak ones last
+    passage: Passage | None  # its Markdown is empty if it is to be made of the hit's `answer_html`
+    hidden: int  # how many results are left out because the user blocked their sites
+
+
 class Consulted(Struct, frozen=True):
     """A page that a summary drew on, or tried to."""
 

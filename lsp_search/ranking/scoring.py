@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from itertools import accumulate
 
 from lsp_search.common.hits import Hit
 from lsp_search.common.settings import Rating
@@ -23,9 +22,17 @@ OWN_DOCS = 1.1  # a page of one of the project's own dependencies
 OTHER_VERSION = 0.9
 OFF_TOPIC = 0.1
 
-# An installed-docs hit this weak stands below every good web result, and this strong above them all.
+# A local hit this weak stands below every good web result, and this strong above them all.
 WEAK, STRONG = 0.4, 0.8
 FURTHER_LOCAL_HIT = 0.82  # each counts for less than the one before, to leave room for the web
+
+LEADING_STRENGTH = 0.5  # what a local hit needs for its passage to lead
+# A question on Stack Exchange that is this like the query is the same question, and its answer may lead.
+SAME_WORDS, SAME_MEANING = 0.5, 0.75
+
+
+def is_same_question(likeness: Similarity) -> bool:
+    return likeness.to_query >= SAME_WORDS or (likeness.in_meaning or 0) >= SAME_MEANING
 
 
 def relevance(places: Sequence[int], likeness: Similarity) -> float:
@@ -47,20 +54,20 @@ def reliance(hit: Hit, label: Label, rating: Rating | None) -> float:
     return factor * _freshness(hit.published_at)
 
 
-def local_scores(hits: Sequence[Hit], good_web_scores: Sequence[float]) -> list[float]:
-    """Puts installed-docs hits on the scale of the web results, keeping their own order."""
+def local_scores(strengths: Sequence[float], good_web_scores: Sequence[float]) -> Sequence[float]:
+    """Puts hits from this machine, strongest first, on the scale of the web results."""
     if not good_web_scores:
-        return list(accumulate((hit.strength or 0 for hit in hits), min))
+        return strengths
     low, high = min(good_web_scores), max(good_web_scores)
     scores: list[float] = []
-    for place, hit in enumerate(hits):
-        strength = (hit.strength or 0) * FURTHER_LOCAL_HIT**place
+    for place, own in enumerate(strengths):
+        strength = own * FURTHER_LOCAL_HIT**place
         if strength <= WEAK:
             score = 0.95 * low * strength / WEAK
         else:
             score = 0.95 * low + (1.01 * high - 0.95 * low) * (strength - WEAK) / (STRONG - WEAK)
         scores.append(score)
-    return list(accumulate(scores, min))
+    return scores
 
 
 def _freshness(published_at: str | None) -> float:

@@ -2,15 +2,23 @@
 
 from __future__ import annotations
 
+import logging
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from lsp_search.common.lazy import lazy
 from lsp_search.common.words import terms
+from lsp_search.semantic.embedding import embed
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+    from sklearn.feature_extraction import text as sklearn_text
+else:
+    sklearn_text = lazy("sklearn.feature_extraction.text")
+
+log = logging.getLogger(__name__)
 
 _KEPT_VECTORS = 1024
 _loaded: set[str | None] = set()
@@ -41,24 +49,21 @@ def compare(query: str, context: str, texts: list[str], model: str | None) -> li
 
 
 def _by_words(query: str, context: str, texts: list[str]) -> list[list[float]]:
-    from lsp_search.common.tfidf import TfidfVectorizer
-
     documents = [terms(text) for text in (query, context, *texts)]
     if not any(documents):
         return [[0, 0] for _ in texts]
-    matrix = TfidfVectorizer(analyzer=iter, sublinear_tf=True).fit_transform(documents)
+    matrix = sklearn_text.TfidfVectorizer(analyzer=iter, sublinear_tf=True).fit_transform(documents)
     cosines: list[list[float]] = (matrix @ matrix[:2].toarray().T)[2:].tolist()
     return cosines
 
 
 def _by_meaning(query: str, texts: list[str], model: str) -> list[float] | None:
-    from lsp_search.semantic.embedding import embed
-
     if len(_vectors) > _KEPT_VECTORS:
         _vectors.clear()
     if new := [text for text in (query, *texts) if (model, text) not in _vectors]:
         try:
             _vectors.update(zip(((model, text) for text in new), embed(model, new), strict=True))
-        except Exception:  # the runtime's errors share no base class; `prepare` has told the user
+        except Exception:  # the runtime's errors share no base class
+            log.warning("The model failed, so the results are ranked without it", exc_info=True)
             return None
     return [max(0.0, float(_vectors[model, text] @ _vectors[model, query])) for text in texts]

@@ -41,6 +41,11 @@ def embed(folder: str, texts: Sequence[str], max_tokens: int = MAX_TOKENS) -> ND
     return pooled[place[[distinct[text] for text in texts]]]
 
 
+def vector_of(folder: str, text: str) -> bytes:
+    """As 32-bit floats, for a process that has not loaded numpy."""
+    return embed(folder, [text]).tobytes()
+
+
 def try_model(folder: str) -> str | None:
     """Why the model does not work, if it does not. The runtime's own exceptions cannot leave the worker."""
     try:

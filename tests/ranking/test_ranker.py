@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from lsp_search.common.cache import Cache
 from lsp_search.common.hits import Hit, Outcome
-from lsp_search.common.settings import Settings
+from lsp_search.common.settings import LOCAL_SOURCES, Settings
 from lsp_search.context.stack import Stack
 from lsp_search.query.question import Rewrite, SafeQuery
 from lsp_search.ranking.ranker import Ranker
@@ -36,7 +36,7 @@ def local(symbol, strength):
 
 
 def source(name, *hits, status="ok", **fields):
-    return Outcome(source=name, status=status, hits=hits, **fields)
+    return Outcome(source=name, status=status, local=name in LOCAL_SOURCES, hits=hits, **fields)
 
 
 def titles(results):
@@ -51,7 +51,9 @@ async def ranked(ranker, query, outcomes, within=None, sites=None, own_subject=F
     rewrite = Rewrite(
         shown=query, local=query, sent=SafeQuery(text=query, words=query), own_subject=own_subject
     )
-    return await ranker.rank(outcomes, rewrite, within or Stack(), Settings(), sites or {})
+    return (
+        await ranker.ranked(outcomes, rewrite, within or Stack(), Settings(model="off"), sites or {})
+    ).results
 
 
 @pytest.fixture

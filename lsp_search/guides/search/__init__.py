@@ -1,0 +1,1 @@
+"""Finds the sections of the manuals that answer a question."""

@@ -1,0 +1,106 @@
+"""The model's vectors for a manual, in a file beside it. They are made in a worker, a slice at a time."""
+
+import contextlib
+import hashlib
+import time
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from filelock import FileLock
+
+from lsp_search.common.markdown_reader import ParsedMarkdown
+from lsp_search.common.priority import give_way
+from lsp_search.guides.store import Manual, read_arrays, span_of, write_arrays
+from lsp_search.passages.chunks import describe_chunks, title_of
+from lsp_search.passages.postings import Array
+from lsp_search.passages.signals import Cosines
+from lsp_search.semantic.embedding import embed
+from lsp_search.semantic.model import Model
+
+SLICE_SECONDS = 10  # the most work that is lost when the process ends
+_BATCH = 256
+_Vector = tuple[Array, float]  # a byte for each number, and their scale
+
+
+def cosines(manual: Manual, model: Model, asked: Array) -> Cosines:
+    """Only for a manual that `is_embedded`."""
+    arrays = read_arrays(_path(manual.path, model))
+    vectors = arrays["vectors"].reshape(-1, len(asked))
+    # einsum converts the bytes as it goes, where a matrix product would first copy them all as floats.
+    found = np.append(np.einsum("ij,j->i", vectors, asked, dtype=np.float32) * arrays["scales"], 0)
+    return Cosines(found[arrays["chunk_rows"]], found[arrays["title_rows"]])
+
+
+def is_embedded(manual: Manual, model: Model) -> bool:
+    try:
+        return bool(np.array_equal(read_arrays(_path(manual.path, model))["digest"], manual.arrays["digest"]))
+    except (OSError, ValueError, KeyError):
+        return False
+
+
+def embed_some(path: Path, model: Model) -> float:
+    """Returns the share that is done. A text that another version of the manual has is not embedded again."""
+    give_way()
+    with FileLock(path.with_name(".vectors.lock")):
+        manual = Manual(path)
+        if is_embedded(manual, model):
+            return 1
+        texts, rows = _texts(path, manual.arrays["digest"].tobytes())
+        known = _known(path.parent, model)
+        missing = sorted((key for key in texts if key not in known), key=lambda key: len(texts[key]))
+        deadline = time.monotonic() + SLICE_SECONDS
+        while missing and time.monotonic() < deadline:
+            batch, missing = missing[:_BATCH], missing[_BATCH:]
+            vectors = embed(model.folder, [texts[key] for key in batch])
+            scales = np.abs(vectors).max(axis=1).clip(min=1e-9) / 127
+            quantised = (vectors / scales[:, None]).round().astype(np.int8)
+            known.update(zip(batch, zip(quantised, scales, strict=True), strict=True))
+        keys = [key for key in texts if key in known]
+        arrays: dict[str, Array] = {
+            "keys": np.array(keys, np.uint64),
+            "vectors": np.array([known[key][0] for key in keys], np.int8),
+            "scales": np.array([known[key][1] for key in keys], np.float32),
+        }
+        del known  # Windows cannot replace a file that is mapped
+        write_arrays(
+            _path(path, model), arrays if missing else arrays | rows | {"digest": manual.arrays["digest"]}
+        )
+    return 1 - sum(len(texts[key]) for key in missing) / max(1, sum(map(len, texts.values())))
+
+
+def _path(manual: Path, model: Model) -> Path:
+    return manual.with_suffix(f".{model.fingerprint}.vectors")
+
+
+@lru_cache(maxsize=1)
+def _texts(path: Path, _digest: bytes) -> tuple[dict[int, str], dict[str, Array]]:
+    """The distinct texts by their hash, and the row of each chunk and title among them, or -1 for none."""
+    manual = Manual(path)
+    chunks: list[str] = []
+    titles: list[str] = []
+    for page in map(manual.page_at, range(len(manual.paths))):
+        document = ParsedMarkdown(page.markdown)
+        for section in page.sections:
+            # A changelog's items can outnumber the rest of a manual, and are found by the names in them.
+            is_wanted = section.kind != "change"
+            chunks += [text if is_wanted else "" for text in describe_chunks(document, span_of(section))]
+            titles.append(title_of(span_of(section)) if is_wanted else "")
+    rows = {text: row for row, text in enumerate(dict.fromkeys(filter(None, chunks + titles)))}
+    keys = (hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest() for text in rows)
+    return dict(zip(map(int.from_bytes, keys), rows, strict=True)), {
+        "chunk_rows": np.array([rows.get(text, -1) for text in chunks], np.int32),
+        "title_rows": np.array([rows.get(text, -1) for text in titles], np.int32),
+    }
+
+
+def _known(folder: Path, model: Model) -> dict[int, _Vector]:
+    known: dict[int, _Vector] = {}
+    for path in folder.glob(f"*.{model.fingerprint}.vectors"):
+        with contextlib.suppress(OSError, ValueError):
+            arrays = read_arrays(path)
+            vectors = arrays["vectors"].reshape(len(arrays["keys"]), -1)
+            known.update(
+                zip(arrays["keys"].tolist(), zip(vectors, arrays["scales"], strict=True), strict=True)
+            )
+    return known

@@ -1,0 +1,121 @@
+"""Cuts sections into chunks of a few paragraphs, which are what is scored, and indexes them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lsp_search.common.markdown_reader import ParsedMarkdown
+from lsp_search.passages.cutting import without_link_targets
+from lsp_search.passages.postings import Array, Postings, build_postings
+
+_USUAL, _LONGEST, _SHORTEST = 800, 1500, 300  # characters
+_DESCRIBED_CHARACTERS = 700
+
+
+class Span(NamedTuple):
+    """A section of a page."""
+
+    trail: tuple[str, ...]  # the headings above it, and last its own
+    line: int
+    end: int
+    names: tuple[str, ...] = ()  # other words for its heading
+
+
+class ChunkIndex(NamedTuple):
+    body: Postings  # of chunks
+    heading: Postings  # of sections
+    trail: Postings  # of sections: the headings above
+    line: Array  # of each chunk, in its page
+    section: Array  # of each chunk
+    offset: Array  # of each chunk: the characters before it in all the pages, and then their total
+    page: Array  # of each section
+
+    def lines_of(self, chunk: int, span: Span) -> range:
+        is_last = chunk + 1 == len(self.line) or self.section[chunk + 1] != self.section[chunk]
+        return range(self.line[chunk], span.end if is_last else self.line[chunk + 1])
+
+
+class ChunkIndexBuilder:
+    def __init__(self) -> None:
+        self._spans: list[Span] = []
+        self._pages: list[int] = []
+        self._texts: list[str] = []
+        self._lines: list[int] = []
+        self._sections: list[int] = []
+
+    def add_page(self, number: int, lines: Sequence[str], spans: Sequence[Span]) -> None:
+        for span in spans:
+            for line, end in _cut(lines, span):
+                self._texts.append(without_link_targets("\n".join(lines[line:end])))
+                self._lines.append(line)
+                self._sections.append(len(self._spans))
+            self._spans.append(span)
+            self._pages.append(number)
+
+    def build(self) -> ChunkIndex:
+        return ChunkIndex(
+            build_postings(self._texts),
+            build_postings(_heading_of(span) for span in self._spans),
+            build_postings(" ".join(span.trail[:-1] or span.trail) for span in self._spans),
+            np.array(self._lines, np.int32),
+            np.array(self._sections, np.int32),
+            np.cumsum([0, *map(len, self._texts)]),
+            np.array(self._pages, np.int32),
+        )
+
+
+def with_subsections(spans: Sequence[Span], number: int) -> range:
+    """The lines of a section and of those under it."""
+    own, end = spans[number], spans[number].end
+    for span in spans[number + 1 :]:
+        if span.trail[: len(own.trail)] != own.trail:
+            break
+        end = span.end
+    return range(own.line, end)
+
+
+def title_of(span: Span) -> str:
+    """What the model reads of a section's headings."""
+    return ": ".join(dict.fromkeys(span.trail[:1] + span.trail[-2:]))
+
+
+def describe_chunks(document: ParsedMarkdown, span: Span) -> list[str]:
+    """What the model reads of each chunk: the headings, the prose and, if there is room, the code."""
+    described = []
+    blocks = [
+        block
+        for block in document.walk(b for b in document.blocks if b.line < span.end and b.end > span.line)
+        if block.text and block.kind != "heading"
+    ]
+    for line, end in _cut(document.lines, span):
+        own = [block for block in blocks if block.line < end and block.end > line]
+        prose = [document.inline_text(block.text) for block in own if block.kind != "code"]
+        code = [
+            " ".join(
+                document.lines[max(line, block.line + block.fenced) : min(end, block.end - block.fenced)]
+            )
+            for block in own
+            if block.kind == "code"
+        ]
+        text = " ".join(" ".join(prose + code).split())[:_DESCRIBED_CHARACTERS]
+        described.append(f"{title_of(span)}. {text}" if text else title_of(span))
+    return described
+
+
+def _heading_of(span: Span) -> str:
+    own = span.trail[-1] if span.trail else ""
+    return " ".join([own, *(name for name in span.names if name not in own)])
+
+
+def _cut(lines: Sequence[str], span: Span) -> Iterator[tuple[int, int]]:
+    """At blank lines where there are any. A section always has a chunk."""
+    start, size = span.line, 0
+    left = sum(map(len, lines[span.line : span.end]))
+    for at in range(span.line, min(span.end, len(lines))) if left > _USUAL + _SHORTEST else ():
+        if size > _USUAL and left > _SHORTEST and lines[at] and (size > _LONGEST or not lines[at - 1]):
+            yield start, at
+            start, size = at, 0
+        size += len(lines[at])
+        left -= len(lines[at])
+    yield start, span.end

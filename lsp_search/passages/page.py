@@ -1,0 +1,116 @@
+"""The parts of one Markdown page that best answer a question. With a model, call it only inside a Worker."""
+
+import logging
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from lsp_search.common.markdown_reader import ParsedMarkdown
+from lsp_search.common.words import terms
+from lsp_search.passages import weights
+from lsp_search.passages.chunks import (
+    ChunkIndex,
+    ChunkIndexBuilder,
+    Span,
+    describe_chunks,
+    title_of,
+    with_subsections,
+)
+from lsp_search.passages.cutting import Excerpt, excerpt
+from lsp_search.passages.postings import Array
+from lsp_search.passages.signals import Cosines, Matcher, Signals, weigh
+from lsp_search.semantic.embedding import embed
+from lsp_search.semantic.model import Model
+
+log = logging.getLogger(__name__)
+
+_CANDIDATES = 60
+_EMBEDDED = 12  # each takes about 20 ms
+_TERM_LEVEL = 7  # below every heading
+
+
+class PagePassage(NamedTuple):
+    trail: tuple[str, ...]  # the headings above it, and last its own
+    excerpt: Excerpt
+    share: float  # from 0 to 1: the chance that it is the best of the page
+
+
+def best_passages(
+    markdown: str, question: str, model: Model | None = None, *, starts: Iterable[int] = (), limit: int = 1
+) -> list[PagePassage]:
+    """Best first, without overlap. `starts` are lines where a section starts though they are no heading.
+
+    It is empty if nothing on the page has to do with the question.
+    """
+    document = ParsedMarkdown(markdown)
+    spans = _spans(document, set(starts))
+    index, chunks, signals = page_signals(document, spans, question, model)
+    if not len(chunks):
+        return []
+    scores = weigh(weights.PAGE_WITH_MODEL if "meaning" in signals else weights.PAGE, signals)
+    shares = np.exp(scores - scores.max())
+    found: list[PagePassage] = []
+    for at in np.argsort(-scores, kind="stable"):
+        number = index.section[chunks[at]]
+        focus, within = index.lines_of(chunks[at], spans[number]), with_subsections(spans, number)
+        if any(each.excerpt.line <= focus.start < each.excerpt.end for each in found):
+            continue
+        # What is shown already bounds this passage on both sides.
+        start = max([within.start, *(each.excerpt.end for each in found if each.excerpt.end <= focus.start)])
+        stop = min([within.stop, *(each.excerpt.line for each in found if each.excerpt.line > focus.start)])
+        cut = excerpt(document.lines, range(start, stop), focus, terms(question))
+        found.append(PagePassage(spans[number].trail, cut, float(shares[at] / shares.sum())))
+        if len(found) == limit:
+            break
+    return found
+
+
+def page_signals(
+    document: ParsedMarkdown, spans: list[Span], question: str, model: Model | None
+) -> tuple[ChunkIndex, Array, Signals]:
+    """The chunks that may answer, and their signals."""
+    builder = ChunkIndexBuilder()
+    builder.add_page(0, document.lines, spans)
+    index = builder.build()
+    matcher = Matcher(index, terms(question), None)
+    rough = matcher.rough()
+    chunks = np.argsort(-rough, kind="stable")[:_CANDIDATES]
+    if not rough.any():
+        return index, chunks[:0], {}
+    if model:
+        best = chunks[np.argsort(-weigh(weights.PAGE, matcher.signals(chunks)), kind="stable")[:_EMBEDDED]]
+        try:
+            matcher.cosines, chunks = _cosines(document, spans, index, best, question, model), best
+        except Exception:  # the runtime's errors share no base class
+            log.warning("The model failed, so the page is ranked without it", exc_info=True)
+    return index, chunks, matcher.signals(chunks)
+
+
+def _cosines(
+    document: ParsedMarkdown, spans: list[Span], index: ChunkIndex, chunks: Array, question: str, model: Model
+) -> Cosines:
+    sections = index.section[chunks]
+    places = chunks - index.section.searchsorted(sections)
+    described = {number: describe_chunks(document, spans[number]) for number in set(sections)}
+    texts = [described[number][place] for number, place in zip(sections, places, strict=True)]
+    vectors = embed(model.folder, [question, *texts, *(title_of(spans[number]) for number in sections)])
+    found = Cosines(np.zeros(index.body.size), np.zeros(len(spans)))
+    found.chunk[chunks], found.title[sections] = np.split(vectors[1:] @ vectors[0], 2)
+    return found
+
+
+def _spans(document: ParsedMarkdown, starts: set[int]) -> list[Span]:
+    openers = {
+        block.line: (_TERM_LEVEL, document.text([block]).partition("\n")[0][:200])
+        for block in document.blocks
+        if block.line in starts
+    } | {heading.line: (heading.level, heading.title) for heading in document.headings}
+    lines = sorted({0, *openers})
+    spans: list[Span] = []
+    above: list[tuple[int, str]] = []
+    for line, end in zip(lines, [*lines[1:], len(document.lines)], strict=True):
+        if opener := openers.get(line):
+            above = [*(each for each in above if each[0] < opener[0]), opener]
+        spans.append(Span(tuple(title for _, title in above), line, end))
+    return spans

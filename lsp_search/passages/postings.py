@@ -1,0 +1,80 @@
+"""An inverted index with positions, in plain arrays, so that it can be used straight from a mapped file."""
+
+import zlib
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lsp_search.common.words import terms
+
+Array = NDArray[Any]
+
+
+class Postings(NamedTuple):
+    """The texts are numbered, and their terms are counted through as one run."""
+
+    keys: Array  # the terms' hashes, in order
+    starts: Array  # where each term's positions start, and then their total
+    positions: Array
+    bounds: Array  # the position at which each text starts, and then the total
+
+    @property
+    def size(self) -> int:
+        return len(self.bounds) - 1
+
+    @property
+    def lengths(self) -> Array:
+        return np.diff(self.bounds)
+
+    def positions_of(self, term: str) -> Array:
+        key = np.uint32(_hash(term))
+        at = int(self.keys.searchsorted(key))
+        is_known = at < len(self.keys) and self.keys[at] == key
+        return self.positions[self.starts[at] : self.starts[at + 1]] if is_known else self.positions[:0]
+
+    def texts_at(self, positions: Array) -> Array:
+        return self.bounds.searchsorted(positions, side="right") - 1
+
+    def counts(self, wanted: Sequence[str]) -> Array:
+        """How often each text (a column) has each term (a row)."""
+        found = np.zeros((len(wanted), self.size), np.float32)
+        for row, term in enumerate(wanted):
+            if len(positions := self.positions_of(term)):
+                found[row] = np.bincount(self.texts_at(positions), minlength=self.size)
+        return found
+
+    def texts_with_phrase(self, phrase: Sequence[str]) -> Array:
+        """The numbers of the texts in which these terms follow each other."""
+        starts = self.positions_of(phrase[0]) if phrase else self.positions[:0]
+        for offset, term in enumerate(phrase[1:], 1):
+            starts = starts[np.isin(starts + offset, self.positions_of(term), assume_unique=True)]
+        return np.unique(self.texts_at(starts))
+
+
+class _Hashes(dict[str, bytes]):
+    """The hashed terms of each run of text between spaces. Most runs repeat, so few are ever stemmed."""
+
+    def __missing__(self, run: str) -> bytes:
+        self[run] = hashes = b"".join([_hash(term).to_bytes(4, "little") for term in terms(run)])
+        return hashes
+
+
+def build_postings(texts: Iterable[str]) -> Postings:
+    hashes_of = _Hashes().__getitem__
+    hashed = [b"".join(map(hashes_of, text.split())) for text in texts]
+    stream = np.frombuffer(b"".join(hashed), "<u4").astype(np.uint64)
+    # One sort of hash and position together is several times faster than a stable argsort.
+    ordered = np.sort(stream << np.uint64(32) | np.arange(len(stream), dtype=np.uint64))
+    keys, starts = np.unique((ordered >> np.uint64(32)).astype(np.uint32), return_index=True)
+    return Postings(
+        keys,
+        np.append(starts, len(stream)).astype(np.int32),
+        ordered.astype(np.int32),
+        np.cumsum([0, *(len(text) // 4 for text in hashed)]).astype(np.int32),
+    )
+
+
+def _hash(term: str) -> int:
+    return zlib.crc32(term.encode(errors="replace"))
