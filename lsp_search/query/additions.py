@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from lsp_search.common.messages import message
-from lsp_search.common.words import terms
+from lsp_search.common.words import identifier_parts, terms
 from lsp_search.context.stack import Stack, StackItem
 from lsp_search.known.technologies import Technology, for_language, mentioned, technology
 from lsp_search.query import lexicon
@@ -89,7 +89,7 @@ def _under_cursor(stack: Stack, items: dict[str, StackItem]) -> tuple[str | None
         is_public = lexicon.owner_of(member) is not None or _defines(subject.item, member)
         is_member = library and is_public and not subject.is_import and member not in stack.private_names
         return member if is_member else None, library if library in items else None
-    if (name := stack.cursor_name) and len(lexicon.parts_of(name)) > 1:
+    if (name := stack.cursor_name) and len(identifier_parts(name)) > 1:
         if (owner := lexicon.owner_of(name)) is not None:
             return (name, owner) if owner in items else (None, None)
         imported = [library for library, item in items.items() if item.weight > _IMPORTED][:_MAX_LIBRARIES]
@@ -99,7 +99,7 @@ def _under_cursor(stack: Stack, items: dict[str, StackItem]) -> tuple[str | None
 
 def _by_topic(asked: str, items: dict[str, StackItem]) -> list[str]:
     words = set(terms(asked))
-    owners = {lexicon.owner_of(name) for name in re.findall(r"\w+", asked) if len(lexicon.parts_of(name)) > 1}
+    owners = {lexicon.owner_of(name) for name in re.findall(r"\w+", asked) if len(identifier_parts(name)) > 1}
     scores = {}
     for name, item in items.items():
         known = technology(name)

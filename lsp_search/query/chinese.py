@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable
 
+from lsp_search.common.words import HAN
 from lsp_search.query import lexicon
 
-CJK = "\u3400-\u4dbf\u4e00-\u9fff"
 FAILURE = re.compile(
     "错误|失败|异常|无法|不能|不存在|找不到|未[定声找能]|拒绝|超时|无效|非法|缺少|没有|不是|不可|不支持"
 )
@@ -16,7 +16,7 @@ _LONGEST_WORD = 4
 
 
 def is_chinese(text: str) -> bool:
-    return len(re.findall(f"[{CJK}]", text)) * 3 > len(text.strip())
+    return len(re.findall(f"[{HAN}]", text)) * 3 > len(text.strip())
 
 
 def public_stretches(run: str, is_suspect: Callable[[str], bool]) -> list[str]:

@@ -4,6 +4,7 @@ import re
 from enum import IntEnum
 from itertools import groupby
 
+from lsp_search.common.words import identifier_parts
 from lsp_search.query import lexicon
 from lsp_search.query.lines import Line, Rank, says_failure
 from lsp_search.query.names import ERROR_CODE, EXCEPTION
@@ -125,7 +126,7 @@ def _worth(clause: Clause) -> _Worth:
     is_code = is_code or (len(clause) == 1 and clause[0] in lexicon.group("names") - lexicon.group("failure"))
     if (is_named or is_code) and len(clause) < _THIN:
         return _Worth.NAME
-    has_name = any(len(lexicon.parts_of(word)) > 1 for word in clause)
+    has_name = any(len(identifier_parts(word)) > 1 for word in clause)
     is_outcome = any(word.lower() in _OUTCOMES for word in clause[:2])
     is_failure = is_outcome or "error" in clause or says_failure(" ".join(clause))
     return _Worth.FAILURE if is_named or has_name or is_failure else _Worth.WORDS

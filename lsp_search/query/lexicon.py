@@ -8,18 +8,13 @@ import re
 from functools import cache, lru_cache
 from pathlib import Path
 
+from lsp_search.common.words import identifier_parts
+
 LISTS = Path(__file__).with_name("lists")
 COMMON = 6  # a word is common when this many packages use it in their messages
 NO_NOUN = "v"  # marks a word that is only ever a verb, an adjective or the like
 STANDARD = "*"  # the owner of a name that some language's standard library defines
 SHARED = ""  # the owner of a name that belongs to no one library
-
-_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W_]+")
-
-
-def parts_of(name: str) -> list[str]:
-    """`HTTPServer_v2` gives `http`, `server`, `v` and `2`."""
-    return [part.lower() for part in _PART.findall(name)]
 
 
 def is_word(word: str) -> bool:
@@ -40,7 +35,7 @@ def is_european_word(word: str) -> bool:
 
 
 def is_made_of_words(name: str) -> bool:
-    return all(is_word(part) or (part.isdigit() and len(part) < 4) for part in parts_of(name))
+    return all(is_word(part) or (part.isdigit() and len(part) < 4) for part in identifier_parts(name))
 
 
 def is_pair(first: str, second: str) -> bool:

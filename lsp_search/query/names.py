@@ -2,6 +2,7 @@
 
 import re
 
+from lsp_search.common.words import identifier_parts
 from lsp_search.context.stack import Stack
 from lsp_search.known.technologies import Technology, technology
 from lsp_search.query import lexicon
@@ -38,7 +39,7 @@ class PublicNames:
 
     def suspect(self, text: str) -> None:
         """A word seen where private things stand, such as in a path, is doubted everywhere else."""
-        self._suspects.update(lexicon.parts_of(text), re.findall(r"[a-z\d]+", text.lower()))
+        self._suspects.update(identifier_parts(text), re.findall(r"[a-z\d]+", text.lower()))
 
     def is_suspect(self, word: str) -> bool:
         return word.lower() in self._suspects or word.lower() in self._private_lower
@@ -109,14 +110,14 @@ class PublicNames:
         # A single word is a public member only of a variable, not of a private class or package.
         is_variable = len(root) < 4 or lexicon.is_made_of_words(root) or root in self._private
         is_member = root.islower() and is_variable and (len(parts) == 2 or root in ("self", "this"))
-        return last if (is_member or len(lexicon.parts_of(last)) > 1) and self._is_public(last) else None
+        return last if (is_member or len(identifier_parts(last)) > 1) and self._is_public(last) else None
 
     def _is_public(self, name: str) -> bool:
         if name in self._private and not self._is_builtin(name):
             return False
         bare = name.lstrip("@$").rstrip("!")
         owner, known = lexicon.owner_of(bare), _technology(bare)
-        is_compound = len(lexicon.parts_of(bare)) > 1
+        is_compound = len(identifier_parts(bare)) > 1
         if known and bare.lower() not in known.ordinary:
             return True
         if not is_compound and bare.lower() in self._suspects and not self._is_builtin(bare):
@@ -129,13 +130,13 @@ class PublicNames:
         in_play = next((library for library in self.in_play if library.name == owner), None)
         if owner is not None and (is_compound or in_play or bare.lower() in lexicon.group("words")):
             # Only a long name of an error is sure to be that library's and no other's.
-            if in_play or (owner and EXCEPTION.fullmatch(bare) and len(lexicon.parts_of(bare)) > 2):
+            if in_play or (owner and EXCEPTION.fullmatch(bare) and len(identifier_parts(bare)) > 2):
                 self.named.append(in_play or self._origins.library(owner) or Library(search_word(owner)))
             return True
         return self._has_public_shape(bare) or ((is_compound or bare.istitle()) and self._is_installed(bare))
 
     def _has_public_shape(self, name: str) -> bool:
-        parts = lexicon.parts_of(name)
+        parts = identifier_parts(name)
         if shared := _SHARED_OBJECT.fullmatch(name):
             return lexicon.owner_of(f"lib{shared[1]}") is not None or bool(technology(shared[1]))
         if name.startswith("-"):  # a tool's option
@@ -159,7 +160,7 @@ class PublicNames:
 
     def is_plain(self, name: str, *, common: bool = False) -> bool:
         """Made of ordinary words, none of which is doubted."""
-        parts = lexicon.parts_of(name)
+        parts = identifier_parts(name)
         if not lexicon.is_made_of_words(name):
             return False
         if not lexicon.group("domain").isdisjoint(parts):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from urllib.parse import unquote
 
-from lsp_search.query.lexicon import parts_of
+from lsp_search.common.words import identifier_parts
 from lsp_search.query.spans import Span
 
 _SHORTEST_INSIDE = 4  # a shorter word counts only as a whole part of a name: `ace` is not in `interface`
@@ -36,7 +36,7 @@ def _pattern(words: tuple[str, ...]) -> re.Pattern[str] | None:
 def _alternative(word: str) -> str:
     letters = [character for character in word if character.isalnum()]
     if len(letters) >= _SHORTEST_INSIDE or (letters and not word.isascii()):
-        pieces = parts_of(word) if word.isascii() else letters
+        pieces = identifier_parts(word) if word.isascii() else letters
         return "(?i:" + r"[\W_]{0,3}".join(map(re.escape, pieces)) + ")"
     starts = r"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z])|(?=[A-Z][a-z]))"
     ends = r"(?:(?![A-Za-z])|(?<=[a-z])(?=[A-Z])|(?=[A-Z][a-z]))"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from lsp_search.common.settings import Settings
+from lsp_search.common.words import identifier_parts
 from lsp_search.known.technologies import technology
 from lsp_search.query import lexicon
 from lsp_search.query.spans import Span, replace
@@ -102,7 +103,7 @@ def _looks_random(run: str) -> bool:
     """A long name falls into words at its capitals and digits. A key falls into crumbs, or not at all."""
     if len(run) > _LONGEST_NAME or _UNBROKEN.search(run):
         return True
-    pieces = lexicon.parts_of(run)
+    pieces = identifier_parts(run)
     breaks = len(pieces) - len(re.findall("[A-Za-z0-9]+", run))
     in_words = sum(len(piece) for piece in pieces if len(piece) > 3 and lexicon.is_word(piece))
     return breaks >= 4 and breaks * 7 >= len(run) and in_words * 3 < len(run)

@@ -3,10 +3,10 @@
 import re
 from typing import Literal, NamedTuple, cast
 
-from lsp_search.query.chinese import CJK
+from lsp_search.common.words import HAN
 from lsp_search.query.spans import HOLE
 
-_LETTER = rf"[^\W{CJK}]"
+_LETTER = rf"[^\W{HAN}]"
 NAME = re.compile(
     rf"(?:(?<!{_LETTER})(?:--?|[@$]))?{_LETTER}+(?:(?:::|->|\+\+\.|(?<=node):|[-./\\#$@+]|'(?=[a-z]{{1,2}}\b)){_LETTER}+)*"
     r"(?:(?<=operator)[<>=+*/!-]{1,2}|\+\+|\#|(?<=[a-z])!(?=[(\[`]))?"
@@ -15,7 +15,7 @@ _TOKEN = re.compile(
     rf"""(?<!{_LETTER})[bru]?(?:\\"(?P<q1>.*?)\\"|"(?P<q2>(?:\\.|[^"\\])*)"|'(?P<q3>.*?)'|`(?P<q4>[^`']*)'
         |`(?P<q5>[^`]*)`|‘(?P<q6>[^’]*)’)(?!{_LETTER})
     | [“「«](?P<q7>[^”」»]*)[”」»]
-    | (?P<chinese>[{CJK}]+) | (?P<name>{NAME.pattern}) | (?P<hole>{HOLE}) | (?P<mark>\S)""",
+    | (?P<chinese>[{HAN}]+) | (?P<name>{NAME.pattern}) | (?P<hole>{HOLE}) | (?P<mark>\S)""",
     re.VERBOSE,
 )
 

@@ -9,8 +9,9 @@ from collections.abc import Iterable, Mapping
 from email import message_from_bytes
 from pathlib import Path
 
+from lsp_search.common.words import identifier_parts
 from lsp_search.known.technologies import for_import
-from lsp_search.query.lexicon import COMMON, LISTS, NO_NOUN, SHARED, STANDARD, group, parts_of
+from lsp_search.query.lexicon import COMMON, LISTS, NO_NOUN, SHARED, STANDARD, group
 from lsp_search.query.origin import github_repository
 from scripts.wordlists.packages import DEBIAN_LIBRARIES, Source, download, sources
 from scripts.wordlists.reading import Reading, read
@@ -107,17 +108,17 @@ def names(work: Path, readings: Readings) -> dict[str, str]:
         library = for_import("python" if source.registry == "pypi" else "javascript", _import_name(source))
         is_library = (library and library.kind != "tool") or source.name in DEBIAN_LIBRARIES.split()
         for name in reading.compounds if is_library or source.name in _RUNTIMES else ():
-            if name.isidentifier() and len(parts_of(name)) <= 4:
+            if name.isidentifier() and len(identifier_parts(name)) <= 4:
                 found[name] = SHARED
         for name in reading.defined:
-            is_short = len(parts_of(name)) <= 2 and source.name not in _MOSTLY_INTERNAL
+            is_short = len(identifier_parts(name)) <= 2 and source.name not in _MOSTLY_INTERNAL
             is_api = not name.isupper() and (is_short or name in mentioned or _HOOK.match(name))
             if (is_library and is_api) or _FAILURE.fullmatch(name):
                 owners[name].add(library.name if library and source.registry != "debian" else SHARED)
     found |= {name: owner.pop() if len(owner) == 1 else SHARED for name, owner in owners.items()}
     languages = _counted(reading.standard for reading in readings.values())
     for name in {*languages, *_builtins(work)}:
-        if len(parts_of(name)) <= 4 or name in found or _FAILURE.fullmatch(name):
+        if len(identifier_parts(name)) <= 4 or name in found or _FAILURE.fullmatch(name):
             found[name] = STANDARD
     # `Mark` and `bob` are defined somewhere, but are more often people.
     proper = (word for word in _dictionary(work) if word.istitle())
