@@ -6,6 +6,7 @@ import tomllib
 from pathlib import Path
 
 from lsp_search.common.settings import Settings
+from lsp_search.context.session import Session
 from lsp_search.context.stack import Stack
 from lsp_search.query.question import Question
 from lsp_search.query.rewrite import rewrite
@@ -44,3 +45,19 @@ def every_byte(request):
     """Of a request to the loopback server, with JSON's escapes undone."""
     is_json = "json" in request.headers.get("content-type", "")
     return request.text + (json.dumps(request.json, ensure_ascii=False) if is_json else "")
+
+
+def project_case(case, root, environment):
+    """Write a case's files into a project that has the environment's packages. Returns its text and stack."""
+    root.mkdir(parents=True)
+    for name in (".venv", "node_modules", "requirements.txt", "package.json", "package-lock.json"):
+        if (environment / name).exists():
+            (root / name).symlink_to(environment / name)
+    for name, text in case["files"].items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).unlink(missing_ok=True)
+        (root / name).write_text(text, encoding="utf-8")
+    site = next(root.glob(".venv/lib/*/site-packages"))
+    places = {"ROOT": root, "SITE": site, "STDLIB": "/usr/lib/python3.11", "MODULES": root / "node_modules"}
+    text = re.sub(r"\{(ROOT|SITE|STDLIB|MODULES)\}", lambda found: str(places[found[1]]), case["text"])
+    return text, Session().stack(None, root, None, Settings())
