@@ -8,56 +8,20 @@ from lsp_search.context.languages import language_of
 from lsp_search.known.technologies import for_language, technology
 from lsp_search.query.lines import Line
 from lsp_search.query.origin import STANDARD_LIBRARY, Library, Origins
+from lsp_search.query.tools import families_in, pattern
 
-_INSTALLED = re.compile(
-    r"""(?:site|dist)-packages/(\w+)
-    | .*node_modules/(?!\.|@types/)((?:@[\w.-]+/)?[\w.-]+)  # the innermost
-    | /gems/([\w-]+?)-\d[\w.-]*/(?!gems)
-    | /registry/src/[^/]+/([\w-]+?)-\d+\.\d
-    | /pkg/mod/([^@\s]+)@
-    | /vendor/([\w-]+/[\w.-]+)/""",
-    re.VERBOSE,
-)
 _FROM_CRATES_IO = re.compile(r"/registry/src/(?:index\.crates\.io|github\.com)-[0-9a-f]{16}/")
 _QUALIFIED = re.compile(r"(?:(?:at|在) (?:[\w.@]*/+)?|\d+: +<?)(\w+(?:(?:\.|::)\w+)+)")
-_RUNTIME = re.compile(
-    r"(?i)/lib/python[\d.]*/|/python\d*/lib/|<frozen |node:|\(internal/|<anonymous>|/rustc/|/lib/ruby/"
-    r"|/go[\d.-]*/src/(?!\S+\.\w+/)"
-)
+_RUNTIME = pattern("runtime", re.IGNORECASE)
 _IMPORT = re.compile(r"(?:from [\w.]+ )?import (\w+(?:, \w+)*)")
 _BEING_BUILT = re.compile(r"(?:Collecting|Building wheel for) ([\w-]+)")
 _GO_FUNCTION = re.compile(r"[^\s(]+\(.*\)")  # its file is on the next line
 _FILE = re.compile(r"(?<!_ss)\w(\.[a-z]{1,6})(?=[:(\"',)]|$| on line)")  # Python's own _ssl.c is no sign of C
-_SIGNS = {
-    "typescript": r"\bTS\d{4,5}\b|\bts\(\d|is not assignable to type",
-    "rust": r"\bE0\d{3}\b|panicked at|/\.cargo/|custom build command",
-    "csharp": r"\bCS\d{4}\b|\b(?:System|Microsoft)\.[\w.]*Exception",
-    "cpp": r"\b(?:LNK|C)\d{4}\b|\bstd::\w+<",
-    "python": r"Traceback \(most|\b(?:Attribute|Import|ModuleNotFound|Key|Value|Indentation|OS)Error\b"
-    r"|object (?:is|has) no|\[Errno |positional argument",
-    "go": r"goroutine \d|^go: |^panic: ",
-    "java": r"\bjavax?\.\w+\.",
-    "php": r"\bPHP \w+",
-    "javascript": r"\bReferenceError|Uncaught \w*Error|Cannot read propert|is not a function|\bnode:"
-    r"|\b(?:connect|listen|getaddrinfo|read|spawn \S+) E[A-Z]{4,}",
-}
-
-
-# Errors of tools that go with any language, so that the project's language is not added to them.
-_TOOL_SIGNS = {
-    "git": r"^fatal: [a-zA-Z]|\bCONFLICT \(|failed to push some refs",
-    "postgresql": r'^(?:ERROR|FATAL):  |\brelation "[^"]*" (?:does not|already) exist',
-    "mysql": r"^ERROR \d{4} \(",
-    "docker": r"response from daemon|failed to solve",
-    "kubernetes": r"^Error from server",
-    "cmake": r"CMake Error at",
-    "gradle": r"What went wrong:",
-}
 
 
 def tool_of_error(lines: list[Line], at: int) -> str | None:
     text = "\n".join(f"{line.raw}\n{line.text}" for line in lines[max(0, at - 2) : at + 1])
-    return next((tool for tool, sign in _TOOL_SIGNS.items() if re.search(sign, text, re.MULTILINE)), None)
+    return next((name for name in families_in(text) if not for_language(name)), None)
 
 
 def package_being_built(lines: list[Line], at: int, origins: Origins) -> list[Library]:
@@ -76,7 +40,7 @@ def language_of_error(lines: list[Line]) -> str | None:
     languages = [
         name for name in by_file if name not in ("html", "css", "sql", "groovy") and for_language(name)
     ]
-    by_sign = [name for name, sign in _SIGNS.items() if re.search(sign, stated, re.MULTILINE)]
+    by_sign = list(filter(for_language, families_in(stated)))
     return next(iter([name for name in by_sign if name in languages] + languages + by_sign), None)
 
 
@@ -128,7 +92,7 @@ def _frames(lines: list[Line]) -> list[Line]:
 def _library_of(frame: Line, origins: Origins) -> Library | None:
     """None for the user's own code, and for a package that is not known to be public."""
     path, text = re.sub(r"\\+", "/", frame.raw), frame.text
-    if installed := _INSTALLED.search(path):
+    if installed := pattern("installed").search(path):
         name = installed[installed.lastindex or 0]
         library = origins.library(name) or origins.library(name.replace("-", "_"))
         return library or (Library(name) if _FROM_CRATES_IO.match(installed[0]) else None)

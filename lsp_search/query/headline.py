@@ -8,6 +8,7 @@ from lsp_search.common.words import identifier_parts
 from lsp_search.query import lexicon
 from lsp_search.query.lines import Line, Rank, says_failure
 from lsp_search.query.names import ERROR_CODE, EXCEPTION
+from lsp_search.query.tools import pattern
 from lsp_search.query.wording import Clause
 
 
@@ -25,16 +26,6 @@ _ROOM_IN_DETAIL = (0, 21, 21, MAX_WORDS)
 _OUTCOMES = ("but", "found", "got", "tried", "returned")  # early in a clause that tells what happened
 _THIN = 4
 _NEARBY = 12  # lines
-_LEAD_IN = re.compile(
-    r"^.*?\b(?:error|warning)(?= [A-Z]+\d+:)|^(?i:error|warning)(?= ?[:\[]|  ):?"
-    r"""|^(?:Caused by|Exception in thread "[^"]*"|Unhandled exception\.|--->|= note|= help):?"""
-    r"|^code(?= [A-Z])"
-    r"|thread '[^']*'(?: \(\d+\))?|\(Caused by|-> \[Help \d\]"
-    r"|Failed to execute goal (?:[\w.-]+:)?|:\d\S* \([\w-]+\) on project \S+"  # Maven's plugin stays
-)
-_ASIDE = re.compile(
-    r"\([a-z][^()]*\?\)|(?:For (?:more|further)|\(Background on|\[Ln|[\[(](?:SQL|Connection):) .*"
-)
 _ADVICE = re.compile(
     r"(?i)(?:please|try|see|make sure|consider|perhaps|you (?:may|might|can|should)|if (?:you|this)|visit"
     r"|learn more|read more|use|run|either|this (?:is|happens|can|may))\b|.*\?\s*$"
@@ -74,7 +65,7 @@ def code_field(lines: list[Line], head: int) -> list[str]:
 
 def sentences(text: str) -> list[str]:
     """What a line states, without the lead-in and the advice."""
-    text = _VERDICT.sub("", _ASIDE.sub(" ", _LEAD_IN.sub(" ", text)), count=1)
+    text = _VERDICT.sub("", pattern("aside").sub(" ", pattern("lead_in").sub(" ", text)), count=1)
     rule = _RULE.search(text)
     first, *others = _SENTENCE_END.split(text)
     if rule and others:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from lsp_search.query import chinese, lexicon
 from lsp_search.query.names import ERROR_CODE
+from lsp_search.query.tools import pattern
 
 
 class Rank(IntEnum):
@@ -28,80 +29,23 @@ class Line(NamedTuple):
     is_frame: bool = False
 
 
-def _any_of(*patterns: str, flags: int = 0) -> re.Pattern[str]:
-    return re.compile("|".join(patterns), flags)
-
-
-_LEVEL = "(?:ERROR|ERR|FATAL|SEVERE|CRITICAL|PANIC|WARN(?:ING)?|INFO|DEBUG|TRACE|NOTICE)"
-_DATE = r"(?:\d{4}[-/]\d\d[-/]\d\d[T ]|\d\d-\w{2,3}(?:-\d{4})? |[IWEF]\d{4,6} )"
-_PREFIXES = _any_of(
-    rf"\[?{_DATE}?\d\d?:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d| UTC| [AP]M)?\]?:?",
-    rf"(?:\[\w+\] )?[\d/., -]{{1,30}}:\d\d:\d\d(?: [AP]M)? +(?={_LEVEL} )",  # a time in the local style
-    r"\[rank\d+\]:|[\w@/-]+:(?:build|dev|test|lint|start):",  # one of several processes or tasks
-    r"(?<=[\dZ] )[A-Za-z][\w.]*-[\w.-]*\d[\w.-]*(?= )",  # a host after the time
-    r"[A-Z][a-z]{2} [ \d]\d [\d:]{8} \S+ [\w./-]+(?:\[\d+\])?:",  # syslog
-    rf"{_LEVEL} +\d+ ---(?: \[[^]]*\])+ \S+ +:",  # Spring Boot
-    rf"{_LEVEL}(?: +\[[^]]*\] +\S+ +-|:[\w.]+:)",  # Log4j and Python's logging
-    rf"{_LEVEL}(?= +[\[\w])(?! (?:\d|in\b))|[a-z]+\.{_LEVEL}:|\[ ?(?i:{_LEVEL}) ?\]",
-    r"\[[\w.:/ -]{1,40}\](?= [\[A-Z])(?<!\d\])",  # a thread or a logger
-    r"[A-Za-z][\w.-]* +\|(?= |$)|\#\d+ \d+\.\d+|\w+\[\w+\.\d+\]:",  # Compose, BuildKit and Heroku
-    r"\#\#\[\w+\]|\d+>(?! )|==\d+==|remote:",  # CI, MSBuild, sanitizers and git
-    r"npm (?:ERR!|error|WARN|warn)|gyp ERR!(?: stack)?",
-    r"[EWF]/\w+(?:\( *\d+\))?:|E(?=   )",  # logcat and pytest
-    r"[│┃╰╭×✖✘⨯❯●─>|]+(?= [^\s^~-])",
-)
-_PREFIX = re.compile(rf"\s*(?:{_PREFIXES.pattern}) ?")
-_LOCATION = _any_of(
-    r"(?:[ew]: )?(?:[A-Za-z]:|file:)?[^:\n]{0,300}?\.\w{1,6}"
-    r"(?::\d+(?::\d+)?|\(\d+(?:,\d+)*\) ?|:\[\d+,\d+\]|:\([^)]*\))(?::in [`'][^']*')?(?::| -|(?= )) *",
-    r"\d+:\d+ +(?=error|warning)|Line \d+:\d+: +",  # ESLint
-)
-_FRAME = _any_of(
-    r'File ".*", line \d+|File \S+:\d+, in|\S+\.py:\d+:(?: in \S+| \w+)?$',  # Python, IPython and pytest
-    r"(?:at|在) [^\s(]+(?: \S+){0,3} ?\(.*\)|at \S+:\d+",  # the JVM, .NET and Node
-    r"\S+\.go:\d+(?: \+0x\w+)?$|[\w./*()-]+\((?:0x.*|\{.*|\.\.\.)?\)$",  # Go
-    r"(?:-->|:::) |\d+: +\S+$",  # Rust
-    r"(?:from )?\S+:\d+:in \S+(?: in \S+)?$",  # Ruby
-    r"\#\d+ +\S|\d+ +\S+ +0x[0-9a-f]{8}",  # PHP and native code
-)
-_NOISE = _any_of(
-    r"Traceback \(|During handling|The above exception|goroutine \d|\.\.\. \d+ ",
-    r"\d+ +\||[\s|^~_=-]*$|raise |throw ",  # echoed source
-    r"(?i:(?:= )?(?:hint|help):(?!.*not implemented)|note: (?:run|this error)|for (?:more|further))",
-    r"(?i:(?:see|please|try|if you|if this|make sure|re-run) )",
-    r"(?i:stack ?(?:back)?trace|a complete log|require stack|in file included|node\.js v)",
-    r"(?:\S+: )*[Ii]n function [`'‘].*:$",
-)
+_PREFIX = re.compile(rf"\s*(?:{pattern('prefix').pattern}) ?")
 _EDITORS_CODE = re.compile(r"^(.*)(?<![a-z])ts\((\d{4,5})\)")  # as VS Code shows TypeScript's
 _JVM_CLASS = re.compile(r"(?<=NoClassDefFoundError: )[\w/]+")  # which is no path
 _GOES_ON = re.compile("(?:but|was|and|because) ")  # the sentence of the line before
 _CARETS = re.compile(r"[\s|]*[~^][\s~^]*$")
 _LABEL = re.compile(r"\|[\s|_]*[-^~]+ (?=\w)")  # rustc's remark under the source
 _CLASS = r"(?:[\w$]++(?:\.|::|\\))*(?:[A-Z][\w$]*(?:Error|Exception)|Exception|(?<=\.)\w*[Ee]rror)"
-_EXCEPTION = _any_of(
+_EXCEPTION = re.compile(
     rf'(?:^|[:\]>"] |Uncaught (?:\(in promise\) )?|[Ee]xception(?: is|\.)? )'
-    rf"\[?{_CLASS}(?:[:\]]|$| ?[(\[]| at )",
-    rf"\((?:{_CLASS}|\w+::\w+)\)$|^(?:[A-Z]\w+::)+[A-Z]\w+(?::| \()",  # Ruby
+    rf"\[?{_CLASS}(?:[:\]]|$| ?[(\[]| at )"
+    rf"|\((?:{_CLASS}|\w+::\w+)\)$|^(?:[A-Z]\w+::)+[A-Z]\w+(?::| \()"  # Ruby
 )
-_CODED = _any_of(
-    rf"(?:^|(?i:error|错误)[ \[]|code:? |: )(?:{ERROR_CODE.pattern})(?:[:\]]|$)",
-    r"^code [A-Z_]+$|^ERR_[A-Z_]+|SQLSTATE|^ERROR \d+",
+_CODED = re.compile(
+    rf"(?:^|(?i:error|错误)[ \[]|code:? |: )(?:{ERROR_CODE.pattern})(?:[:\]]|$)"
+    r"|^code [A-Z_]+$|^ERR_[A-Z_]+|SQLSTATE|^ERROR \d+"
 )
-_SEVERITY = _any_of(
-    r"(?:^|: |\] )(?:PHP )?(?:(?:\w+ )?error|fatal|panic|(?:致命)?错误)(?: ?:| response| from)",
-    r"^error |\bld: (?!warning)|panicked at|undefined (?:reference|symbol)|segmentation fault|^\*\*\* \w",
-    flags=re.IGNORECASE,
-)
-_SUMMARY = _any_of(
-    r"aborting due|could not compile|ld returned|linker command failed|LNK1120|make(?:\[\d+\])?: \*\*\*",
-    r"build fail|compilation (?:error|fail|terminated)|failed to compile\W*$|error during build",
-    r"(?:process completed|command failed|exited) with (?:exit )?(?:code|status)|^exit (?:code|status)",
-    r"(?:^|\W)\d+ (?:errors?|failed|problems?)\b|^fail(?:ed)?\s+\S+(?: - .*)?$|^error in \S+(?: [\d:-]+)?$",
-    r"failed to execute goal|execution failed for|what went wrong|application (?:run )?failed",
-    r"subprocess-exited|did not run successfully|(?:failed building|could not build) wheel",
-    r"metadata-generation-failed|elifecycle|exception in asgi",
-    flags=re.IGNORECASE,
-)
+_SEVERITY = pattern("severity", re.IGNORECASE)
 _PYTHON_EXCEPTION = re.compile(r"[A-Za-z_][\w.]*(?::|$)")
 _WORD = re.compile(r"[a-z']+")
 
@@ -140,14 +84,14 @@ def _read(raw: str) -> Line:
     indent = len(raw) - start - len(text)
     text = _JVM_CLASS.sub(lambda name: name[0].replace("/", "."), text)
     text = _EDITORS_CODE.sub(r"TS\2: \1", text)
-    if _FRAME.match(text):
+    if pattern("frame").match(text):
         return Line(raw, text, indent, Rank.NOISE, is_frame=True)
     if label := _LABEL.match(text):
         return Line(raw, text[label.end() :], indent, Rank.FAILURE if "expected" in text else Rank.TEXT)
     location = (
         None
         if _EXCEPTION.match(text) or _SEVERITY.match(text) or "panicked" in text
-        else _LOCATION.match(text)
+        else pattern("location").match(text)
     )
     if location and location[0].count(" ") <= 4 and not says_failure(re.sub(r"\S*[\\/]\S*", "", location[0])):
         text = text[location.end() :]
@@ -159,11 +103,15 @@ def _read(raw: str) -> Line:
 
 
 def _rank(text: str, is_logged: bool, *, is_quiet: bool) -> Rank:
-    if _NOISE.match(text):
+    if pattern("noise").match(text):
         return Rank.NOISE
     if is_quiet or re.match(r"(?i)(?:PHP )?(?:warning|note|警告)\b|\w+Warning:", text):
         return Rank.WARNING if says_failure(text) or "arning" in text else Rank.TEXT
-    if _SUMMARY.search(text) and not _EXCEPTION.match(text) and len(text.split()) < 16:
+    if (
+        pattern("summary", re.IGNORECASE).search(text)
+        and not _EXCEPTION.match(text)
+        and len(text.split()) < 16
+    ):
         return Rank.SUMMARY
     if _EXCEPTION.search(text) or _CODED.search(text):
         return Rank.NAMED

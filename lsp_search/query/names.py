@@ -34,7 +34,7 @@ class PublicNames:
         self._origins = origins
         self.in_play = public_libraries(stack)  # likeliest first
         self._suspects = set(lexicon.group("domain"))
-        self.vouched: set[str] = set()  # public on the evidence of this error
+        self.shown_public: set[str] = set()  # public on the evidence of this error
         self.named: list[Library] = []  # the libraries that the names kept so far belong to
 
     def suspect(self, text: str) -> None:
@@ -46,7 +46,7 @@ class PublicNames:
 
     def public_part(self, name: str) -> str | None:
         """The name if it is public, the public end of a qualified one, or None."""
-        if name in self.vouched or re.fullmatch(r"operator\W+", name):
+        if name in self.shown_public or re.fullmatch(r"operator\W+", name):
             return name
         if ERROR_CODE.fullmatch(name):
             return None if name.lower() in self._suspects else name

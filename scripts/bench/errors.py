@@ -2,7 +2,7 @@
 
 import statistics
 
-from lsp_search.common.settings import SOURCE_NAMES
+from lsp_search.common.settings import LOCAL_SOURCES, SOURCE_NAMES
 from scripts.bench.harness import median_ms, ms, scratch
 from scripts.bench.report import figure
 from tests.query.asking import ask, every_byte, occurring, own_cases, shared_cases
@@ -28,7 +28,7 @@ def main():
         sets["errors/"] = shared_cases(shared)
     with scratch() as home, LoopbackServer() as web:
         engines.serve(web, engines.rows_about("error"))
-        sources = [name for name in SOURCE_NAMES if name != "installed"]
+        sources = [name for name in SOURCE_NAMES if name not in LOCAL_SOURCES]
         with Client(home, {"endpoints": web.endpoints, "sources": sources}) as client:
             for name, cases in sets.items():
                 quality(name, cases, client, web)

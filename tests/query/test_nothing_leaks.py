@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lsp_search.common.settings import SOURCE_NAMES
+from lsp_search.common.settings import LOCAL_SOURCES, SOURCE_NAMES
 from lsp_search.query.headline import MAX_WORDS
 from tests.query.asking import ask, every_byte, occurring, own_cases
 from tests.support import engines
@@ -101,7 +101,7 @@ def test_nothing_planted_is_in_any_byte_that_a_source_receives(home, web, tmp_pa
     engines.serve(web, engines.rows_about("error"))
     keys = {f"{name}ApiKey": f"{name}-key" for name in ("deepseek", "google", "brave", "kimi")}
     settings = keys | {
-        "sources": [name for name in SOURCE_NAMES if name != "installed"],
+        "sources": [name for name in SOURCE_NAMES if name not in LOCAL_SOURCES],
         "endpoints": web.endpoints,
         "googleCx": "engine",
         "privateWords": ["heronry"],

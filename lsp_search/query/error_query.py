@@ -24,10 +24,10 @@ from lsp_search.query.locations import find_locations, is_public_site
 from lsp_search.query.names import PublicNames
 from lsp_search.query.origin import Library, Origins
 from lsp_search.query.private_words import find_private_words
+from lsp_search.query.public_evidence import raised_by_library, shown_public
 from lsp_search.query.removals import Removals
 from lsp_search.query.secrets import find_secrets, mask_secrets
 from lsp_search.query.spans import HOLE, Span, replace
-from lsp_search.query.vouching import raised_by_library, vouched_names
 from lsp_search.query.wording import Wording
 
 MAX_SHOWN = 200
@@ -46,7 +46,7 @@ _ONE_NAME = re.compile(r"([\w.:]+)(?:!|<[A-Z](?:, ?[A-Z])*>)")  # select!, Vec<T
 _CODE_MARKS = re.compile(r"\w\(|[={};]|\w\.\w|::|^\s*(?:import|from|use|def|class)\b", re.MULTILINE)
 
 
-class Extract(NamedTuple):
+class ErrorQuery(NamedTuple):
     shown: str
     words: list[str]
     libraries: list[Library]  # likeliest first
@@ -54,14 +54,14 @@ class Extract(NamedTuple):
     is_error: bool
 
 
-def extract(text: str, stack: Stack, settings: Settings, removals: Removals, *, is_error: bool) -> Extract:
+def extract(text: str, stack: Stack, settings: Settings, removals: Removals, *, is_error: bool) -> ErrorQuery:
     lines = read_lines(excerpt(text))
     if is_error or _is_error(lines):
-        return _Reader(stack, settings, removals, language_of_error(lines)).error(lines)
-    return _Reader(stack, settings, removals, None).selection(lines)
+        return _QueryBuilder(stack, settings, removals, language_of_error(lines)).error(lines)
+    return _QueryBuilder(stack, settings, removals, None).selection(lines)
 
 
-class _Reader:
+class _QueryBuilder:
     def __init__(self, stack: Stack, settings: Settings, removals: Removals, language: str | None) -> None:
         self._settings, self._removals, self._language = settings, removals, language
         self._origins = Origins(stack, language or stack.language)
@@ -70,7 +70,7 @@ class _Reader:
         for own in (stack.root, platform.node(), *map(os.environ.get, ("USER", "USERNAME", "USERDOMAIN"))):
             self._names.suspect(own or "")
 
-    def error(self, lines: list[Line]) -> Extract:
+    def error(self, lines: list[Line]) -> ErrorQuery:
         telling, origins, names = telling_lines(lines), self._origins, self._names
         head = lines[telling[0]]
         failing = [library for at in telling[:2] for library in failing_libraries(lines, at, origins)]
@@ -80,18 +80,18 @@ class _Reader:
             self._wording.learn(self._holed(line.raw))
         error, *details = (lines[at].text for at in telling)
         stated = [self._holed(text) for text in (error, *code_field(lines, telling[0]), *details)]
-        names.vouched.update(imported_by_library(lines, telling[0], origins))
-        names.vouched.update(raised_by_library(stated[0], names) if failing else ())
-        names.vouched.update(name for line in stated for name in vouched_names(line, names))
+        names.shown_public.update(imported_by_library(lines, telling[0], origins))
+        names.shown_public.update(raised_by_library(stated[0], names) if failing else ())
+        names.shown_public.update(name for line in stated for name in shown_public(line, names))
         words = chosen_words([self._wording.clauses(part) for line in stated for part in sentences(line)])
         # The library whose exception it is comes first.
         libraries = [*names.named[:1], *failing, *reporting_tools(head, origins), *names.named]
         libraries = _distinct(libraries) or package_being_built(lines, telling[0], origins)
         if not libraries and not self._language and (tool := tool_of_error(lines, telling[0])):
             libraries = [Library(tool)]
-        return Extract(self._shown(head.text), words, libraries, self._language, is_error=True)
+        return ErrorQuery(self._shown(head.text), words, libraries, self._language, is_error=True)
 
-    def selection(self, lines: list[Line]) -> Extract:
+    def selection(self, lines: list[Line]) -> ErrorQuery:
         selected = "\n".join(line.raw for line in lines[:_NEARBY_LINES])
         text = self._holed(selected)
         code = _DATA_OR_COMMENT.sub(" ", text)
@@ -105,7 +105,7 @@ class _Reader:
             words = [name for name in names if name not in lexicon.group("keywords")][
                 :_NAMES_OF_CODE
             ] or names
-        return Extract(self._shown(selected), words, _distinct(self._names.named), None, is_error=False)
+        return ErrorQuery(self._shown(selected), words, _distinct(self._names.named), None, is_error=False)
 
     def _shown(self, text: str) -> str:
         return one_line(mask_secrets(text, self._settings), MAX_SHOWN)

@@ -6,34 +6,30 @@ from typing import NamedTuple
 
 from lsp_search.common.messages import message
 from lsp_search.common.words import identifier_parts, terms
-from lsp_search.context.stack import Stack, StackItem
-from lsp_search.known.technologies import Technology, for_language, mentioned, technology
+from lsp_search.context.stack import Stack, StackItem, Weight
+from lsp_search.known.technologies import Technology, for_language, kindred, mentioned, technology
 from lsp_search.query import lexicon
 from lsp_search.query.definitions import defined_by
 from lsp_search.query.origin import library_of_package
 from lsp_search.query.question import Addition
 
 _MAX_LIBRARIES = 2
-_IMPORTED = 0.6  # a weight above this is the current buffer's
 _ABOUT_VERSIONS = re.compile(
     r"(?i)\b(?:deprecat|removed\b|upgrad|breaking|no longer|replacement|changelog|renamed)|弃用|升级"
 )
-# Their major versions differ so much that an answer for another is wrong.
-_REWRITTEN = frozenset(["pydantic", "react-router", "vue", "svelte", "tailwindcss", "sqlalchemy", "next.js"])
 _EMBEDDED = frozenset(["html", "css", "sql"])  # asked about from within a library of any language
-_KINDRED = ({"javascript", "typescript", "vue", "svelte"}, {"c", "cpp"}, {"java", "kotlin"})
 _OPERATOR = re.compile(r"(?<!\S)(?:-\S+|[a-z]+:[^\s:]\S*)")  # it names no subject
 _FOLLOW_UP_WORDS = 4
 
 
-class Bearing(NamedTuple):
+class StackTerms(NamedTuple):
     added: tuple[Addition, ...] = ()
     language: str | None = None
     libraries: tuple[str, ...] = ()
     own_subject: bool = False
 
 
-def bearing_on(question: str, stack: Stack) -> Bearing:
+def terms_for(question: str, stack: Stack) -> StackTerms:
     items = {name: item for item in reversed(stack.items) if (name := _public_name(item))}
     asked = _OPERATOR.sub(" ", question)
     surely = mentioned(asked)
@@ -44,7 +40,7 @@ def bearing_on(question: str, stack: Stack) -> Bearing:
     foreign = {tech.name for tech in named if _is_foreign(tech, stack)}
     if foreign and not (foreign <= _EMBEDDED and _by_topic(asked, items)):
         tools = {tech.name for tech in named if tech.kind == "tool"}
-        return Bearing(libraries=tuple(name for name in said if name not in tools), own_subject=True)
+        return StackTerms(libraries=tuple(name for name in said if name not in tools), own_subject=True)
     unlisted = [
         name for name in items if name not in said and _holds(asked, name) and not lexicon.is_word(name)
     ]
@@ -53,7 +49,7 @@ def bearing_on(question: str, stack: Stack) -> Bearing:
     if said := said + unlisted:
         if _ABOUT_VERSIONS.search(asked):
             added += filter(None, (_version(name, items[name], asked) for name in said[:1] if name in items))
-        return Bearing(tuple(added), stack.language, tuple(said))
+        return StackTerms(tuple(added), stack.language, tuple(said))
 
     member, owner = _under_cursor(stack, items)
     chosen = [owner] if owner else _by_topic(asked, items)
@@ -63,7 +59,7 @@ def bearing_on(question: str, stack: Stack) -> Bearing:
         added += filter(None, [Addition(name, items[name].evidence), _version(name, items[name], asked)])
     if member and is_follow_up(asked) and not _holds(asked, member) and member not in chosen:
         added.append(Addition(member, message("the name under the cursor")))
-    return Bearing(tuple(added), stack.language, tuple(chosen))
+    return StackTerms(tuple(added), stack.language, tuple(chosen))
 
 
 def is_follow_up(question: str) -> bool:
@@ -92,7 +88,9 @@ def _under_cursor(stack: Stack, items: dict[str, StackItem]) -> tuple[str | None
     if (name := stack.cursor_name) and len(identifier_parts(name)) > 1:
         if (owner := lexicon.owner_of(name)) is not None:
             return (name, owner) if owner in items else (None, None)
-        imported = [library for library, item in items.items() if item.weight > _IMPORTED][:_MAX_LIBRARIES]
+        imported = [library for library, item in items.items() if item.weight >= Weight.IMPORTED][
+            :_MAX_LIBRARIES
+        ]
         return next(((name, library) for library in imported if _defines(items[library], name)), (None, None))
     return None, None
 
@@ -105,7 +103,11 @@ def _by_topic(asked: str, items: dict[str, StackItem]) -> list[str]:
         known = technology(name)
         matches = len(words & _topics().get(name.lower(), frozenset())) + 3 * (name in owners)
         # A library that this file does not import must be the app's framework, or be asked about twice over.
-        is_near = item.weight > _IMPORTED or (known and known.kind == "framework") or name.endswith("router")
+        is_near = (
+            item.weight >= Weight.IMPORTED
+            or (known and known.kind == "framework")
+            or name in lexicon.group("app-wide")
+        )
         if matches >= (1 if is_near else 2):
             scores[name] = matches * (0.5 + item.weight)
     return sorted(name for name in scores if scores[name] == max(scores.values()))[:_MAX_LIBRARIES]
@@ -114,7 +116,11 @@ def _by_topic(asked: str, items: dict[str, StackItem]) -> list[str]:
 def _version(name: str, item: StackItem, asked: str) -> Addition | None:
     numbers = re.match(r"v?(\d+)(\.\d+)?", item.version or "")
     is_about_versions = _ABOUT_VERSIONS.search(asked)
-    if not numbers or re.search(r"\bv?\d", asked) or not (is_about_versions or name in _REWRITTEN):
+    if (
+        not numbers
+        or re.search(r"\bv?\d", asked)
+        or not (is_about_versions or name in lexicon.group("rewritten"))
+    ):
         return None
     word = numbers[1] + (numbers[2] or "") if is_about_versions else numbers[1]
     return Addition(word, message("your version of {name}", name=name))
@@ -136,12 +142,13 @@ def _is_meant(tech: Technology, asked: str, items: dict[str, StackItem]) -> bool
     """An ordinary word is a name if this file imports that library, or if it is a tool's and comes first."""
     if tech.kind == "tool":
         return asked.lower().split()[0] == tech.name and not lexicon.is_common(tech.name)
-    return tech.name in items and items[tech.name].weight > _IMPORTED
+    return tech.name in items and items[tech.name].weight >= Weight.IMPORTED
 
 
 def _is_foreign(tech: Technology, stack: Stack) -> bool:
-    mine = next((family for family in _KINDRED if stack.language in family), {stack.language})
-    return tech.kind == "tool" or bool(tech.languages and mine.isdisjoint(tech.languages))
+    return tech.kind == "tool" or bool(
+        tech.languages and kindred(stack.language or "").isdisjoint(tech.languages)
+    )
 
 
 def _holds(text: str, name: str) -> bool:

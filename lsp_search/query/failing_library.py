@@ -5,15 +5,15 @@ import re
 from lsp_search.common.messages import message
 from lsp_search.context.stack import Stack
 from lsp_search.known.technologies import mentioned
-from lsp_search.query.additions import Bearing, bearing_on, language_addition
+from lsp_search.query.error_query import ErrorQuery
 from lsp_search.query.origin import Library, public_libraries
 from lsp_search.query.question import Addition
-from lsp_search.query.strict import Extract
+from lsp_search.query.stack_terms import StackTerms, language_addition, terms_for
 
 _MAX_LIBRARIES = 2
 
 
-def blame(found: Extract, stack: Stack) -> tuple[Bearing, str | None]:
+def terms_for_error(found: ErrorQuery, stack: Stack) -> tuple[StackTerms, str | None]:
     """What to add to the query, and `owner/repo` of the tracker to search."""
     words = " ".join(found.words)
     libraries = (found.libraries or _suggested(found, stack))[:_MAX_LIBRARIES]
@@ -27,10 +27,10 @@ def blame(found: Extract, stack: Stack) -> tuple[Bearing, str | None]:
     said = {*re.findall(r"[\w+#-]+", words.lower()), *words.lower().split()}
     new = tuple(addition for addition in added if addition.word not in said)
     tracker = next((library.tracker for library in libraries if library.tracker), None)
-    return Bearing(new, language, tuple(library.name for library in libraries)), tracker
+    return StackTerms(new, language, tuple(library.name for library in libraries)), tracker
 
 
-def _suggested(found: Extract, stack: Stack) -> list[Library]:
+def _suggested(found: ErrorQuery, stack: Stack) -> list[Library]:
     """With no frame to go by: the library under the cursor, or an imported one that the names suggest."""
     names = found.words
     if found.is_error:  # its prose is the language's, and suggests nothing
@@ -38,4 +38,4 @@ def _suggested(found: Extract, stack: Stack) -> list[Library]:
             word for word in names[1:] if not word.islower() and not word.endswith(("Error", "Exception"))
         ]
     public = {library.name: library for library in public_libraries(stack)}
-    return [public[name] for name in bearing_on(" ".join(names), stack).libraries if name in public]
+    return [public[name] for name in terms_for(" ".join(names), stack).libraries if name in public]
