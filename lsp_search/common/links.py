@@ -11,6 +11,16 @@ _NEEDS_QUOTING = re.compile(r"[^\w%/:?#@!$&'+,;=*~.-]", re.ASCII)
 _PLAIN_PATH = re.compile(r"(?!//)(?!.*\./)[\w/#-][\w/#.%=&?-]*", re.ASCII)
 _CREDENTIALS = re.compile(r"^[^/?#]*@")
 _SCHEME = re.compile(r"https?://(?=[^/])|(?!https?:)[a-z][\w+.-]*:", re.IGNORECASE)
+_BARE_ADDRESS = re.compile(
+    r"(?://)?(?:(?P<local>localhost|\d+(?:\.\d+){3}|\[[\da-f:]+\])|[\w-]+(?:\.[\w-]+)+)(?::\d+)?(?:[/?#]|$)",
+    re.IGNORECASE,
+)
+
+
+def with_scheme(address: str) -> str:
+    """What a browser makes of an address typed without one. Any other text is left as it is."""
+    bare = _BARE_ADDRESS.match(address)
+    return f"{'http' if bare['local'] else 'https'}://{address.removeprefix('//')}" if bare else address
 
 
 def site_of(url: str) -> str | None:

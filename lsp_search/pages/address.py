@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from lsp_search.common.escape import printable
 from lsp_search.common.failures import Failure
+from lsp_search.common.links import with_scheme
 from lsp_search.common.messages import message
 from lsp_search.net.guard import not_a_url
 from lsp_search.net.hosts import DEFAULT_PORTS
@@ -37,7 +38,7 @@ def parse_address(url: str) -> Address:
     if len(url) > MAX_LENGTH:
         raise Failure(message("The address is longer than {limit} characters.", limit=f"{MAX_LENGTH:,}"))
     try:
-        parts = urlsplit(printable(url.strip()))
+        parts = urlsplit(with_scheme(printable(url.strip())))
         host, port = parts.hostname, parts.port or DEFAULT_PORTS.get(parts.scheme, 0)
     except ValueError:
         raise not_a_url() from None

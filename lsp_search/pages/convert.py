@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
 from msgspec.structs import replace
+from w3lib.encoding import html_to_unicode
 
 from lsp_search.common.escape import code_block, one_line
 from lsp_search.common.failures import Failure
@@ -12,6 +13,7 @@ from lsp_search.common.markdown import sanitize
 from lsp_search.common.markdown_reader import ParsedMarkdown
 from lsp_search.common.messages import message
 from lsp_search.common.page import Page
+from lsp_search.pages.html.extract import extract
 from lsp_search.pages.refusals import no_text
 
 MAX_TITLE = 300
@@ -32,18 +34,11 @@ _LANGUAGES = {
 
 
 def load_libraries() -> None:
-    """Lets the worker start while the page is still on its way."""
-    import w3lib.encoding  # noqa: F401
-
-    import lsp_search.pages.html.extract  # noqa: F401
+    """Lets the worker start while the page is still on its way: it must import this module to call this."""
 
 
 def from_reply(body: bytes, content_type: str, url: str) -> Page | str:
     """The page, or the address that it only forwards to."""
-    from w3lib.encoding import html_to_unicode
-
-    from lsp_search.pages.html.extract import extract
-
     kind = content_type.partition(";")[0].strip().lower()
     _refuse_unreadable_type(kind, body)
     _, text = html_to_unicode(content_type, body)

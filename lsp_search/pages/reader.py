@@ -2,8 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar, TypeVarTuple
+from typing import TypeVar, TypeVarTuple
 from urllib.parse import unquote
 
 from msgspec import Struct
@@ -21,9 +20,8 @@ from lsp_search.pages import convert, refusals
 from lsp_search.pages.address import Address, parse_address
 from lsp_search.pages.anchors import line_of
 from lsp_search.pages.threads import github, stackexchange
-
-if TYPE_CHECKING:
-    from lsp_search.sources.services import Services
+from lsp_search.query.outgoing import why_private
+from lsp_search.sources.page_apis import PageApis
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -47,12 +45,7 @@ class Reader:
         self._http = http
         self._cache = cache
         self._worker = worker
-
-    @cached_property
-    def _services(self) -> "Services":
-        from lsp_search.sources.services import Services
-
-        return Services(self._http, self._cache)
+        self._apis = PageApis(http, cache)
 
     async def read(self, url: str, settings: Settings, *, fresh: bool = False) -> Page:
         """Raises a Failure that names the cause. The page's `url` keeps the fragment but no credentials."""
@@ -98,10 +91,10 @@ class Reader:
         try:
             locale = settings.locale or "en"
             if question := stackexchange.question_at(address.public):
-                replies = await stackexchange.download(self._services, question, settings)
+                replies = await stackexchange.download(self._apis, question, settings)
                 return await self._convert(stackexchange.to_page, replies, question, address.public, locale)
             if issue := github.issue_at(address.public):
-                replies = await github.download(self._services, issue, settings)
+                replies = await github.download(self._apis, issue, settings)
                 return await self._convert(github.to_page, replies, address.public, locale)
             # A host in `allowHosts` is the user's own, which no provider may hear of.
             if settings.fetch_provider == "direct" or is_allowed(
@@ -135,17 +128,14 @@ class Reader:
         raise Failure(message("The page only forwards to other pages. Open it in a browser."))
 
     async def _from_provider(self, url: str, settings: Settings) -> Page:
-        if any(word and word.casefold() in url.casefold() for word in settings.private_words):
+        if why := why_private(url, settings):
             raise Failure(
-                message(
-                    "The address holds one of your privateWords, so no provider may see it. "
-                    "Set fetchProvider to direct."
-                )
+                message("No provider may see this address: {why}. Set fetchProvider to direct.", why=why)
             )
-        fetch = self._services.kimi_fetch if settings.fetch_provider == "kimi" else self._services.exa_fetch
+        fetch = self._apis.kimi_fetch if settings.fetch_provider == "kimi" else self._apis.exa_fetch
         fetched = await fetch(url, settings, max_bytes=MAX_BYTES)
         page = await self._convert(convert.from_markdown, fetched.markdown, fetched.title, url)
-        return replace(page, truncated=page.truncated or fetched.truncated)
+        return replace(page, truncated=page.truncated or fetched.truncated, may_have_moved=True)
 
     async def _convert(self, function: Callable[[*Args], T], *args: *Args) -> T:
         try:

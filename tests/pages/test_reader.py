@@ -87,9 +87,7 @@ async def test_off_refuses(reader, settings, web, url):
     assert not web.requests
 
 
-@pytest.mark.parametrize(
-    "address", ["file:///notes.txt", "docs.test/page", "http://", "http://[", "http://a:b/"]
-)
+@pytest.mark.parametrize("address", ["file:///notes.txt", "some words", "http://", "http://[", "http://a:b/"])
 async def test_only_web_addresses_are_read(reader, settings, address):
     with pytest.raises(Failure, match="http or https"):
         await reader.read(address, settings)
@@ -182,3 +180,40 @@ async def test_a_provider_never_hears_of_a_private_address(reader, provided, web
         with pytest.raises(Failure, match="private"):
             await reader.read(address, replace(provided, allow_hosts=(), private_words=words))
     assert [request.path for request in web.requests] == ["/page"]
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "/blue-falcon",
+        "/BlueFalcon",
+        "?q=blue%20falcon",
+        "?code=Xk29fjQ",
+        "?key=a81bd0c",
+        "?jwt=e30",
+        "?sessionid=81f",
+    ],
+)
+async def test_a_provider_gets_no_private_word_or_secret_in_any_spelling(reader, provided, web, rest):
+    with pytest.raises(Failure, match="No provider may see"):
+        await reader.read(PUBLIC + rest, replace(provided, private_words=("Blue Falcon",)))
+    assert not web.requests
+
+
+async def test_a_page_is_where_the_fetch_ended_and_a_provider_cannot_tell(
+    reader, settings, provided, web, url
+):
+    web.routes["/v1"] = Reply(status=302, headers={"Location": "/page"})
+    pages = [
+        await reader.read(web.url + "/v1", settings),
+        await reader.read(web.url + "/v1", settings),
+        await reader.read(web.url + "/v1", replace(settings, offline=True)),
+        await reader.cached(web.url + "/v1", settings),
+    ]
+    assert {(page.url, page.may_have_moved) for page in pages} == {(url, False)}
+    assert (await reader.read(PUBLIC, provided)).may_have_moved
+
+
+async def test_an_address_needs_no_scheme(reader, settings, provided, url):
+    assert (await reader.read(url.removeprefix("http://"), settings)).url == url
+    assert (await reader.read("docs.test/page", provided)).url == PUBLIC

@@ -139,6 +139,7 @@ async def test_an_issue_shows_its_state_and_what_solved_it(reader, settings, web
         ("2", False),
     ]
     assert page.content.split("\n")[page.anchors["issuecomment-5"] + 2] == "This was fixed in 4.1.2."
+    assert [fix.version for fix in page.fixes] == ["4.1.2"]
     assert {sent.headers["authorization"] for sent in web.requests} == {"Bearer token"}
 
 

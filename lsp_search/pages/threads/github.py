@@ -2,22 +2,22 @@
 
 import math
 import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from lsp_search.common.escape import escape, link, one_line
+from lsp_search.common.fixes import fixes_in
 from lsp_search.common.links import Links
 from lsp_search.common.markdown import sanitize
 from lsp_search.common.messages import Message, message
-from lsp_search.common.page import Page, Post
+from lsp_search.common.page import Fix, Page, Post
 from lsp_search.common.settings import Settings
 from lsp_search.pages.posts import Part, thread_page
 from lsp_search.pages.threads.replies import byline, decode, together
-
-if TYPE_CHECKING:
-    from lsp_search.sources.services import Services
+from lsp_search.sources.page_apis import PageApis
 
 COMMENTS_PER_CALL = 100
 MAX_SOLUTIONS = 3
@@ -25,7 +25,7 @@ _PATH = re.compile(r"/(?!\.+/)([\w.-]+/(?!\.+/)[\w.-]+)/(?:issues|pull)/([0-9]{1
 _MAINTAINERS = ("OWNER", "MEMBER", "COLLABORATOR")
 _SOLVES = re.compile(
     r"\b(?:(?<!not )(?<!be )(?<!n't )(?:fixed|resolved|solved)|work-?around"
-    r"|(?:released|landed|shipped) in|the (?:fix|solution) (?:is|was)"
+    r"|(?:released|landed|shipped|included) in|the (?:fix|solution) (?:is|was)"
     r"|work(?:s|ed) for me|duplicate of)\b|已修复|已解决|解决方[法案]|临时方案",
     re.IGNORECASE,
 )
@@ -63,6 +63,10 @@ class _Comment(Struct):
     reactions: _Reactions | None = None
 
     @property
+    def is_bot(self) -> bool:
+        return self.user is not None and self.user.type == "Bot"
+
+    @property
     def votes(self) -> int:
         given = self.reactions or _Reactions()
         return given.up + given.heart + given.hooray + given.rocket - given.down
@@ -94,17 +98,17 @@ def issue_at(url: str) -> Issue | None:
     )
 
 
-async def download(services: "Services", issue: Issue, settings: Settings) -> list[bytes]:
+async def download(apis: PageApis, issue: Issue, settings: Settings) -> list[bytes]:
     """The issue, then lists of comments. Of a long thread the end is read too, where the outcome is."""
     path = f"/repos/{issue.repository}/issues/{issue.number}"
     params: dict[str, str | int] = {"per_page": COMMENTS_PER_CALL}
     replies = await together(
-        services.github(path, {}, settings), services.github(f"{path}/comments", params, settings)
+        apis.github(path, {}, settings), apis.github(f"{path}/comments", params, settings)
     )
     last = math.ceil(decode(replies[0], _Issue, "GitHub").comments / COMMENTS_PER_CALL)
     pages = range(max(2, last - 1), last + 1)
     return replies + await together(
-        *(services.github(f"{path}/comments", params | {"page": n}, settings) for n in pages)
+        *(apis.github(f"{path}/comments", params | {"page": n}, settings) for n in pages)
     )
 
 
@@ -130,12 +134,25 @@ def to_page(replies: list[bytes], url: str, locale: str) -> Page:
     if issue.comments > len(read) >= COMMENTS_PER_CALL:
         more = message("{count} more comments are on the site.", count=issue.comments - len(read))
         parts.append(Part(more.translate(locale)))
-    return thread_page(url, title, parts)
+    return replace(thread_page(url, title, parts), fixes=_fixes(issue, comments))
+
+
+def _fixes(issue: _Issue, comments: list[_Comment]) -> tuple[Fix, ...]:
+    """The last word of a maintainer or a release bot counts first."""
+    if issue.pull_request and not issue.pull_request.merged_at:
+        return ()
+    by_trust = sorted(comments, key=lambda it: it.author_association in _MAINTAINERS or it.is_bot)
+    return fixes_in(
+        (comment.body or "" for comment in (*reversed(by_trust), issue)),
+        state=issue.state,
+        state_reason=issue.state_reason,
+        milestone=issue.milestone.title if issue.milestone else None,
+    )
 
 
 def _says_something(comment: _Comment) -> bool:
     body = (comment.body or "").strip()
-    if comment.user and comment.user.type == "Bot":
+    if comment.is_bot:
         return _SOLVES.search(body) is not None  # release bots name the version with the fix
     return len(body) > 40 or not _SAYS_NOTHING.fullmatch(body)
 

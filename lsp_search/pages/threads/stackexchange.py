@@ -2,7 +2,7 @@
 
 import re
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import Annotated, NamedTuple
 from urllib.parse import urlsplit
 
 from msgspec import Meta, Struct
@@ -13,11 +13,10 @@ from lsp_search.common.messages import message
 from lsp_search.common.page import Page, Post
 from lsp_search.common.settings import Settings
 from lsp_search.known.technologies import technology
+from lsp_search.pages.html.fragment import fragment_to_markdown
 from lsp_search.pages.posts import Part, thread_page
 from lsp_search.pages.threads.replies import byline, decode, together
-
-if TYPE_CHECKING:
-    from lsp_search.sources.services import Services
+from lsp_search.sources.page_apis import PageApis
 
 MAX_ANSWERS = 30
 _HOST = re.compile(
@@ -71,18 +70,18 @@ def question_at(url: str) -> Question | None:
     )
 
 
-async def download(services: "Services", question: Question, settings: Settings) -> list[bytes]:
+async def download(apis: PageApis, question: Question, settings: Settings) -> list[bytes]:
     """The question, then lists of answers."""
     params: dict[str, str | int] = {"site": question.site, "filter": "withbody"}
     linked, number = [], question.id
     if number is None:
-        linked = [await services.stackexchange(f"/answers/{question.answer_id}", params, settings)]
+        linked = [await apis.stackexchange(f"/answers/{question.answer_id}", params, settings)]
         number = _first(linked[0]).question_id
     by_votes: dict[str, str | int] = {**params, "sort": "votes", "order": "desc", "pagesize": MAX_ANSWERS}
     return (
         await together(
-            services.stackexchange(f"/questions/{number}", params, settings),
-            services.stackexchange(f"/questions/{number}/answers", by_votes, settings),
+            apis.stackexchange(f"/questions/{number}", params, settings),
+            apis.stackexchange(f"/questions/{number}/answers", by_votes, settings),
         )
         + linked
     )
@@ -114,8 +113,6 @@ def to_page(replies: list[bytes], question: Question, url: str, locale: str) -> 
 def _part(
     heading: str, item: _Item, page_url: str, locale: str, language: str | None, *, is_question: bool
 ) -> Part:
-    from lsp_search.pages.html.fragment import fragment_to_markdown
-
     site = urlsplit(page_url)
     url = page_url if is_question else f"{site.scheme}://{site.netloc}/a/{item.answer_id}"
     edited = item.last_edit_date and message("edited {date}", date=_date(item.last_edit_date)).translate(
