@@ -246,3 +246,31 @@ def test_real_pages_come_out_safe():
         page = json.loads(line)
         body = gzip.decompress((folder / page["file"]).read_bytes())
         assert_safe(from_reply(body, f"text/html; charset={page['charset']}", page["url"]).content)
+
+
+@pytest.mark.parametrize("name", ["gdpr-Paragraph", "related-option", "comment", "footer-note"])
+@pytest.mark.parametrize("tag", ["p", "div"])
+def test_a_paragraph_of_the_article_is_kept_whatever_its_class(tag, name):
+    page = read(f"<main>{BODY}<{tag} class={name}>{ANSWER}</{tag}><p>{TEXT}</p></main>")
+    assert page.content == f"{CONTENT}\n\n{ANSWER}\n\n{TEXT}"
+
+
+def test_furniture_between_paragraphs_is_still_left_out():
+    share = "<p class=share>Share on <a href=/a>one site</a></p>"
+    signup = f"<div class=newsletter>{ANSWER}<input></div>"
+    page = read(f"<main>{BODY}{share}<p>{TEXT}</p>{signup}<p>{TEXT}</p></main>")
+    assert page.content == f"{CONTENT}\n\n{TEXT}\n\n{TEXT}"
+
+
+@pytest.mark.parametrize(
+    "box",
+    [
+        "<div class='admonition warning'><p class=admonition-title>Warning</p><p>{}</p></div>",
+        "<details class=warning><summary>Warning</summary><p>{}</p></details>",
+        "<div class=caution><h3 class=title>Warning</h3><p>{}</p></div>",
+        "<aside class=starlight-aside><p>Warning</p><div class=callout><p>{}</p></div></aside>",
+    ],
+)
+def test_a_warning_box_is_a_quote_under_its_title(box):
+    page = read(f"<main>{BODY}{box.format(ANSWER)}</main>")
+    assert page.content == f"{CONTENT}\n\n> **Warning**\n>\n> {ANSWER}"

@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from lsp_search.pages.html.model import Attributes, word_set
+from lsp_search.pages.html.model import Attributes, size_of, word_set
 
 NEVER_SHOWN = word_set("""
     -comment script style template svg canvas iframe object embed video audio map select input textarea
@@ -37,6 +37,8 @@ _AROUND = word_set("""
 """)
 _LINK_LISTS = word_set("toc nav navigation menu tags")
 _COMMENTS = word_set("comments comment commentlist disqus respond pinglun")
+_ARTICLE_PARTS = word_set("p pre h2 h3 h4 h5 h6 ul ol table blockquote")
+_SENTENCE = 40  # bytes
 _WORD = re.compile(r"[a-z]+|[A-Z][a-z]+|[A-Z]+")
 # States, page builders' parts, Tailwind's variants and hashes: their words say nothing of the element.
 _MEANINGLESS = re.compile(
@@ -76,7 +78,7 @@ class Clutter:
         found = self._found.get(names)
         if found is None:
             found = self._found[names] = self._suspect_words(names)
-        if not found:
+        if not found or (found is not _UNSEEN_CLASSES and _is_running_text(node, tag)):
             return False
         if not found.isdisjoint(_COMMENTS):
             return node.css_first("h1, main") is None
@@ -104,6 +106,24 @@ class Clutter:
             return False
         has_title = node.css_first("h1") is not None
         return (share > 0.4 or has_title) and unlinked_size(node) > size * (0.15 if has_title else 0.5)
+
+
+def _is_running_text(node: LexborNode, tag: str) -> bool:
+    """Sentences among an article's other paragraphs are its own, whatever their class is called."""
+    neighbours = _is_article_part(node, "prev") + _is_article_part(node, "next")
+    if neighbours < (1 if tag == "p" else 2):
+        return False
+    text = node.text().strip()
+    is_prose = size_of(text) >= _SENTENCE and text.endswith(tuple(".:!?。：！？)"))
+    return is_prose and not node.css_first("form, input, button") and unlinked_size(node) > len(text) / 2
+
+
+def _is_article_part(node: LexborNode, side: str) -> bool:
+    """Of the element on that side of this one."""
+    found: LexborNode | None = getattr(node, side)
+    while found is not None and not found.is_element_node:
+        found = getattr(found, side)
+    return found is not None and found.tag in _ARTICLE_PARTS
 
 
 def unlinked_size(node: LexborNode) -> int:

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 from lsp_search.common.links import Links
 from lsp_search.pages.html import code
 from lsp_search.pages.html.clutter import NEVER_SHOWN, SUSPECT_TAGS, Clutter, is_unseen
-from lsp_search.pages.html.model import LINE_BREAK, Attributes, Block, Box, Frame, size_of
+from lsp_search.pages.html.model import LINE_BREAK, MARK, Attributes, Block, Box, Frame, size_of, word_set
 from lsp_search.pages.html.paragraph import Paragraph
 from lsp_search.pages.html.tables import as_data_table
 
@@ -17,6 +17,11 @@ MAX_FRAMES = 8  # deeper lists and quotes are not indented further, since some r
 
 _EXPONENT = re.compile(r"[-−]?\d|[a-z]\b")
 _PERMALINKS = frozenset({"", "¶", "#", "§", "🔗", "\u200b", "\uf0c1", "↩"})
+_CALLOUTS = word_set("""
+    admonition admonitionblock theme-admonition callout nextra-callout notecard custom-block markdown-alert
+    starlight-aside note tip hint important warning caution danger alert-info alert-warning alert-danger
+""")
+_LONGEST_TITLE = 80  # bytes
 
 
 class Layout:
@@ -93,10 +98,23 @@ class Layout:
             self.boxes.append(Box(start, len(self.blocks), len(self._frames), tag, attributes))
 
     def _division(self, node: LexborNode, tag: str, attributes: Attributes) -> None:
-        if (attributes.get("class") or "").startswith(code.BOXES_OF_CODE):
+        classes = attributes.get("class") or ""
+        if classes.startswith(code.BOXES_OF_CODE):
             self._code_block(node, tag, attributes)
+        elif not _CALLOUTS.isdisjoint(classes.split()) and all(it.marker != "> " for it in self._frames):
+            self._callout(node)
         else:
             self._box(node, tag, attributes)
+
+    def _callout(self, node: LexborNode) -> None:
+        """A Note or Warning box becomes a quote under its title in bold."""
+        start = len(self.blocks)
+        self._quote(node, "", {})
+        if len(self.blocks) > start + 1 and (title := self.blocks[start]).kind in ("text", "heading"):
+            is_short = title.size < _LONGEST_TITLE and not title.text.endswith((".", "。"))
+            if is_short and not any(mark[0] in "<\n" for mark in title.marks):
+                title.kind, title.level = "text", 0
+                title.text, title.marks = MARK + title.text + MARK, ["<**", *title.marks, ">**"]
 
     def _heading(self, node: LexborNode, tag: str, attributes: Attributes) -> None:
         start = len(self.blocks)
@@ -238,7 +256,7 @@ class Layout:
 
 _Reader = Callable[[Layout, LexborNode, str, Attributes], None]
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_BOXES = "section article main header footer aside form fieldset figure details center dl dd noscript"
+_BOXES = "article main header footer form fieldset figure center dl dd noscript"
 _BLOCKS: dict[str, _Reader] = {
     **dict.fromkeys(_BOXES.split(), Layout._box),
     **dict.fromkeys(("p", "dt", "summary", "figcaption", "caption", "address", "legend"), Layout._paragraph),
@@ -246,7 +264,7 @@ _BLOCKS: dict[str, _Reader] = {
     **dict.fromkeys(("ul", "ol"), Layout._items),
     **dict.fromkeys(("td", "th"), Layout._cell),
     **dict.fromkeys(("pre", "xmp", "listing"), Layout._code_block),
-    "div": Layout._division,
+    **dict.fromkeys(("div", "section", "aside", "details"), Layout._division),
     "li": Layout._item,
     "blockquote": Layout._quote,
     "hr": Layout._rule,
