@@ -46,7 +46,7 @@ _MEANINGLESS = re.compile(
 )
 _HIDING_STYLE = re.compile(r"display:\s*none|visibility:\s*hidden", re.IGNORECASE)
 _FOLDED = re.compile(r"tab|panel|collaps|accordion|spoiler|code", re.IGNORECASE)
-_NOTE = re.compile(r"note|admonition|callout|tip|warning|alert")
+_NOTE = re.compile(r"note|admonition|callout|tip|warning|alert|starlight-aside")
 
 
 class Clutter:
@@ -73,7 +73,7 @@ class Clutter:
         name = attributes.get("id")
         if name and not self._is_content and tag[0] != "h" and "sect" not in tag + classes:
             names = f"{classes} {name}"
-        if not names:
+        if not names or "admonition" in classes:  # Sphinx makes a class of a box's title
             return False
         found = self._found.get(names)
         if found is None:
