@@ -2,7 +2,7 @@
 
 from lsp_search.common.messages import Message
 from lsp_search.context.stack import Stack
-from lsp_search.installed.checks.judge import Judge
+from lsp_search.installed.checks.api_checker import ApiChecker
 from lsp_search.installed.checks.python import check_python
 from lsp_search.installed.checks.typescript import check_typescript
 from lsp_search.installed.lookup import Lookup
@@ -10,7 +10,7 @@ from lsp_search.installed.lookup import Lookup
 MAX_CODE_CHARACTERS = 50_000  # longer code is not checked
 MAX_REMARKS = 5
 
-_CHECKERS = {
+_WALKERS = {
     **dict.fromkeys(("python", "python3", "py", "pycon", "ipython", "ipython3"), check_python),
     **dict.fromkeys(("typescript", "ts", "tsx", "javascript", "js", "jsx", "mjs", "cjs"), check_typescript),
 }
@@ -20,12 +20,12 @@ _UNLABELLED = ("", "text", "plaintext", "none", "default")
 def check(code: str, language: str | None, stack: Stack, lookup: Lookup) -> list[Message]:
     """Code with no label is taken to be in the user's language, if all of it parses as that."""
     is_guess = (label := (language or "").lower()) in _UNLABELLED
-    checker = _CHECKERS.get(stack.language or "" if is_guess else label)
-    if not checker or len(code) > MAX_CODE_CHARACTERS:
+    walk = _WALKERS.get(stack.language or "" if is_guess else label)
+    if not walk or len(code) > MAX_CODE_CHARACTERS:
         return []
-    judge = Judge(lookup, "python" if checker is check_python else "npm")
+    checker = ApiChecker(lookup, "python" if walk is check_python else "npm")
     try:
-        checker(code.replace("\r\n", "\n"), judge, is_guess)
+        walk(code.replace("\r\n", "\n"), checker, is_guess)
     except (RecursionError, TimeoutError):  # nothing that people write
         return []
-    return judge.remarks()[:MAX_REMARKS]
+    return checker.remarks()[:MAX_REMARKS]

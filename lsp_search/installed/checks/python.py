@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
-from lsp_search.installed.checks.judge import Judge, Value
+from lsp_search.installed.checks.api_checker import ApiChecker, Value
 from lsp_search.installed.checks.walker import Walker, tree_of
 from lsp_search.installed.readers.syntax import field_text, first_word, named_child, text_of
 
@@ -22,12 +22,12 @@ _UNMISTAKABLE = (
 )  # fmt: skip
 
 
-def check_python(code: str, judge: Judge, is_guess: bool) -> None:
+def check_python(code: str, checker: ApiChecker, is_guess: bool) -> None:
     if _PROMPT.search(code):
         code = "\n".join(_TYPED_LINE.findall(code))
     root = tree_of(_MAGIC.sub("", dedent(code)), "python")
     if not (is_guess and root.has_error):
-        _PythonWalker(judge).visit(root)
+        _PythonWalker(checker).visit(root)
 
 
 class _PythonWalker(Walker):
@@ -43,9 +43,9 @@ class _PythonWalker(Walker):
 
     def _module(self, dotted: str) -> Value | None:
         first, *rest = dotted.split(".")
-        value = self.judge.module(first)
+        value = self.checker.module(first)
         for name in rest:
-            value = self.judge.member(value, name)
+            value = self.checker.member(value, name)
             if value and value.options[0].entry.kind != "module":
                 return None
         return value
@@ -54,23 +54,23 @@ class _PythonWalker(Walker):
         for item in node.children_by_field_name("name"):
             dotted, alias = field_text(item, "name") or text_of(item), field_text(item, "alias")
             module, first = self._module(dotted), dotted.partition(".")[0]
-            self.variables[alias or first] = module if alias else self.judge.module(first)
+            self.variables[alias or first] = module if alias else self.checker.module(first)
 
     def visit_import_from_statement(self, node: Node) -> None:
         module = self._module(field_text(node, "module_name"))
         for item in node.children_by_field_name("name"):
             name = field_text(item, "name") or text_of(item)
-            self.variables[field_text(item, "alias") or name] = self.judge.member(module, name)
+            self.variables[field_text(item, "alias") or name] = self.checker.member(module, name)
 
     def visit_attribute(self, node: Node) -> Value | None:
-        return self.judge.member(self.visit_field(node, "object"), field_text(node, "attribute"))
+        return self.checker.member(self.visit_field(node, "object"), field_text(node, "attribute"))
 
     def _called(self, callee: Node | None) -> tuple[Value | None, Value | None]:
         """The function, and what it is a member of."""
         if not callee or callee.type != "attribute":
             return self.visit(callee), None
         receiver = self.visit_field(callee, "object")
-        return self.judge.member(receiver, field_text(callee, "attribute"), is_called=True), receiver
+        return self.checker.member(receiver, field_text(callee, "attribute"), is_called=True), receiver
 
     def visit_decorator(self, node: Node) -> None:
         self._called(named_child(node))
@@ -79,20 +79,20 @@ class _PythonWalker(Walker):
         callee = node.child_by_field_name("function")
         function, receiver = self._called(callee)
         if text_of(callee) in ("setattr", "hasattr"):
-            self.judge.defined.update(re.findall(r"""["'](\w+)""", field_text(node, "arguments")))
+            self.checker.defined.update(re.findall(r"""["'](\w+)""", field_text(node, "arguments")))
         self.visit_field(node, "arguments")
         if receiver and receiver.is_instance:  # an accessor such as `df.plot` is indexed as a class
-            return self.judge.result(function, receiver)
-        return self.judge.instance(function) or self.judge.result(function, receiver)
+            return self.checker.result(function, receiver)
+        return self.checker.instance(function) or self.checker.result(function, receiver)
 
     def visit_keyword_argument(self, node: Node) -> None:
         self.visit_field(node, "value")
 
     def visit_assignment(self, node: Node) -> Value | None:
         value, target = self.visit_field(node, "right"), node.child_by_field_name("left")
-        declared = self.judge.instance(self.visit_field(node, "type"))
+        declared = self.checker.instance(self.visit_field(node, "type"))
         if target and target.type == "attribute":
-            self.judge.defined.add(field_text(target, "attribute"))
+            self.checker.defined.add(field_text(target, "attribute"))
             self.visit_field(target, "object")
         elif target and target.type == "subscript":
             self.visit(target)
@@ -133,7 +133,7 @@ class _PythonWalker(Walker):
         with self.scope():
             for parameter in parameters.named_children if parameters else ():
                 self.visit_field(parameter, "value")
-                declared = self.judge.instance(self.visit_field(parameter, "type"))
+                declared = self.checker.instance(self.visit_field(parameter, "type"))
                 self.bind(named_child(parameter) if parameter.child_count else parameter, declared)
             self.visit_field(node, "body")
 
@@ -143,7 +143,9 @@ class _PythonWalker(Walker):
         """A decorator may register the function as a member of a library's class."""
         definition = node.child_by_field_name("definition")
         if definition and "register" in first_word(node):
-            self.judge.defined.update(re.findall(r"\w+", first_word(node)), [field_text(definition, "name")])
+            self.checker.defined.update(
+                re.findall(r"\w+", first_word(node)), [field_text(definition, "name")]
+            )
         self.visit_children(node)
 
     def visit_if_statement(self, node: Node) -> None:

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
-from lsp_search.installed.checks.judge import Judge, Value
+from lsp_search.installed.checks.api_checker import ApiChecker, Value
 from lsp_search.installed.checks.walker import Walker, tree_of
 from lsp_search.installed.readers.syntax import field_text, named_child, text_of
 
@@ -17,21 +17,21 @@ _UNDECLARED = (
 )  # fmt: skip
 
 
-def check_typescript(code: str, judge: Judge, is_guess: bool) -> None:
+def check_typescript(code: str, checker: ApiChecker, is_guess: bool) -> None:
     root = tree_of(code, "typescriptreact")
     if not (is_guess and root.has_error):
-        _TypeScriptWalker(judge).visit(root)
+        _TypeScriptWalker(checker).visit(root)
 
 
 class _TypeScriptWalker(Walker):
     conventions: ClassVar = {"React": ("react",), "ReactDOM": ("react-dom", "react-dom/client")}
 
     def _module(self, literal: str) -> Value | None:
-        return self.judge.module(literal.strip("\"'").removeprefix("node:"))
+        return self.checker.module(literal.strip("\"'").removeprefix("node:"))
 
     def _member(self, owner: Value | None, name: str, *, is_called: bool = False) -> Value | None:
         is_declared = name.isidentifier() and name not in _UNDECLARED
-        return self.judge.member(owner, name, is_called=is_called) if is_declared else None
+        return self.checker.member(owner, name, is_called=is_called) if is_declared else None
 
     def visit_import_statement(self, node: Node) -> None:
         module, clause = self._module(field_text(node, "source")), named_child(node)
@@ -40,8 +40,8 @@ class _TypeScriptWalker(Walker):
             return
         for part in clause.named_children:
             if part.type == "identifier":
-                has_default = self.judge.has(module, "default")
-                self.bind(part, self.judge.member(module, "default") if has_default else module)
+                has_default = self.checker.has(module, "default")
+                self.bind(part, self.checker.member(module, "default") if has_default else module)
             elif part.type == "namespace_import":
                 self.bind(named_child(part), module)
             else:
@@ -78,12 +78,12 @@ class _TypeScriptWalker(Walker):
         else:
             function = self.visit(callee)
         self.visit(arguments)
-        return self.judge.result(function, receiver)
+        return self.checker.result(function, receiver)
 
     def visit_new_expression(self, node: Node) -> Value | None:
         cls = self.visit_field(node, "constructor")
         self.visit_field(node, "arguments")
-        return self.judge.instance(cls)
+        return self.checker.instance(cls)
 
     def visit_variable_declarator(self, node: Node) -> None:
         self.visit_field(node, "type")
@@ -96,7 +96,7 @@ class _TypeScriptWalker(Walker):
     def visit_assignment_expression(self, node: Node) -> None:
         value, target = self.visit_field(node, "right"), node.child_by_field_name("left")
         if target and target.type == "member_expression":
-            self.judge.defined.add(field_text(target, "property"))
+            self.checker.defined.add(field_text(target, "property"))
         else:
             self.bind(target, value)
 
@@ -120,7 +120,7 @@ class _TypeScriptWalker(Walker):
     def visit_if_statement(self, node: Node) -> None:
         """Code that asks whether a member exists knows that it may not."""
         condition = field_text(node, "condition")
-        self.judge.defined.update(re.findall(r"\.(\w+)\b(?!\()", condition))
+        self.checker.defined.update(re.findall(r"\.(\w+)\b(?!\()", condition))
         with self.excused(_TESTS_PRESENCE.search(condition)):
             self.visit_children(node)
 
@@ -131,4 +131,4 @@ class _TypeScriptWalker(Walker):
             self.visit_children(node)
 
     def visit_ambient_declaration(self, node: Node) -> None:
-        self.judge.defined.update(re.findall(r"\w+", text_of(node)))
+        self.checker.defined.update(re.findall(r"\w+", text_of(node)))

@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from lsp_search.context.languages import language_for
 from lsp_search.context.syntax import parse
-from lsp_search.installed.checks.judge import Judge, Value
+from lsp_search.installed.checks.api_checker import ApiChecker, Value
 from lsp_search.installed.readers.syntax import named_child, text_of
 
 MAX_PARSE_SECONDS = 0.25  # of processor time; the grammars are quadratic on some broken code
@@ -27,8 +27,8 @@ class Walker:
 
     conventions: ClassVar[dict[str, tuple[str, ...]]]  # the modules that a name means if nothing binds it
 
-    def __init__(self, judge: Judge) -> None:
-        self.judge = judge
+    def __init__(self, checker: ApiChecker) -> None:
+        self.checker = checker
         self.variables: dict[str, Value | None] = {}
 
     def visit(self, node: Node | None) -> Value | None:
@@ -47,7 +47,7 @@ class Walker:
     def visit_identifier(self, node: Node) -> Value | None:
         name = text_of(node)
         if name not in self.variables and name in self.conventions:
-            return self.judge.module(*self.conventions[name])
+            return self.checker.module(*self.conventions[name])
         return self.variables.get(name)
 
     def visit_parenthesized_expression(self, node: Node) -> Value | None:
@@ -69,7 +69,7 @@ class Walker:
 
     @contextmanager
     def excused(self, applies: object) -> Iterator[None]:
-        before = self.judge.excused
-        self.judge.excused = before or bool(applies)
+        before = self.checker.excused
+        self.checker.excused = before or bool(applies)
         yield
-        self.judge.excused = before
+        self.checker.excused = before

@@ -10,7 +10,7 @@ from tree_sitter import Language, Node, Parser, Range
 
 from lsp_search.installed.entry import Kind
 from lsp_search.installed.readers.cargo.attributes import Attributes
-from lsp_search.installed.readers.cargo.items import Module, Use
+from lsp_search.installed.readers.cargo.items import RustModule, Use
 from lsp_search.installed.readers.cargo.templates import Template
 from lsp_search.installed.readers.files import PackageFiles
 from lsp_search.installed.readers.symbols import MAX_DEPTH, Symbol
@@ -49,14 +49,14 @@ class _Place(NamedTuple):
 
 
 class Crate:
-    def __init__(self, files: PackageFiles, root_path: str, others: dict[str, Module]) -> None:
+    def __init__(self, files: PackageFiles, root_path: str, others: dict[str, RustModule]) -> None:
         """`others` are the crates in the same package that this one builds on."""
-        self.root = Module("module")
+        self.root = RustModule("module")
         self._others = others
         self.sources: dict[str, bytes] = {}
         self.primitives: dict[str, dict[str, Symbol]] = {}  # the methods that it gives to `str` and its like
         self._files = files
-        self._implementations: list[tuple[Module, str, Symbol]] = []  # a type as written, and members
+        self._implementations: list[tuple[RustModule, str, Symbol]] = []  # a type as written, and members
         self._templates: dict[str, Template] = {}
         self._room = MAX_EXPANDED_CHARACTERS
         self._read_file(self.root, Attributes(), root_path, posixpath.dirname(root_path), 0)
@@ -70,14 +70,16 @@ class Crate:
                     if name not in target.declared or target.declared[name].kind != "method":
                         target.declared[name] = member
 
-    def _read_file(self, module: Module, attributes: Attributes, path: str, folder: str, depth: int) -> None:
+    def _read_file(
+        self, module: RustModule, attributes: Attributes, path: str, folder: str, depth: int
+    ) -> None:
         if path not in self.sources and (source := self._files.read(path)):
             self.sources[path] = source
             place = _Place(path, _BODY.sub(_blank_body, source), folder, depth)
             module.path, module.line = path, 0
             self._fill(module, attributes, Parser(_RUST).parse(place.source).root_node, place)
 
-    def _fill(self, module: Module, attributes: Attributes, body: Node, place: _Place) -> None:
+    def _fill(self, module: RustModule, attributes: Attributes, body: Node, place: _Place) -> None:
         for node, above, at in self._items(body, place, attributes):
             public = _is_public(node, above)
             if node.type == "mod_item":
@@ -115,9 +117,9 @@ class Crate:
                     self._members(symbol, node, at)
         module.doc, module.deprecated = attributes.doc(), bool(attributes.has("deprecated"))
 
-    def _submodule(self, parent: Module, node: Node, attributes: Attributes, place: _Place) -> None:
+    def _submodule(self, parent: RustModule, node: Node, attributes: Attributes, place: _Place) -> None:
         name = field_text(node, "name")
-        module = Module("module", place.path, place.line_of(node), f"mod {name}", parent=parent)
+        module = RustModule("module", place.path, place.line_of(node), f"mod {name}", parent=parent)
         module.internal = not _is_public(node, attributes)
         parent.bind(name, module, not module.internal)
         folder = posixpath.join(place.folder, name.removeprefix("r#"))
@@ -211,7 +213,7 @@ def _symbol(kind: Kind, node: Node, attributes: Attributes, place: _Place, signa
     )
 
 
-def _types_named(module: Module, text: str) -> list[Symbol]:
+def _types_named(module: RustModule, text: str) -> list[Symbol]:
     found = _TYPE_PATH.match(text)
     items = module.resolve(tuple(found[1].split("::"))) if found else []
     return [item for item in items if item.kind in ("class", "type")]

@@ -12,7 +12,7 @@ _NAMESPACES = {"function": "value", "attribute": "value", "macro": "macro"}  # t
 
 @dataclass(eq=False, slots=True)
 class Use:
-    module: "Module"
+    module: "RustModule"
     path: tuple[str, ...]
     origin: Symbol  # stands for the target if that is in another crate
     targets: list[Symbol] | None = None
@@ -29,8 +29,8 @@ class Use:
 
 
 @dataclass(eq=False, slots=True)
-class Module(Symbol):
-    parent: "Module | None" = None
+class RustModule(Symbol):
+    parent: "RustModule | None" = None
     steps: int = 0  # counted at the root
     # One name can be a type, a value and a macro at once. The flag says whether it is public.
     names: dict[str, list[tuple[Symbol | Use, bool]]] = field(default_factory=dict)
@@ -39,14 +39,14 @@ class Module(Symbol):
     def bind(self, name: str, target: Symbol | Use, public: bool) -> None:
         self.names.setdefault(name, []).append((target, public))
 
-    def root(self) -> "Module":
+    def root(self) -> "RustModule":
         return self.parent.root() if self.parent else self
 
     def resolve(self, path: tuple[str, ...], depth: int = 0) -> list[Symbol]:
         found: list[Symbol] = [self]
         for index, name in enumerate(path):
             owner = next((item for item in found if item.kind not in _NAMESPACES), None)
-            if not isinstance(owner, Module):
+            if not isinstance(owner, RustModule):
                 return [owner.declared[name]] if owner and name in owner.declared else []
             if name in ("crate", "self", "super"):
                 found = [{"crate": self.root(), "self": owner, "super": owner.parent or owner}[name]]
@@ -80,7 +80,7 @@ class Module(Symbol):
                 return list(dict.fromkeys(found))
         return []
 
-    def _with_globs(self, depth: int, public_only: bool) -> Iterator["Module"]:
+    def _with_globs(self, depth: int, public_only: bool) -> Iterator["RustModule"]:
         modules, seen = [self], {self}
         for module in modules:
             yield module
@@ -88,7 +88,7 @@ class Module(Symbol):
                 return
             for glob, public in module.globs:
                 for target in glob.resolve(depth) if public or not public_only else ():
-                    if isinstance(target, Module) and target not in seen:
+                    if isinstance(target, RustModule) and target not in seen:
                         seen.add(target)
                         modules.append(target)
 

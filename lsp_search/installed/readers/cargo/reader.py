@@ -35,7 +35,7 @@ class _Library(msgspec.Struct):
     path: str = "src/lib.rs"
 
 
-class _Manifest(msgspec.Struct):
+class _LibraryManifest(msgspec.Struct):
     lib: _Library = msgspec.field(default_factory=_Library)
 
 
@@ -80,6 +80,6 @@ def _standard_library(files: PackageFiles) -> Crate:
 
 def _library(files: PackageFiles) -> _Library:
     try:
-        return msgspec.toml.decode(files.read("Cargo.toml") or b"", type=_Manifest).lib
+        return msgspec.toml.decode(files.read("Cargo.toml") or b"", type=_LibraryManifest).lib
     except (msgspec.DecodeError, RecursionError):
         return _Library()

@@ -18,7 +18,7 @@ _LOOSE = re.compile(r"(?!index\.)[a-z][\w-]*\.js")
 _CONDITIONS = ("types", "import", "node", "default", "require")
 
 
-class _Manifest(msgspec.Struct):
+class _PackageJson(msgspec.Struct):
     # Published manifests hold every type of value in these fields.
     types: Any = None
     typings: Any = None
@@ -46,9 +46,9 @@ def resolve(files: PackageFiles, path: str, typed: bool) -> str | None:
 def entry_points(files: PackageFiles) -> dict[str, str]:
     """Subpath (`` or `/client`) to file, the main one first. Scripts are read only if there are no types."""
     try:
-        manifest = msgspec.json.decode(files.read("package.json") or b"", type=_Manifest)
+        manifest = msgspec.json.decode(files.read("package.json") or b"", type=_PackageJson)
     except (msgspec.DecodeError, RecursionError):
-        manifest = _Manifest()
+        manifest = _PackageJson()
     exports = manifest.exports
     if not (isinstance(exports, dict) and any(key.startswith(".") for key in exports)):
         exports = {".": exports}

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from lsp_search.installed.entry import Kind
-from lsp_search.installed.readers.npm.scopes import Reference, Scope
+from lsp_search.installed.readers.npm.scopes import NameLink, Scope
 from lsp_search.installed.readers.syntax import (
     block_comment_text,
     field_text,
@@ -45,13 +45,13 @@ def documented(parent: Node) -> Iterator[tuple[Node, str]]:
             doc = ""
 
 
-def reference(scope: Scope, node: Node) -> Reference | None:
+def reference(scope: Scope, node: Node) -> NameLink | None:
     """If the node is a dotted name, with or without type arguments."""
     if node.end_byte - node.start_byte > 1000 or node.type in ("predefined_type", "literal_type", "number"):
         return None
     found = _DOTTED.match(text_of(node))
     is_compound = node.type in ("union_type", "array_type", "conditional_type", "lookup_type")
-    return Reference(scope, tuple(found[1].split("."))) if found and not is_compound else None
+    return NameLink(scope, tuple(found[1].split("."))) if found and not is_compound else None
 
 
 def describe(symbol: Scope, kind: Kind, node: Node, doc: str, path: str, signature: str) -> None:
@@ -86,7 +86,7 @@ def define(
     for part in parts:
         if members := part if part.type in _BODIES else part.child_by_field_name("body"):
             _add_members(symbol, members, scope, path, depth + 1)
-            symbol.extends += (reference(scope, base) or Reference(scope, ("?",)) for base in _heritage(part))
+            symbol.extends += (reference(scope, base) or NameLink(scope, ("?",)) for base in _heritage(part))
         elif not depth and (found := reference(scope, part)):
             symbol.extends.append(found)
     # Only a class is sure to have no more than is declared here: anyone can add to an interface.
@@ -125,7 +125,7 @@ def _add_members(owner: Scope, body: Node, scope: Scope, path: str, depth: int) 
         elif not name.replace("$", "_").isidentifier() or first_word(node) == "private":
             continue
         elif body.type == "object" and value and value.type.endswith("identifier"):
-            owner.exports[name] = Reference(scope, (text_of(value),))
+            owner.exports[name] = NameLink(scope, (text_of(value),))
         else:
             table = owner.exports if body.type == "object" else owner.declared
             member = table.setdefault(name, Scope("attribute"))

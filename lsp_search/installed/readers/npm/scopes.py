@@ -7,7 +7,7 @@ from lsp_search.installed.readers.symbols import MAX_DEPTH, Symbol
 
 
 @dataclass(eq=False, slots=True)
-class Reference:
+class NameLink:
     """A dotted name in a scope, or in the module that `load` gives. A string names another package's."""
 
     scope: "Scope"
@@ -36,12 +36,12 @@ class Scope(Symbol):
 
     parent: "Scope | None" = None
     also_sees: "list[Scope]" = field(default_factory=list)  # where blocks that add to it were written
-    locals: "dict[str, Scope | Reference]" = field(default_factory=dict)
-    exports: "dict[str, Scope | Reference]" = field(default_factory=dict)
-    stars: list[Reference] = field(default_factory=list)  # `export * from`
-    extends: list[Reference] = field(default_factory=list)  # also the type of a variable
-    assigned: "Scope | Reference | None" = None  # `export =` or `module.exports =`
-    _all_exports: "dict[str, Scope | Reference] | None" = None
+    locals: "dict[str, Scope | NameLink]" = field(default_factory=dict)
+    exports: "dict[str, Scope | NameLink]" = field(default_factory=dict)
+    stars: list[NameLink] = field(default_factory=list)  # `export * from`
+    extends: list[NameLink] = field(default_factory=list)  # also the type of a variable
+    assigned: "Scope | NameLink | None" = None  # `export =` or `module.exports =`
+    _all_exports: "dict[str, Scope | NameLink] | None" = None
     _foreign: list[str] = field(default_factory=list)  # the other packages that it passes on
 
     def lookup(self, name: str, depth: int) -> "Scope | str | None":
@@ -52,7 +52,7 @@ class Scope(Symbol):
 
     def member(self, name: str, depth: int) -> "Scope | str | None":
         found = self._exported(depth).get(name) or self.declared.get(name)
-        if isinstance(found, Scope | Reference):
+        if isinstance(found, Scope | NameLink):
             return _follow(found, depth)
         if name == "default":
             return self
@@ -75,12 +75,12 @@ class Scope(Symbol):
         found = _follow(self.assigned or self.exports.get("default"), 0)
         return found if isinstance(found, Scope) and found is not self else None
 
-    def _exported(self, depth: int) -> "dict[str, Scope | Reference]":
+    def _exported(self, depth: int) -> "dict[str, Scope | NameLink]":
         """Its own exports and those that it passes on."""
         if not (self.stars or self.assigned):
             return self.exports
         if self._all_exports is None:
-            names: dict[str, Scope | Reference] = {}
+            names: dict[str, Scope | NameLink] = {}
             self._all_exports = self.exports  # for a reference that leads back here
             sources, seen = [self], {self}
             for source in sources:
@@ -104,5 +104,5 @@ class Scope(Symbol):
         return Symbol("attribute", self.path, signature=signature, inherits=[target] if target else [])
 
 
-def _follow(binding: Scope | Reference | None, depth: int) -> Scope | str | None:
-    return binding.resolve(depth) if isinstance(binding, Reference) else binding
+def _follow(binding: Scope | NameLink | None, depth: int) -> Scope | str | None:
+    return binding.resolve(depth) if isinstance(binding, NameLink) else binding

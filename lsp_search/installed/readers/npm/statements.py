@@ -2,7 +2,7 @@
 
 import re
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from tree_sitter import Node
 
@@ -15,7 +15,7 @@ from lsp_search.installed.readers.npm.members import (
     documented,
     reference,
 )
-from lsp_search.installed.readers.npm.scopes import Reference, Scope
+from lsp_search.installed.readers.npm.scopes import NameLink, Scope
 from lsp_search.installed.readers.symbols import MAX_DEPTH
 from lsp_search.installed.readers.syntax import (
     block_comment_text,
@@ -24,15 +24,19 @@ from lsp_search.installed.readers.syntax import (
     text_of,
 )
 
-if TYPE_CHECKING:
-    from lsp_search.installed.readers.npm.program import Program
-
 _REQUIRE = re.compile(r"""require\(["']([^"']+)["']\)((?:\.[\w$]+)*)""")
 _NAMED = FUNCTIONS | CLASSES | {"interface_declaration", "type_alias_declaration", "enum_declaration"}
 
 
+class OtherFiles(Protocol):
+    globals: Scope
+    ambient: dict[str, Scope]
+
+    def imported(self, specifier: str, importer: str) -> Scope | str | None: ...
+
+
 class StatementReader:
-    def __init__(self, program: "Program", path: str) -> None:
+    def __init__(self, program: OtherFiles, path: str) -> None:
         self._program = program
         self._path = path
 
@@ -57,8 +61,8 @@ class StatementReader:
             if first.startswith("/**") and re.search(r"@(?:packageDocumentation|module)\b", first):
                 scope.doc = block_comment_text(first)
 
-    def _from(self, scope: Scope, specifier: str, *path: str) -> Reference:
-        return Reference(scope, path, partial(self._program.imported, specifier.strip("\"'"), self._path))
+    def _from(self, scope: Scope, specifier: str, *path: str) -> NameLink:
+        return NameLink(scope, path, partial(self._program.imported, specifier.strip("\"'"), self._path))
 
     def _import(self, scope: Scope, node: Node) -> None:
         specifier, clause = field_text(node, "source"), node.named_children[0]
@@ -84,7 +88,7 @@ class StatementReader:
         elif "export_clause" in parts:
             for name, alias in _specifiers(parts["export_clause"]):
                 scope.exports[alias] = (
-                    self._from(scope, specifier, name) if specifier else Reference(scope, (name,))
+                    self._from(scope, specifier, name) if specifier else NameLink(scope, (name,))
                 )
         elif "namespace_export" in parts:
             scope.exports[text_of(parts["namespace_export"].children[-1])] = self._from(scope, specifier)
@@ -113,7 +117,7 @@ class StatementReader:
             return [name for each in declarators for name in self._variable(scope, each, doc, keyword)]
         elif node.type == "import_alias":
             name, target = map(text_of, (node.named_children[0], node.named_children[-1]))
-            scope.locals[name] = Reference(scope, tuple(target.split(".")))
+            scope.locals[name] = NameLink(scope, tuple(target.split(".")))
             return [name]
         elif node.type == "assignment_expression":
             self._assign(scope, node, doc)
@@ -155,7 +159,7 @@ class StatementReader:
             for part in pattern.named_children:
                 key = field_text(part, "key") or text_of(part)
                 if required:
-                    scope.locals[field_text(part, "value") or key] = Reference(scope, (key,), required.load)
+                    scope.locals[field_text(part, "value") or key] = NameLink(scope, (key,), required.load)
             return []
         if required:
             scope.locals[name] = required
@@ -165,19 +169,19 @@ class StatementReader:
             define(_local(scope, name), node, doc, scope, self._path, keyword)
         return [name]
 
-    def _required(self, scope: Scope, node: Node | None) -> Reference | None:
+    def _required(self, scope: Scope, node: Node | None) -> NameLink | None:
         is_call = node and node.type in ("call_expression", "member_expression")
         found = _REQUIRE.fullmatch(text_of(node)) if is_call else None
         return self._from(scope, found[1], *found[2].split(".")[1:]) if found else None
 
-    def _value(self, scope: Scope, node: Node, doc: str) -> Scope | Reference:
+    def _value(self, scope: Scope, node: Node, doc: str) -> Scope | NameLink:
         is_name = node.type in ("identifier", "member_expression")
         if found := self._required(scope, node) or (reference(scope, node) if is_name else None):
             return found
         define(symbol := Scope("attribute"), node, doc, scope, self._path)
         return symbol
 
-    def _assign(self, scope: Scope, node: Node, doc: str) -> Scope | Reference:
+    def _assign(self, scope: Scope, node: Node, doc: str) -> Scope | NameLink:
         """CommonJS: `exports.a = …`, `module.exports = …`, `Thing.prototype.b = …` and chains of them."""
         targets = []
         while node.type == "assignment_expression":

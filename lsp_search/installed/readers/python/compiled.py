@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from lsp_search.installed.readers.python.model import Definition, Module
+from lsp_search.installed.readers.python.conventions import UnnamedDocs
+from lsp_search.installed.readers.python.model import Binding, Module
 from lsp_search.installed.readers.python.syntax import clean
 
 MAX_BINARY_BYTES = 32_000_000
 # How Cython, PyO3, pybind11 and Argument Clinic store a docstring: a C string that opens with the signature.
 _SIGNED = re.compile(r"\s*+(?:\w++\.)?(\w++)\((?s:.{0,1000}?)\)[^\n]*+\n(?:--\n)?\n")
-_EXAMPLE_CALL = re.compile(r"np\.(\w++)\(")
 
 
 def attach_compiled_docs(module: Module, binary: Path) -> None:
@@ -28,27 +28,27 @@ def attach_compiled_docs(module: Module, binary: Path) -> None:
                 undocumented[name].doc = found[0]
 
 
-def attach_ufunc_docs(package: Module, binary: Path) -> None:
-    """The docstrings of NumPy's ufuncs carry no name, so each goes to the ufunc that its examples call."""
-    ufuncs = {name: d for name, d in _undocumented(package).items() if "ufunc" in d.instance_of.lower()}
+def attach_unnamed_docs(package: Module, binary: Path, style: UnnamedDocs) -> None:
+    objects = {
+        name: d for name, d in _undocumented(package).items() if style.type_word in d.instance_of.lower()
+    }
     claims = []
-    for text in _paragraphed_strings(binary) if ufuncs else ():
+    for text in _paragraphed_strings(binary) if objects else ():
         about, _, examples = text.partition("\nExamples\n")
-        others = re.findall(r"\w+", about.partition("\nSee Also\n")[2].partition("\n\n")[0])
-        calls = Counter(
-            name for name in _EXAMPLE_CALL.findall(examples) if name in ufuncs and name not in others
-        )
-        if "out : ndarray, None, or tuple" in about:
+        if style.marker in about:
+            others = re.findall(r"\w+", about.partition("\nSee Also\n")[2].partition("\n\n")[0])
+            called = re.findall(rf"{style.alias}\.(\w++)\(", examples)
+            calls = Counter(name for name in called if name in objects and name not in others)
             claims += [(count / calls.total(), count, name, text) for name, count in calls.items()]
     taken = set()
     for _, _, name, text in sorted(claims, reverse=True):
-        if text not in taken and not ufuncs[name].doc:
-            ufuncs[name].doc = clean(text)
+        if text not in taken and not objects[name].doc:
+            objects[name].doc = clean(text)
             taken.add(text)
 
 
-def _undocumented(module: Module) -> dict[str, Definition]:
-    found: dict[str, Definition] = {}
+def _undocumented(module: Module) -> dict[str, Binding]:
+    found: dict[str, Binding] = {}
     owners = [module.itself]
     for owner in owners:
         for name, bindings in owner.scope.bindings.items() if owner.scope else ():

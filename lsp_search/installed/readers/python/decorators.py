@@ -4,25 +4,13 @@ import re
 
 from tree_sitter import Node
 
-from lsp_search.installed.readers.python import syntax
-from lsp_search.installed.readers.python.model import Definition
+from lsp_search.installed.readers.python import conventions, syntax
+from lsp_search.installed.readers.python.model import Binding
 
-_PROPERTY = re.compile(r".*property|cache_readonly|setter|getter|deleter", re.IGNORECASE)
-_DEPRECATES = {"deprecated", "deprecate", "deprecated_20"}
 _GIVES_DOC = re.compile(r"doc|wraps|appender", re.IGNORECASE)
-# Class decorators that add no public member.
-_PLAIN = {
-    "dataclass",
-    "final",
-    "total_ordering",
-    "set_module",
-    "runtime_checkable",
-    "disjoint_base",
-    "unique",
-}
 
 
-def apply_decorators(definition: Definition, decorators: list[Node]) -> None:
+def apply_decorators(definition: Binding, decorators: list[Node]) -> None:
     for decorator in decorators:
         node = decorator.named_child(0) if decorator.type == "decorator" else None
         if node is None:
@@ -30,16 +18,18 @@ def apply_decorators(definition: Definition, decorators: list[Node]) -> None:
         is_call = node.type == "call"
         name = syntax.text(node.child_by_field_name("function") if is_call else node).rpartition(".")[2]
         given = syntax.arguments(node) if is_call else []
-        if name in _DEPRECATES:
+        if name in conventions.DEPRECATING_DECORATORS:
             said = [text for text in map(syntax.string, given) if text and " " in text]
             definition.deprecation = said[0] if said else ""
-        elif definition.kind == "function" and _PROPERTY.fullmatch(name):
+        elif definition.kind == "function" and (
+            name.lower().endswith("property") or name in conventions.PROPERTY_DECORATORS
+        ):
             definition.kind = "property"
         elif given and _GIVES_DOC.search(name):
             source = given[0].named_child(0) if given[0].type == "binary_operator" else given[0]
             definition.doc = definition.doc or syntax.clean(syntax.string(source) or "")
             definition.doc_from = syntax.text(source).removesuffix(".__doc__")
-        elif definition.scope and name not in _PLAIN:
+        elif definition.scope and name not in conventions.PLAIN_DECORATORS:
             definition.scope.is_open = True
 
 

@@ -2,8 +2,8 @@
 
 import re
 
-from lsp_search.installed.readers.python.model import Definition, Module
-from lsp_search.installed.readers.python.resolver import Resolver
+from lsp_search.installed.readers.python.model import Binding, Module
+from lsp_search.installed.readers.python.resolver import NameResolver
 from lsp_search.installed.readers.python.syntax import clean
 
 _BORROWING_STEPS = 4
@@ -11,7 +11,7 @@ _BORROWING_STEPS = 4
 _SIGNATURE_HEADER = re.compile(r"\A\w+\((?s:.{0,1000}?)\)\n--\n+")
 
 
-def attach_docs(resolver: Resolver) -> None:
+def attach_docs(resolver: NameResolver) -> None:
     """Apply `add_newdoc` calls and assignments to `__doc__`."""
     for module in resolver.modules.values():
         top = module.name.partition(".")[0]
@@ -24,7 +24,7 @@ def attach_docs(resolver: Resolver) -> None:
                 found.doc = found.doc or _borrowed(resolver, origin, module, _BORROWING_STEPS)
 
 
-def doc_of(resolver: Resolver, definition: Definition, steps: int = _BORROWING_STEPS) -> str:
+def doc_of(resolver: NameResolver, definition: Binding, steps: int = _BORROWING_STEPS) -> str:
     """Its own docs, else what a decorator copies, what was compiled, or what the overridden method has."""
     if definition.doc or not steps:
         return definition.doc
@@ -40,7 +40,7 @@ def doc_of(resolver: Resolver, definition: Definition, steps: int = _BORROWING_S
     return ""
 
 
-def _anywhere(resolver: Resolver, name: str, top: str, module: Module) -> Definition | None:
+def _anywhere(resolver: NameResolver, name: str, top: str, module: Module) -> Binding | None:
     """`add_newdoc` may name a place that only exists once compiled, so each package above is tried."""
     parts = name.split(".")
     if parts[0] != top:
@@ -51,7 +51,7 @@ def _anywhere(resolver: Resolver, name: str, top: str, module: Module) -> Defini
     return next(filter(None, (resolver.absolute(".".join(path)) for path in tried)), None)
 
 
-def _borrowed(resolver: Resolver, expression: str, module: Module, steps: int) -> str:
+def _borrowed(resolver: NameResolver, expression: str, module: Module, steps: int) -> str:
     variable, bracket, key = expression.partition("[")
     origin = resolver.spelled(variable, module)
     if origin is None:

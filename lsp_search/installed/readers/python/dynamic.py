@@ -20,6 +20,7 @@ _WRITES_ITSELF = re.compile(
     r"|self\.__class__ = |locals\(\)[.[]"
     r"|__dict__(?:\.update|\.setdefault|\[[^\]\n]*\] = | = )|vars\(self\)"
 )
+_SERVES_ITEMS = re.compile(r"def __getattr__\(self, (\w+)(?s:.{0,2000}?)return self\[\1\]")
 _SETS_BY_NAME = re.compile(r"""setattr(?:__)?\(\s*\w+,\s*["'](\w+)["']""")
 _UNPICKLING = re.compile(r"^( +)def __setstate__.*\n(?:\1 .*\n|\n)*", re.MULTILINE)
 _QUOTED_NAME = re.compile(r"""["'](\w+)["']""")
@@ -40,7 +41,7 @@ def writes_itself(class_source: str) -> bool:
     is_suspect = any(
         word in class_source for word in ("setattr", "__dict__", "__class__ =", "locals()", "vars(")
     )
-    if not is_suspect or ("def __getattr__" in class_source and "return self[name]" in class_source):
+    if not is_suspect or _SERVES_ITEMS.search(class_source):
         return False
     return bool(_WRITES_ITSELF.search(_UNPICKLING.sub("", class_source)))
 

@@ -5,7 +5,8 @@ import re
 from tree_sitter import Node
 
 from lsp_search.installed.readers.python import dynamic, syntax
-from lsp_search.installed.readers.python.model import Definition, Module
+from lsp_search.installed.readers.python.conventions import DOC_SETTERS
+from lsp_search.installed.readers.python.model import Binding, Module
 
 _QUOTED_NAME = re.compile(r"""["'](\w+)["']""")
 _GLOBAL = re.compile(r"global ([\w, ]+)\n")
@@ -28,14 +29,11 @@ def note_statement(module: Module, node: Node) -> None:
         names = _QUOTED_NAME.findall(syntax.text(node))
         module.exported.update(names)
         module.lists_all &= bool(names)
-    elif node.type == "call" and "add_newdoc" in subject:
-        _note_new_doc(module, syntax.arguments(node))
-    elif subject == "_array_method_doc" and (given := syntax.arguments(node)):  # NumPy's shorthand for it
-        name, doc = syntax.string(given[0]), syntax.string(given[-1])
-        module.attached_docs.append((f"numpy.ndarray.{name}", doc or ""))
+    elif node.type == "call" and (prefix := DOC_SETTERS.get(subject.rpartition(".")[2])) is not None:
+        _note_new_doc(module, prefix, syntax.arguments(node))
 
 
-def note_patch(module: Module, owner: Definition | None, target: str, value: Node | None) -> None:
+def note_patch(module: Module, owner: Binding | None, target: str, value: Node | None) -> None:
     """An assignment to an attribute of something."""
     parent, _, name = target.rpartition(".")
     parent = f"{owner.name}.{parent}" if owner else parent
@@ -58,10 +56,10 @@ def note_dynamic_names(module: Module, source: str) -> None:
         module.lazy_names.update(module.exported)
 
 
-def _note_new_doc(module: Module, given: list[Node]) -> None:
-    """NumPy's `add_newdoc(module, name, doc)`, where the module may be absent and doc be `(member, doc)`."""
+def _note_new_doc(module: Module, prefix: str, given: list[Node]) -> None:
+    """`(module, name, doc)`, where the module may be absent and doc be `(member, doc)`."""
     if given and given[-1].type == "tuple":
         given = given[:-1] + list(syntax.statements(given[-1]))
     *path, doc = [text for text in map(syntax.string, given) if text] or [""]
     if path:
-        module.attached_docs.append((".".join(path), doc))
+        module.attached_docs.append((prefix + ".".join(path[:1] if prefix else path), doc))

@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Iterator
 
 from lsp_search.installed.entry import Entry, Kind
+from lsp_search.installed.readers.python.conventions import UNNAMED_DOCS
 from lsp_search.installed.readers.python.docstrings import attach_docs, doc_of
-from lsp_search.installed.readers.python.model import Definition, Module, Scope
+from lsp_search.installed.readers.python.model import Binding, Module, Namespace
 from lsp_search.installed.readers.python.naming import Naming, is_private
-from lsp_search.installed.readers.python.resolver import Resolver
+from lsp_search.installed.readers.python.resolver import NameResolver
 from lsp_search.installed.readers.python.usage import Usage
 
 _SELF = re.compile(r"^\((?:self|cls)\b(?:: *[\w.]+(?:\[[^\]]*\])?)?(?:, *(?:/(?:, *)?)?)?")
@@ -20,7 +21,7 @@ OtherDocs = Callable[[str], str]
 
 
 def entries(modules: dict[str, Module], usage: Usage, other_docs: OtherDocs | None = None) -> Iterator[Entry]:
-    resolver = Resolver(modules)
+    resolver = NameResolver(modules)
     naming = Naming(resolver, usage)
     attach_docs(resolver)
     _apply_patches(resolver)
@@ -37,7 +38,7 @@ def entries(modules: dict[str, Module], usage: Usage, other_docs: OtherDocs | No
     yield from _errors(modules, naming)
 
 
-def _entry(resolver: Resolver, naming: Naming, definition: Definition, doc: str) -> Entry:
+def _entry(resolver: NameResolver, naming: Naming, definition: Binding, doc: str) -> Entry:
     name, *aliases = naming.names[definition]
     is_member = definition.owner is not None and name.rpartition(".")[0] not in resolver.modules
     aliases += [] if definition.owner else [definition.defined_as]
@@ -54,7 +55,9 @@ def _entry(resolver: Resolver, naming: Naming, definition: Definition, doc: str)
         internal=definition in naming.internal or name.endswith("__"),
         uses=naming.uses(definition),
     )
-    if definition.kind == "value" and "ufunc" in definition.instance_of.lower():
+    if definition.kind == "value" and any(
+        style.type_word in definition.instance_of.lower() for style in UNNAMED_DOCS.values()
+    ):
         entry.kind, entry.signature = "function", ""  # its annotation says nothing to a caller
     if definition.deprecation and not _says_deprecated(doc):
         entry.doc = f"{doc}\n\nDeprecated: {' '.join(definition.deprecation.split())}".lstrip()
@@ -68,7 +71,7 @@ def _entry(resolver: Resolver, naming: Naming, definition: Definition, doc: str)
     return entry
 
 
-def _kind(definition: Definition, is_member: bool) -> Kind:
+def _kind(definition: Binding, is_member: bool) -> Kind:
     match definition.kind:
         case "module" | "class":
             return definition.kind
@@ -77,7 +80,7 @@ def _kind(definition: Definition, is_member: bool) -> Kind:
     return "attribute"
 
 
-def _signature(definition: Definition, name: str) -> str:
+def _signature(definition: Binding, name: str) -> str:
     match definition.kind:
         case "function":
             parameters = _SELF.sub("(", definition.signature) if definition.owner else definition.signature
@@ -95,7 +98,7 @@ def _says_deprecated(doc: str) -> bool:
     return "eprecated" in doc and bool(_SAYS_DEPRECATED.search(_SECTION.split(doc, 1)[0]))
 
 
-def _describe_class(entry: Entry, resolver: Resolver, naming: Naming, cls: Definition) -> None:
+def _describe_class(entry: Entry, resolver: NameResolver, naming: Naming, cls: Binding) -> None:
     constructors = filter(None, (resolver.member(cls, name) for name in ("__init__", "__new__")))
     constructor = next((c for c in constructors if c.owner and c.owner.name != "object"), None)
     parameters = _SELF.sub("(", constructor.signature).partition(" -> ")[0] if constructor else ""
@@ -127,7 +130,7 @@ def _describe_class(entry: Entry, resolver: Resolver, naming: Naming, cls: Defin
     entry.other_members = tuple(sorted(members))
 
 
-def _is_open(resolver: Resolver, module: Module, seen: set[Module]) -> bool:
+def _is_open(resolver: NameResolver, module: Module, seen: set[Module]) -> bool:
     seen.add(module)
     origins = resolver.star_origins(module)
     catch_alls = _catch_alls(module.scope)
@@ -140,7 +143,7 @@ def _is_open(resolver: Resolver, module: Module, seen: set[Module]) -> bool:
     )
 
 
-def _imported_by_stub_alone(resolver: Resolver, module: Module) -> set[str]:
+def _imported_by_stub_alone(resolver: NameResolver, module: Module) -> set[str]:
     """What a stub imports for its annotations is not in the module."""
     if resolver.star_origins(module):  # one of them may bring the same name
         return set()
@@ -148,11 +151,11 @@ def _imported_by_stub_alone(resolver: Resolver, module: Module) -> set[str]:
     return {name for name, found in bindings if all(b.in_stub and b.kind == "import" for b in found)}
 
 
-def _catch_alls(scope: Scope) -> list[Definition]:
+def _catch_alls(scope: Namespace) -> list[Binding]:
     return [found for found in scope.bindings.get("__getattr__", ()) if not found.serves_listed_names]
 
 
-def _apply_patches(resolver: Resolver) -> None:
+def _apply_patches(resolver: NameResolver) -> None:
     for module in resolver.modules.values():
         for target, name in module.patches:
             if (found := resolver.spelled(target, module)) and found.scope:
@@ -160,7 +163,7 @@ def _apply_patches(resolver: Resolver) -> None:
                 found.scope.unlisted.update(filter(None, [name]))
 
 
-def _passed_on(resolver: Resolver) -> Iterator[Entry]:
+def _passed_on(resolver: NameResolver) -> Iterator[Entry]:
     """What a module exports of another package, such as `fastapi.Request`, with the original as its base."""
     for module in resolver.modules.values():
         for name in (

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from lsp_search.installed.readers.python.model import Definition, Raised
+from lsp_search.installed.readers.python.model import Binding, Raised
 
 MAX_MESSAGE_CHARACTERS = 400
 _LEAST_WORDS = 3
@@ -20,7 +20,7 @@ _ESCAPE = re.compile(r"\\(.)")
 
 
 def raised_messages(
-    source: str, functions: list[tuple[int, int, Definition]], outside: Definition, path: str
+    source: str, functions: list[tuple[int, int, Binding]], outside: Binding, path: str
 ) -> Iterator[Raised]:
     """`functions` are in order, with their first and last lines. What is filled in later shows as `…`."""
     starts = [start for start, _, _ in functions]

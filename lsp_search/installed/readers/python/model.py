@@ -9,24 +9,24 @@ Kind = Literal["module", "class", "function", "property", "value", "import"]
 
 
 @dataclass(slots=True)
-class Scope:
+class Namespace:
     """The names of a module or class. A name has several bindings in branches, overloads and stubs."""
 
-    bindings: dict[str, list[Definition]] = field(default_factory=dict)
+    bindings: dict[str, list[Binding]] = field(default_factory=dict)
     unlisted: set[str] = field(default_factory=set)  # bound in a way that tells nothing but the name
     is_open: bool = False
     is_dynamic: bool = False  # open, unless a stub says what the code makes
 
-    def bind(self, definition: Definition) -> None:
+    def bind(self, definition: Binding) -> None:
         self.bindings.setdefault(definition.name, []).append(definition)
 
 
 @dataclass(slots=True, eq=False)
-class Definition:
+class Binding:
     name: str
     kind: Kind
     module: Module
-    owner: Definition | None = None  # the class that it is a member of
+    owner: Binding | None = None  # the class that it is a member of
     path: str = ""
     line: int = 0
     in_stub: bool = False
@@ -35,7 +35,7 @@ class Definition:
     doc: str = ""
     signature: str = ""  # without the name
     deprecation: str | None = None  # its message, which may be empty
-    scope: Scope | None = None
+    scope: Namespace | None = None
     bases: list[str] = field(default_factory=list)
     # These are dotted names as the file spells them, but an import's is absolute.
     same_as: str = ""
@@ -53,7 +53,7 @@ class Definition:
 @dataclass(slots=True)
 class Raised:
     text: str
-    by: Definition
+    by: Binding
     path: str
     line: int
 
@@ -66,7 +66,7 @@ class Module:
     is_package: bool = False
     has_source: bool = False
     has_stub: bool = False
-    scope: Scope = field(default_factory=Scope)
+    scope: Namespace = field(default_factory=Namespace)
     stars: list[str] = field(default_factory=list)  # modules of `from … import *`
     exported: set[str] = field(default_factory=set)  # by `__all__`, or by `import x as x`
     lists_all: bool = False  # `exported` is all that it exports
@@ -77,7 +77,7 @@ class Module:
     patches: list[tuple[str, str | None]] = field(default_factory=list)  # `Target.name = …`; None: any name
     lazy_names: set[str] = field(default_factory=set)
     raised: list[Raised] = field(default_factory=list)
-    itself: Definition = field(init=False)
+    itself: Binding = field(init=False)
 
     def __post_init__(self) -> None:
-        self.itself = Definition(self.name.rpartition(".")[2], "module", self, scope=self.scope)
+        self.itself = Binding(self.name.rpartition(".")[2], "module", self, scope=self.scope)

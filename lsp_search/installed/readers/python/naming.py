@@ -3,8 +3,8 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from lsp_search.installed.readers.python.model import Definition, Module
-from lsp_search.installed.readers.python.resolver import Resolver
+from lsp_search.installed.readers.python.model import Binding, Module
+from lsp_search.installed.readers.python.resolver import NameResolver
 from lsp_search.installed.readers.python.usage import Usage
 
 MAX_CLASS_NESTING = 4
@@ -31,19 +31,19 @@ def is_private(name: str) -> bool:
 
 
 class Naming:
-    def __init__(self, resolver: Resolver, usage: Usage) -> None:
+    def __init__(self, resolver: NameResolver, usage: Usage) -> None:
         self._resolver = resolver
         self._usage = usage
-        self.names: dict[Definition, list[str]] = {}  # the best first
-        self.internal: set[Definition] = set()
-        self._prominent: set[Definition] = set()  # declared, and not by a module of the implementation
+        self.names: dict[Binding, list[str]] = {}  # the best first
+        self.internal: set[Binding] = set()
+        self._prominent: set[Binding] = set()  # declared, and not by a module of the implementation
         self._name_globals()
         self._name_accessors()
         classes = [definition for definition in self.names if definition.kind == "class"]
         for _ in range(MAX_CLASS_NESTING):
             classes = self._name_members(classes)
 
-    def uses(self, definition: Definition) -> int:
+    def uses(self, definition: Binding) -> int:
         names = {*self.names[definition], definition.defined_as}
         by_import = sum(self._usage.qualified[name] for name in names)
         is_method = (
@@ -52,8 +52,8 @@ class Naming:
         return by_import + (self._usage.methods[definition.name] if is_method else 0)
 
     def _name_globals(self) -> None:
-        claims: defaultdict[Definition, list[_Claim]] = defaultdict(list)
-        declared: set[Definition] = set()  # in `__all__`, or re-exported
+        claims: defaultdict[Binding, list[_Claim]] = defaultdict(list)
+        declared: set[Binding] = set()  # in `__all__`, or re-exported
         for module in self._resolver.modules.values():
             if is_private(module.name):
                 continue
@@ -98,10 +98,10 @@ class Naming:
                     self.internal.discard(target)
                     self._prominent.add(target)
 
-    def _name_members(self, classes: list[Definition]) -> list[Definition]:
+    def _name_members(self, classes: list[Binding]) -> list[Binding]:
         """Name the members of these classes, and return the classes among them."""
-        own: defaultdict[Definition, list[str]] = defaultdict(list)
-        inherited: defaultdict[Definition, list[str]] = defaultdict(list)
+        own: defaultdict[Binding, list[str]] = defaultdict(list)
+        inherited: defaultdict[Binding, list[str]] = defaultdict(list)
         for cls in sorted(classes, key=lambda c: (c in self.internal, self._depth(c), -self.uses(c))):
             seen: set[str] = set()
             for holder in self._resolver.lineage(cls):
@@ -129,7 +129,7 @@ class Naming:
             self.names.setdefault(member, []).extend(claimed)
         return fresh
 
-    def _gives_way(self, base: Definition, heir: Definition) -> bool:
+    def _gives_way(self, base: Binding, heir: Binding) -> bool:
         """Whether the members of a base are known by the name of this subclass."""
         if base not in self.names:
             return True
@@ -142,11 +142,11 @@ class Naming:
             self._depth(heir) < self._depth(base) or base in self.internal
         )
 
-    def _depth(self, definition: Definition) -> int:
+    def _depth(self, definition: Binding) -> int:
         return self.names[definition][0].count(".")
 
 
-def _is_listed(member: Definition, name: str) -> bool:
+def _is_listed(member: Binding, name: str) -> bool:
     """Special methods count only when their author documented them."""
     if name.startswith("_"):
         return not is_private(name) and bool(member.doc) and name not in ("__init__", "__new__")
@@ -157,7 +157,7 @@ def _is_implementation(module: Module) -> bool:
     return is_private(module.name) or module.name in _PLATFORM_MODULES
 
 
-def _presents(module: Module, name: str, found: Definition) -> bool:
+def _presents(module: Module, name: str, found: Binding) -> bool:
     if name in module.exported:
         return True
     if module.lists_all or found.kind == "module":
@@ -168,7 +168,7 @@ def _presents(module: Module, name: str, found: Definition) -> bool:
     return module.is_package and (is_inside or _is_implementation(found.module))
 
 
-def _claim(name: str, found: Definition, module: Module, is_presented: bool) -> _Claim:
+def _claim(name: str, found: Binding, module: Module, is_presented: bool) -> _Claim:
     top = found.module.name.partition(".")[0]
     is_foreign = top != module.name.partition(".")[0] and top[0] != "_" and top not in _PLATFORM_MODULES
     return _Claim(

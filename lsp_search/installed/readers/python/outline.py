@@ -6,10 +6,10 @@ from functools import cache
 import tree_sitter_python
 from tree_sitter import Language, Node, Parser
 
-from lsp_search.installed.readers.python import dynamic, effects, syntax
+from lsp_search.installed.readers.python import conventions, dynamic, effects, syntax
 from lsp_search.installed.readers.python.decorators import apply_decorators, warns_of_deprecation
 from lsp_search.installed.readers.python.messages import raised_messages
-from lsp_search.installed.readers.python.model import Definition, Kind, Module, Scope
+from lsp_search.installed.readers.python.model import Binding, Kind, Module, Namespace
 from lsp_search.installed.readers.python.syntax import dotted, one_line, statements, text
 
 _SHARED_DOC_CHARACTERS = 60
@@ -37,7 +37,7 @@ class _Outliner:
         self._path = path
         self._in_stub = path.endswith(".pyi")
         self._version = version
-        self._functions: list[tuple[int, int, Definition]] = []  # by their first and last lines
+        self._functions: list[tuple[int, int, Binding]] = []  # by their first and last lines
 
     def read(self, source: str) -> None:
         module = self._module
@@ -52,8 +52,8 @@ class _Outliner:
             effects.note_dynamic_names(module, source)
             module.raised += raised_messages(source, self._functions, module.itself, self._path)
 
-    def _block(self, block: Node, scope: Scope, owner: Definition | None) -> None:
-        assigned: list[Definition] = []
+    def _block(self, block: Node, scope: Namespace, owner: Binding | None) -> None:
+        assigned: list[Binding] = []
         comment = ""  # Sphinx's `#:` before an assignment
         for node in block.named_children:
             kind, above, assigned = node.type, assigned, []
@@ -79,7 +79,7 @@ class _Outliner:
                 self._block(node, scope, owner)
             comment = ""
 
-    def _branches(self, node: Node, scope: Scope, owner: Definition | None) -> None:
+    def _branches(self, node: Node, scope: Namespace, owner: Binding | None) -> None:
         for branch in (node, *node.children_by_field_name("alternative")):
             taken = syntax.holds(text(branch.child_by_field_name("condition")), self._version)
             body = branch.child_by_field_name("consequence") or branch.child_by_field_name("body")
@@ -88,10 +88,10 @@ class _Outliner:
             if taken:
                 return
 
-    def _new(self, name: str, kind: Kind, node: Node, owner: Definition | None) -> Definition:
-        return Definition(name, kind, self._module, owner, self._path, node.start_point[0], self._in_stub)
+    def _new(self, name: str, kind: Kind, node: Node, owner: Binding | None) -> Binding:
+        return Binding(name, kind, self._module, owner, self._path, node.start_point[0], self._in_stub)
 
-    def _define(self, outer: Node, scope: Scope, owner: Definition | None) -> None:
+    def _define(self, outer: Node, scope: Namespace, owner: Binding | None) -> None:
         node = outer.child_by_field_name("definition") or outer
         is_class = node.type == "class_definition"
         name, body = text(node.child_by_field_name("name")), node.child_by_field_name("body")
@@ -116,8 +116,8 @@ class _Outliner:
             apply_decorators(definition, outer.named_children[:-1])
         scope.bind(definition)
 
-    def _class(self, definition: Definition, node: Node, body: Node | None) -> None:
-        scope = definition.scope = Scope()
+    def _class(self, definition: Binding, node: Node, body: Node | None) -> None:
+        scope = definition.scope = Namespace()
         superclasses = node.child_by_field_name("superclasses")
         for base in statements(superclasses):
             if base.type == "keyword_argument":
@@ -135,8 +135,8 @@ class _Outliner:
             scope.is_open |= dynamic.writes_itself(source)
 
     def _expression(
-        self, statement: Node, scope: Scope, owner: Definition | None, above: list[Definition]
-    ) -> list[Definition]:
+        self, statement: Node, scope: Namespace, owner: Binding | None, above: list[Binding]
+    ) -> list[Binding]:
         """Return the names that it assigns, since a string that follows documents them."""
         node = statement.named_child(0)
         if node and node.type == "assignment":
@@ -148,7 +148,7 @@ class _Outliner:
                 definition.doc = doc
         return []
 
-    def _assignment(self, node: Node, scope: Scope, owner: Definition | None) -> list[Definition]:
+    def _assignment(self, node: Node, scope: Namespace, owner: Binding | None) -> list[Binding]:
         targets, annotation = [], node.child_by_field_name("type")
         value: Node | None = node
         while value and value.type == "assignment":
@@ -172,7 +172,7 @@ class _Outliner:
                 scope.unlisted.update(_WORD.findall(name))
         return assigned
 
-    def _value(self, definition: Definition, annotation: Node | None, value: Node | None) -> Definition:
+    def _value(self, definition: Binding, annotation: Node | None, value: Node | None) -> Binding:
         if annotation:
             definition.signature = f": {one_line(annotation)}"
             definition.instance_of = dotted(annotation)
@@ -182,13 +182,13 @@ class _Outliner:
             definition.signature += f" = {one_line(value)}"
         if value.type == "call":
             definition.instance_of = called = dotted(value.child_by_field_name("function"))
-            if called.endswith("Accessor") and (given := syntax.arguments(value)):
+            if called.rpartition(".")[2] in conventions.ACCESSORS and (given := syntax.arguments(value)):
                 definition.accessor_for = dotted(given[-1])
         elif value.type != "subscript":
             definition.same_as = dotted(value)
         return definition
 
-    def _import(self, node: Node, scope: Scope) -> None:
+    def _import(self, node: Node, scope: Namespace) -> None:
         origin = text(node.child_by_field_name("module_name"))
         if dots := len(origin) - len(origin.lstrip(".")):
             package = self._module.name.split(".")

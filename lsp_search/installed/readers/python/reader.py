@@ -12,7 +12,8 @@ from lsp_search.installed.entry import Entry
 from lsp_search.installed.readers import guides
 from lsp_search.installed.readers.files import MAX_FILES
 from lsp_search.installed.readers.python import distribution, standard
-from lsp_search.installed.readers.python.compiled import attach_compiled_docs, attach_ufunc_docs
+from lsp_search.installed.readers.python.compiled import attach_compiled_docs, attach_unnamed_docs
+from lsp_search.installed.readers.python.conventions import UNNAMED_DOCS
 from lsp_search.installed.readers.python.distribution import ModuleFile, read_text
 from lsp_search.installed.readers.python.entries import entries
 from lsp_search.installed.readers.python.model import Module
@@ -54,8 +55,8 @@ def _outlines(
         module.is_package |= file.is_package
         if _is_compiled(file):
             attach_compiled_docs(module, file.path)
-            if file.module.endswith("._multiarray_umath"):
-                attach_ufunc_docs(modules[file.module.partition(".")[0]], file.path)
+            if style := UNNAMED_DOCS.get(file.module):
+                attach_unnamed_docs(modules[file.module.partition(".")[0]], file.path, style)
             continue
         source = read_text(file.path) if room > 0 and number < MAX_FILES else None
         module.scope.is_open |= source is None

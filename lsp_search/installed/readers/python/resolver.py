@@ -2,32 +2,32 @@
 
 from collections.abc import Callable, Iterator
 
-from lsp_search.installed.readers.python.model import Definition, Module
+from lsp_search.installed.readers.python.model import Binding, Module
 
 MAX_DEPTH = 50  # of a chain of imports and aliases, or of bases
 _RANK = {"class": 0, "function": 0, "property": 0, "import": 1, "value": 2}
 
 
-class Resolver:
+class NameResolver:
     def __init__(self, modules: dict[str, Module]) -> None:
         self.modules = modules
-        self._resolved: dict[tuple[Definition, str], Definition | None] = {}
-        self._resolving: set[tuple[Definition, str]] = set()
+        self._resolved: dict[tuple[Binding, str], Binding | None] = {}
+        self._resolving: set[tuple[Binding, str]] = set()
         self._cycles = 0
         self._names: dict[Module, set[str]] = {}
-        self._lineages: dict[Definition, list[Definition]] = {}
+        self._lineages: dict[Binding, list[Binding]] = {}
         self._submodules: dict[str, list[Module]] = {}
         for module in modules.values():
             self._submodules.setdefault(module.name.rpartition(".")[0], []).append(module)
 
-    def absolute(self, name: str) -> Definition | None:
+    def absolute(self, name: str) -> Binding | None:
         parent, _, short = name.rpartition(".")
         if not parent:
             return self.modules[name].itself if name in self.modules else None
         owner = self.modules[parent].itself if parent in self.modules else self.absolute(parent)
         return self.member(owner, short) if owner else None
 
-    def spelled(self, name: str, module: Module, owner: Definition | None = None) -> Definition | None:
+    def spelled(self, name: str, module: Module, owner: Binding | None = None) -> Binding | None:
         """What a dotted name means where it is written."""
         first, *rest = name.split(".")
         found = owner and self.own_member(owner, first)
@@ -44,14 +44,14 @@ class Resolver:
             return imports[0] + dot + rest
         return f"{module.name if bindings else 'builtins'}.{name}"
 
-    def member(self, owner: Definition, name: str) -> Definition | None:
+    def member(self, owner: Binding, name: str) -> Binding | None:
         if owner.kind == "value" and owner.instance_of:
             kind = self._once(owner, "", lambda: self.spelled(owner.instance_of, owner.module))
             return self.member(kind, name) if kind and kind.kind == "class" else None
         holders = self.lineage(owner) if owner.kind == "class" else [owner]
         return next(filter(None, (self.own_member(holder, name) for holder in holders)), None)
 
-    def own_member(self, owner: Definition, name: str) -> Definition | None:
+    def own_member(self, owner: Binding, name: str) -> Binding | None:
         if (owner, name) in self._resolved:
             return self._resolved[owner, name]
         return self._once(owner, name, lambda: self._look_up(owner, name))
@@ -69,12 +69,12 @@ class Resolver:
     def star_origins(self, module: Module) -> list[Module]:
         return [self.modules[name] for name in module.stars if name in self.modules]
 
-    def bases(self, cls: Definition) -> Iterator[tuple[str, Definition | None]]:
+    def bases(self, cls: Binding) -> Iterator[tuple[str, Binding | None]]:
         for name in cls.bases:
             base = self.spelled(name, cls.module)
             yield name, base if base and base.kind == "class" and base is not cls else None
 
-    def lineage(self, cls: Definition, depth: int = 0) -> list[Definition]:
+    def lineage(self, cls: Binding, depth: int = 0) -> list[Binding]:
         """The class and those of its bases that the package defines, each before its own bases."""
         if cls not in self._lineages:
             self._lineages[cls] = [cls]
@@ -83,7 +83,7 @@ class Resolver:
             self._lineages[cls] = list(dict.fromkeys(reversed(walked)))[::-1][: 2 * MAX_DEPTH]
         return self._lineages[cls]
 
-    def _once(self, owner: Definition, name: str, find: Callable[[], Definition | None]) -> Definition | None:
+    def _once(self, owner: Binding, name: str, find: Callable[[], Binding | None]) -> Binding | None:
         key, cycles = (owner, name), self._cycles
         if key in self._resolving or len(self._resolving) > MAX_DEPTH:
             self._cycles += 1
@@ -97,7 +97,7 @@ class Resolver:
             self._resolved[key] = found
         return found
 
-    def _look_up(self, owner: Definition, name: str) -> Definition | None:
+    def _look_up(self, owner: Binding, name: str) -> Binding | None:
         bindings = owner.scope.bindings.get(name, []) if owner.scope else []
         module = owner.module if owner.kind == "module" else None
         submodule = self.modules.get(f"{module.name}.{name}") if module else None
@@ -124,7 +124,7 @@ class Resolver:
             return _merged(values[-1], values)
         return self._lazy(module, name) if module and name in module.lazy_names else None
 
-    def _follow(self, binding: Definition) -> Definition | None:
+    def _follow(self, binding: Binding) -> Binding | None:
         if binding.kind == "import":
             return self.absolute(binding.same_as)
         if binding.kind != "value":
@@ -133,7 +133,7 @@ class Resolver:
         is_member_or_global = target and (binding.owner is None or target.owner is not None)
         return target if target and target.kind != "value" and is_member_or_global else None
 
-    def _lazy(self, package: Module, name: str) -> Definition | None:
+    def _lazy(self, package: Module, name: str) -> Binding | None:
         """A name that `__getattr__` imports on demand is the nearest definition so named in the package."""
         waiting = list(self._submodules.get(package.name, ()))
         for module in waiting:
@@ -147,7 +147,7 @@ def _is_star_exported(module: Module, name: str) -> bool:
     return name in module.exported or not (module.lists_all or name.startswith("_"))
 
 
-def _merged(chosen: Definition, bindings: list[Definition]) -> Definition:
+def _merged(chosen: Binding, bindings: list[Binding]) -> Binding:
     """Complete a definition with what its overloads, its stub or its fallback say."""
     others = [other for other in bindings if other is not chosen and other.kind != "import"]
     for other in others:

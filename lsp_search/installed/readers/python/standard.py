@@ -10,7 +10,7 @@ from pathlib import Path
 from typeshed_client.finder import get_all_stub_files, get_search_context
 
 from lsp_search.installed.readers.python.distribution import ModuleFile
-from lsp_search.installed.readers.python.model import Definition, Module
+from lsp_search.installed.readers.python.model import Binding, Module
 from lsp_search.installed.readers.python.syntax import clean
 
 # Programs, jokes and data tables rather than libraries.
@@ -55,7 +55,7 @@ def add_unlisted_methods(module: Module) -> None:
             for member, value in vars(real).items():
                 if member not in cls.scope.bindings and callable(value) and not member.startswith("_"):
                     signature = (getattr(value, "__text_signature__", None) or "(...)").replace("$", "")
-                    method = Definition(member, "function", module, cls, cls.path, cls.line, in_stub=True)
+                    method = Binding(member, "function", module, cls, cls.path, cls.line, in_stub=True)
                     method.signature = signature
                     cls.scope.bind(method)
 

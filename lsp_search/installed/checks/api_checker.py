@@ -28,7 +28,7 @@ class Value(NamedTuple):
     is_instance: bool = False
 
 
-class Judge:
+class ApiChecker:
     """Each method takes None for a value that is not known, and then says nothing."""
 
     def __init__(self, lookup: Lookup, ecosystem: Ecosystem) -> None:
