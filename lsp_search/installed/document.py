@@ -1,11 +1,13 @@
 """Shows an entry as a page."""
 
 import os
-import re
 import textwrap
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from lsp_search.common.escape import code_block, code_span, escape, link_target, one_line
 from lsp_search.common.messages import Message, message
@@ -16,16 +18,20 @@ from lsp_search.installed.entry import Entry
 from lsp_search.installed.lookup import Found, Lookup
 from lsp_search.installed.names import Address, release_of, title_of, url_of
 from lsp_search.installed.online import online_url
+from lsp_search.installed.readers.syntax import block_comment_text
+from lsp_search.installed.signatures import split_signature
 from lsp_search.installed.store.shard import Shard
+from lsp_search.known.ecosystems import READABLE
 from lsp_search.markup.convert import to_markdown
 from lsp_search.markup.summary import summary
 
 MAX_MEMBERS = 500
+PASSAGE_CHARACTERS = 2000  # of docs, and then to the end of the paragraph
 _LINES_BEFORE, _LINES_AFTER = 12, 6
 _MEMBER_SUMMARY_CHARACTERS = 100
 _WIDTH = 80
-_PUNCTUATION = re.compile(r""""[^"]*"|'[^'&<>]*'|[-=]>|[][(){}<>,]""")
-_LANGUAGES = {"python": "python", "npm": "typescript", "cargo": "rust", "go": "go"}
+_LONGEST_COMMENT_LINES = 1000
+_CONSTRUCTOR = "constructor"
 
 
 def page_at(url: str, address: Address, shards: Sequence[Shard]) -> Page | None:
@@ -43,81 +49,153 @@ def page_at(url: str, address: Address, shards: Sequence[Shard]) -> Page | None:
     return _page(url, lookup.origin(found), lookup) if found else None
 
 
+def passage_of(entry: Entry, package: Package) -> str:
+    """The start of its page, from the entry alone."""
+    if entry.kind == "error":
+        return f"> {escape(entry.doc)}"
+    end = entry.doc.find("\n\n", PASSAGE_CHARACTERS)
+    return _description(replace(entry, doc=entry.doc[:end] if end > 0 else entry.doc), package)
+
+
+def reference_of(lookup: Lookup, name: str) -> str | None:
+    """The signature and docs of a dotted name, for a manual that leaves them to its docs generator."""
+    found = lookup.find(name)
+    found = found and lookup.origin(found)
+    return _description(found.entry, found.package) if found else None
+
+
+def members_of(lookup: Lookup, name: str) -> list[str]:
+    """The dotted names of the documented members of a module or class, in the order of their source."""
+    found = lookup.find(name)
+    members = _public_members(lookup, lookup.origin(found)) if found else {}
+    documented = sorted((m.entry.path, m.entry.line, short) for short, m in members.items() if m.entry.doc)
+    return [f"{name}.{short}" for _, _, short in documented]
+
+
 def _page(url: str, found: Found, lookup: Lookup) -> Page:
     entry, package = found.entry, found.package
-    source = os.path.normpath(Path(package.location or "", entry.path))
+    source = os.path.normpath(Path(os.path.realpath(package.location or ""), entry.path))
     has_source = bool(entry.path) and os.path.isfile(source)  # noqa: PTH113 (never raises)
-    language = _LANGUAGES[package.ecosystem]
+    if entry.is_cut and entry.kind != "module" and (doc := _comment_above(source, entry.line)):
+        entry = replace(entry, doc=doc, is_cut=False)
     if entry.kind == "error":
         raiser = lookup.find(entry.name)
-        parts = [f"> {escape(entry.doc)}", _excerpt(source, entry.line, language) if has_source else ""]
-        parts += _description(raiser.entry, language) if raiser and raiser.entry.kind != "module" else []
+        lines = _lines(source, entry.line - _LINES_BEFORE, entry.line + _LINES_AFTER)
+        parts = [
+            passage_of(entry, package),
+            code_block(textwrap.dedent(lines), _language(package)) if lines else "",
+        ]
+        parts += [_description(raiser.entry, package)] if raiser and raiser.entry.kind != "module" else []
     else:
-        parts = [*_description(entry, language), _members(lookup, found)]
+        parts = [_description(entry, package), _constructor(lookup, found), *_members(lookup, found)]
     return Page(
         url=url,
         title=one_line(title_of(entry)),
         content="\n\n".join(filter(None, [f"**{escape(_release(package))}**", *parts])),
-        notes=_notes(found),
+        notes=tuple(_notes(Found(entry, package))),
         online_url=online_url(package, entry),
         source_path=source if has_source else None,
         source_line=entry.line if has_source else None,
     )
 
 
-def _description(entry: Entry, language: str) -> list[str]:
-    return [
-        code_block(_wrapped(entry.signature), language) if entry.signature else "",
+def _language(package: Package) -> str:
+    return READABLE[package.ecosystem].code_language
+
+
+def _description(entry: Entry, package: Package) -> str:
+    signature = "\n".join(map(_wrapped, entry.signature.split("\n")))
+    parts = (
+        code_block(signature, _language(package)) if signature else "",
         to_markdown(entry.doc, entry.markup),
-    ]
+    )
+    return "\n\n".join(filter(None, parts))
 
 
 def _wrapped(signature: str) -> str:
     """A long signature gets a line for each parameter."""
-    opening = signature.find("(") + 1
-    if len(signature) <= _WIDTH or "\n" in signature or not opening:
+    opening, parameters, rest = split_signature(signature)
+    if len(signature) <= _WIDTH or len(parameters) < 2:
         return signature
-    parameters, start, depth = [], opening, 1
-    for token in _PUNCTUATION.finditer(signature, opening):
-        depth += (token[0] in "([{<") - (token[0] in ")]}>")
-        if (token[0] == "," and depth == 1) or depth == 0:
-            parameters.append(signature[start : token.start()].strip())
-            start = token.end()
-        if depth == 0 and token[0] == ")" and len(parameters) > 1:
-            listed = "".join(f"    {parameter},\n" for parameter in parameters if parameter)
-            return f"{signature[:opening]}\n{listed}{signature[token.start() :]}"
-        if depth == 0:
-            break
-    return signature
+    return "\n".join([opening, *(f"    {parameter}," for parameter in parameters), rest])
 
 
 def _release(package: Package) -> str:
+    if package.describes and package.api_version:
+        return f"{package.describes} {package.api_version}"
     return f"{package.name} {package.version or ''}".strip()
 
 
-def _notes(found: Found) -> tuple[Message, ...]:
-    entry, package = found.entry, found.package
-    if not is_deprecated(found):
-        return ()
-    return (message("{name} is deprecated in {package}.", name=title_of(entry), package=_release(package)),)
+def _notes(found: Found) -> Iterator[Message]:
+    name, release = title_of(found.entry), _release(found.package)
+    if is_deprecated(found):
+        yield message("{name} is deprecated in {package}.", name=name, package=release)
+    if found.entry.is_cut:
+        yield message(
+            "{package} is too large to index whole. Some members or docs of {name} are only in its source.",
+            name=name,
+            package=release,
+        )
 
 
-def _members(lookup: Lookup, container: Found) -> str:
-    if container.entry.kind not in ("module", "class", "type"):
+def _constructor(lookup: Lookup, cls: Found) -> str:
+    """Python's is part of the class's own entry."""
+    found = lookup.find(f"{cls.entry.name}.{_CONSTRUCTOR}") if cls.entry.kind in ("class", "type") else None
+    return _description(found.entry, found.package) if found else ""
+
+
+def _public_members(lookup: Lookup, container: Found) -> dict[str, Found]:
+    members = {
+        short: member
+        for short, member in sorted(lookup.contents(container).items(), key=lambda pair: pair[0].lower())
+        if not short.startswith("_") and short != _CONSTRUCTOR
+    }
+    return {short: member for short, member in members.items() if not member.entry.internal} or members
+
+
+def _members(lookup: Lookup, container: Found) -> Iterator[str]:
+    """Its own documented members with what each does. The rest, and those of each base, by name alone."""
+    if container.entry.kind not in ("module", "class", "type", "attribute"):
+        return
+    described, named = [], defaultdict(list)
+    for short, member in islice(_public_members(lookup, container).items(), MAX_MEMBERS):
+        entry, link = member.entry, _link(short, member)
+        owner = entry.name.rpartition(".")[0]
+        is_own = container.entry.kind in ("module", "attribute") or f"{container.entry.name}.{short}" in (
+            entry.name,
+            *entry.aliases,
+        )
+        about = summary(entry.doc, entry.markup) if is_own or entry.kind == "attribute" else ""
+        if about:
+            described.append(f"- {link}: {escape(one_line(about, _MEMBER_SUMMARY_CHARACTERS))}")
+        else:
+            named["" if is_own else owner].append(link)
+    if described or named:
+        yield "---"
+    yield "\n".join(described)
+    for owner, links in sorted(named.items()):
+        base = lookup.find(owner) if owner else None
+        yield (f"{_link(title_of(base.entry), base)}: " if base else "") + ", ".join(links)
+
+
+def _link(text: str, found: Found) -> str:
+    return f"[{code_span(text)}]({link_target(url_of(found.package, found.entry))})"
+
+
+def _comment_above(source: str, line: int) -> str:
+    """The whole of a JSDoc comment, of which the index keeps only the start."""
+    above = _lines(source, line - _LONGEST_COMMENT_LINES, line).rstrip()
+    start = above.rfind("/**\n")
+    return (
+        block_comment_text(above[start:]) if start >= 0 and above.find("*/", start) == len(above) - 2 else ""
+    )
+
+
+def _lines(source: str, start: int, end: int) -> str:
+    if not os.path.isfile(source):  # noqa: PTH113 (never raises)
         return ""
-    contents = sorted(lookup.contents(container).items(), key=lambda pair: pair[0].lower())
-    lines = []
-    for short, member in [pair for pair in contents if not pair[0].startswith("_")][:MAX_MEMBERS]:
-        about = escape(one_line(summary(member.entry.doc, member.entry.markup), _MEMBER_SUMMARY_CHARACTERS))
-        link = f"[{code_span(short)}]({link_target(url_of(member.package, member.entry))})"
-        lines.append(f"- {link}: {about}" if about else f"- {link}")
-    return "---\n\n" + "\n".join(lines) if lines else ""
-
-
-def _excerpt(source: str, line: int, language: str) -> str:
     try:
         with Path(source).open(encoding="utf-8-sig", errors="replace") as file:
-            lines = islice(file, max(0, line - _LINES_BEFORE), line + _LINES_AFTER)
-            return code_block(textwrap.dedent("".join(lines)), language)
+            return "".join(islice(file, max(0, start), end))
     except OSError:
         return ""

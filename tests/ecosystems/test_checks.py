@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lsp_search.common.failures import Failure
 from lsp_search.context.stack import Package, Stack
-from lsp_search.installed.checks.check import MAX_CODE_CHARACTERS, MAX_REMARKS, check
+from lsp_search.installed.checks.check import MAX_CODE_CHARACTERS, MAX_FILE_CHARACTERS, check
 from lsp_search.installed.checks.deprecation import is_deprecated
 from lsp_search.installed.entry import Entry
 from lsp_search.installed.lookup import Found, Lookup
@@ -40,6 +41,39 @@ PANDAS = {
             .. deprecated:: 3.0
             """
     ''',
+    "pandas/calls.py": '''
+        def read(path, sep=",", *, verbose=False, dates=None):
+            """Reads.
+
+            Parameters
+            ----------
+            verbose : bool
+                Says more.
+
+                .. deprecated:: 2.2
+                    This keyword will be removed. Use ``log_level`` instead.
+            dates : list
+                .. deprecated:: 2.2
+                    Passing a nested list is deprecated.
+            """
+        def anything(**options): ...
+        @renames("old", "new")
+        def wrapped(new): ...
+        def gone():
+            warn("gone() is deprecated, use read() instead", DeprecationWarning)
+        class Field:
+            def __init__(self, null=False): ...
+            def clean(self): ...
+        class Text(Field):
+            def __init__(self, *args, collation=None, **kwargs):
+                super().__init__(*args, **kwargs)
+            def clean(self, strip=True): ...
+        class Greedy(Field):
+            def __init__(self, **kwargs):
+                self.size = kwargs.pop("size")
+                super().__init__(**kwargs)
+        def field() -> Field: ...
+    ''',
     "pandas/magic.py": "for name in NAMES:\n    globals()[name] = 1",
     "pandas/stubbed.py": "for name in NAMES:\n    globals()[name] = 1",
     "pandas/stubbed.pyi": "from typing import Any\nmade: Any",
@@ -52,22 +86,26 @@ REACT_DOM = """
     export class Store { get(): void }
 """
 APPEND = "DataFrame.append is not in your pandas 3.1"
-RENDER = "react-dom.render is not in your @types/react-dom 19.0"
+RENDER = "react-dom.render is not in your react-dom 19.2"
 
 
 @pytest.fixture(scope="module")
-def remarks(tmp_path_factory):
+def problems(tmp_path_factory):
     folder = tmp_path_factory.mktemp("packages")
+    types = {"version": "19.0.4", "describes": "react-dom", "described_version": "19.2.1"}
     packages = [
         install(folder / "site", "pandas", PANDAS, version="3.1.2"),
-        package_of(folder / "types", "npm", "@types/react-dom", {"index.d.ts": REACT_DOM}, version="19.0.4"),
+        package_of(folder / "types", "npm", "@types/react-dom", {"index.d.ts": REACT_DOM}, **types),
     ]
     shards = shards_of({package: entries_of(package) for package in packages}, folder)
-    yield lambda code, language: list(
-        map(str, check(code, language, Stack(language="python"), Lookup(shards)))
-    )
+    yield lambda code, language, **how: check(code, language, Stack(language="python"), Lookup(shards), **how)
     for shard in shards:
         shard.close()
+
+
+@pytest.fixture(scope="module")
+def remarks(problems):
+    return lambda code, language: list(dict.fromkeys(str(each.message) for each in problems(code, language)))
 
 
 @pytest.mark.parametrize(
@@ -81,6 +119,13 @@ def remarks(tmp_path_factory):
         ("import pandas.tools.plotting", "pandas.tools is not in your pandas 3.1"),
         ("from pandas.stubbed import made, Any", "pandas.stubbed.Any is not in your pandas 3.1"),
         ("import pandas as p\np.old()\np.old()", "pandas.old is deprecated in your pandas 3.1"),
+        ("pd.calls.read('a', squeeze=True)", "pandas.calls.read(squeeze=…) is not in your pandas 3.1"),
+        ("pd.calls.Text(null=True, size=3)", "pandas.calls.Text(size=…) is not in your pandas 3.1"),
+        (
+            "pd.calls.read('a', verbose=1)",
+            "pandas.calls.read(verbose=…) is deprecated in your pandas 3.1; use log_level",
+        ),
+        ("pd.calls.gone()", "pandas.calls.gone is deprecated in your pandas 3.1; use read"),
     ],
 )
 def test_python_that_the_installed_version_cannot_run(remarks, code, remark):
@@ -105,6 +150,11 @@ def test_python_that_the_installed_version_cannot_run(remarks, code, remark):
         "import pandas.tests",
         "# pd.Panel\nprint('pd.Panel')",
         "from unknown import anything",
+        "from pandas.calls import *\nread(squeeze=1)",
+        "pd.calls.anything(a=1), pd.calls.wrapped(old=1), pd.calls.Greedy(size=1), pd.calls.read(dates=[])",
+        "pd.calls.field().clean(strip=False)",
+        "df = []\nif big:\n    df = pd.DataFrame()\ndf.append(1)",
+        "if big:\n    df = pd.DataFrame()\nelse:\n    df = rows\n    df.append(1)",
     ],
 )
 def test_python_that_may_be_right_gets_no_remark(remarks, code):
@@ -123,7 +173,7 @@ def test_python_that_may_be_right_gets_no_remark(remarks, code):
         ),
         (
             "import * as d from 'react-dom'; d.root().flush(); d.root().addedByPlugin();",
-            ["Root.flush is deprecated in your @types/react-dom 19.0"],
+            ["Root.flush is deprecated in your react-dom 19.2"],
         ),
         ("import d from 'react-dom'; (d) => d.render(); function f({ d }) { d.render() }", []),
         ("import d from 'react-dom'; if (d.render) d.render(); d.hydrate?.(); d.toString();", []),
@@ -139,8 +189,35 @@ def test_unlabelled_code_counts_only_if_it_parses_as_the_users_language(remarks)
     assert remarks("pd.Panel()\nError: it failed at 3 o'clock", None) == remarks("pd.Panel()", "ruby") == []
 
 
+def test_a_whole_file_gives_each_problem_with_its_line(problems):
+    lines = ['\ufeff"""Doc.', ">>> pd.Gone", '"""', "import pandas", "(pandas", " .Panel)", "pandas.old()"]
+    code = "\r\n".join([*lines, "pandas.Panel"])
+    found = [
+        (each.line, each.kind, each.name)
+        for each in problems(code + "\nx = 1" * 10_000, "python", strict=True)
+    ]
+    assert found == [
+        (5, "lacks", "pandas.Panel"),
+        (6, "deprecates", "pandas.old"),
+        (7, "lacks", "pandas.Panel"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("code", "language", "cause"),
+    [
+        ("a", "ruby", "Only Python"),
+        ("#" * (MAX_FILE_CHARACTERS + 1), "py", "too long"),
+        ("(" * 5000 + "a" + ")" * 5000, "py", "nested"),
+    ],
+    ids=["language", "length", "depth"],
+)
+def test_own_code_that_cannot_be_checked_does_not_pass(problems, code, language, cause):
+    with pytest.raises(Failure, match=cause):
+        problems(code, language, strict=True)
+
+
 def test_limits(remarks):
-    assert len(remarks("\n".join(f"pd.gone{n}" for n in range(50)), "python")) == MAX_REMARKS
     assert remarks("pd.Panel\n" + "#" * MAX_CODE_CHARACTERS, "python") == []
     assert remarks("(" * 5000 + "pd.Panel" + ")" * 5000, "python") == []
 
@@ -170,5 +247,6 @@ WORDS = (
 
 
 @given(st.lists(st.sampled_from([*WORDS.split("~"), *"a()[]{}<>.,:;=@*\n"]), max_size=20).map(" ".join))
-def test_any_code_gives_a_few_remarks_at_most(remarks, code):
-    assert all(len(remarks(code, language)) <= MAX_REMARKS for language in ("python", "ts"))
+def test_problems_lie_within_any_code(problems, code):
+    for language in ("python", "ts"):
+        assert all(0 <= each.line <= code.count("\n") for each in problems(code, language))

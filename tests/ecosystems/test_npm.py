@@ -1,8 +1,10 @@
 import json
 
+import pytest
+
 from lsp_search.installed.readers import symbols
-from lsp_search.installed.readers.npm import reader
-from tests.ecosystems.support import errors, lay_out, read
+from lsp_search.installed.readers.npm import program, reader
+from tests.ecosystems.support import entries_of, errors, lay_out, package_of, page_of, read
 
 
 def test_entry_points_and_re_exports_give_public_names(tmp_path):
@@ -135,6 +137,77 @@ def test_names_past_the_limit_are_left_out(tmp_path, monkeypatch):
 def test_a_module_that_passes_on_an_unreadable_file_may_have_any_name(tmp_path):
     files = {"index.d.ts": 'export * from "./minified";', "minified.d.ts": "export class A {};" * 1000}
     assert read(tmp_path, "npm", "tea", files)["tea"].is_open
+
+
+def test_files_that_no_exports_map_names_are_subpaths(tmp_path):
+    found = read(tmp_path, "npm", "tea", {
+        "index.d.ts": "export declare function brew(): void;",
+        "brew.d.ts": 'export { brew as default } from ".";',
+        "server.d.ts": 'export { Urn } from "tea/dist/urn";',
+        "cups/china/index.d.ts": "export declare function wash(): void;",
+        "dist/urn.d.ts": "/** Large. */ export declare class Urn {}",
+    })  # fmt: skip
+    named = {name for name, entry in found.items() if entry.kind != "module"}
+    assert named == {"tea.brew", "tea/server.Urn", "tea/cups/china.wash"}
+    assert (found["tea/server.Urn"].doc, "tea/brew" in found) == ("Large.", False)
+
+
+@pytest.mark.parametrize(
+    "manifest",
+    [
+        {"exports": {".": "./out/index.js", "./*": {"types": "./out/*.d.ts"}, "./hidden/*": None}},
+        {"types": "index.d.ts", "typesVersions": {"<4": {"*": ["old/*"]}, ">=4": {"*": ["out/*"]}}},
+    ],
+)
+def test_wildcards_give_subpaths(tmp_path, manifest):
+    files = {
+        f"out/{name}.d.ts": "export declare function brew(): void;" for name in ("index", "green/sencha")
+    }
+    hidden = {"out/hidden/a.d.ts": "export declare function b(): void;"} if "exports" in manifest else {}
+    found = read(tmp_path, "npm", "tea", files | hidden | {"package.json": json.dumps(manifest)})
+    assert {name for name in found if "." in name} == {"tea.brew", "tea/green/sencha.brew"}
+
+
+@pytest.mark.parametrize("folder", ["typescript", "@typescript/typescript-linux-x64"])
+def test_built_ins_come_from_the_projects_typescript(tmp_path, folder):
+    lay_out(tmp_path / folder / "lib", {
+        "lib.es5.d.ts": "interface Promise<T> { then(): void }",
+        "lib.es2015.promise.d.ts": """
+            interface PromiseConstructor { /** Waits for each. */ all(values: unknown[]): void }
+            declare var Promise: PromiseConstructor;
+        """,
+        "lib.webworker.d.ts": "declare function importScripts(): void;",
+    })  # fmt: skip
+    found = read(tmp_path / "typescript", "npm", "typescript", {"package.json": "{}"})
+    assert set(found) == {f"globalThis{name}" for name in ("", ".Promise", ".Promise.then", ".Promise.all")}
+    assert (tmp_path / "typescript" / found["globalThis.Promise.all"].path).is_file()
+
+
+def test_the_usual_overload_comes_first(tmp_path):
+    found = read(tmp_path, "npm", "tea", {"index.d.ts": """
+        /** With leaves at hand. */ export function brew(options: OptionsWithLeaves, pot: Pot): Tea;
+        /** @deprecated */ export function brew(a: 1): Tea;
+        /** Brews a pot of tea. */ export function brew(options: Options, pot?: Pot): Tea;
+    """})  # fmt: skip
+    brew = found["tea.brew"]
+    assert (brew.signature.split("\n")[0], brew.doc) == (
+        "function brew(options: Options, pot?: Pot): Tea",
+        "Brews a pot of tea.",
+    )
+
+
+def test_a_huge_package_keeps_every_method_and_says_what_it_cut(tmp_path, monkeypatch):
+    api = "export interface Schema { /** A field. */ id: 1 }\n"
+    api += "export class Files {\n/**\n * Lists.\n * @example a()\n */\nlist(): 1 }"
+    index = "".join(f'export * as {name} from "./dist/{name}";' for name in "abz")
+    monkeypatch.setattr(program, "MAX_WHOLE_BYTES", len(api))
+    package = package_of(
+        tmp_path / "tea", "npm", "tea", {"index.d.ts": index} | {f"dist/{name}.d.ts": api for name in "abz"}
+    )
+    found = {entry.name: entry for entry in entries_of(package)}
+    assert (found["tea.z.Files.list"].doc, found["tea.z"].other_members) == ("Lists.", ("Schema",))
+    assert "too large to index whole" in str(page_of(package, "tea", tmp_path).notes[0])
+    assert "a()" in page_of(package, "tea.z.Files.list", tmp_path).content
 
 
 def test_thrown_messages_lead_to_their_function(tmp_path, monkeypatch):

@@ -5,9 +5,12 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from lsp_search.common.messages import Message, message
+from tree_sitter import Node
+
 from lsp_search.context.stack import Ecosystem
-from lsp_search.installed.checks.deprecation import is_deprecated
+from lsp_search.installed.checks.deprecation import deprecation_note, is_deprecated, keyword_note
+from lsp_search.installed.checks.problem import CodeProblem
+from lsp_search.installed.checks.replacements import replacement_in
 from lsp_search.installed.entry import Entry
 from lsp_search.installed.lookup import Found, Lookup
 from lsp_search.installed.names import short_name
@@ -36,10 +39,11 @@ class ApiChecker:
         self.defined: set[str] = set()  # member names that the code adds to something
         self._lookup = lookup
         self._ecosystem = ecosystem
-        self._remarks: dict[str, Message] = {}
+        self._problems: dict[CodeProblem, None] = {}
 
-    def remarks(self) -> list[Message]:
-        return [remark for name, remark in self._remarks.items() if short_name(name) not in self.defined]
+    def problems(self) -> list[CodeProblem]:
+        found = [problem for problem in self._problems if short_name(problem.name) not in self.defined]
+        return sorted(found, key=lambda problem: problem.line)
 
     def module(self, *names: str) -> Value | None:
         """Several names are for an alias that may stand for any of them."""
@@ -51,22 +55,40 @@ class ApiChecker:
     def has(self, owner: Value, name: str) -> bool:
         return any(self._find(f"{found.entry.name}.{name}") for found in owner.options)
 
-    def member(self, owner: Value | None, name: str, *, is_called: bool = False) -> Value | None:
+    def member(self, owner: Value | None, name: str, at: Node, *, is_called: bool = False) -> Value | None:
         if owner is None or name.startswith("_"):
             return None
         first = owner.options[0]
         shown = f"{owner.name if first.entry.kind == 'module' else short_name(first.entry.name)}.{name}"
-        options = tuple(filter(None, (self._find(f"{found.entry.name}.{name}") for found in owner.options)))
-        if options:
+        members = filter(None, (self._find(f"{found.entry.name}.{name}") for found in owner.options))
+        if options := tuple(map(self._lookup.origin, members)):
             if all(map(is_deprecated, options)):
-                release = _release(options[0])
-                self._say(
-                    shown, message("{name} is deprecated in your {release}", name=shown, release=release)
-                )
+                self._report(at, options[0], shown, note=deprecation_note(options[0].entry.doc))
             return Value(options, shown)
         if all(self._lacks(found, name, owner.is_instance, is_called) for found in owner.options):
-            self._say(shown, message("{name} is not in your {release}", name=shown, release=_release(first)))
+            self._report(at, first, shown)
         return None
+
+    def keyword(self, function: Value | None, receiver: Value | None, keyword: str, at: Node) -> None:
+        """A keyword argument of a call."""
+        if not function or function.is_instance:
+            return
+        first, options = function.options[0], list(function.options)
+        if first.entry.kind == "class" and receiver and receiver.is_instance:  # an accessor, as `df.plot`
+            return
+        if all(found.entry.keywords is not None and keyword not in found.entry.keywords for found in options):
+            owners = receiver.options if receiver and receiver.is_instance else ()
+            heirs = (heir for owner in owners for heir in self._heirs(owner))
+            overrides = filter(None, (self._find(f"{heir}.{short_name(function.name)}") for heir in heirs))
+            if all(
+                found.entry.keywords is not None and keyword not in found.entry.keywords
+                for found in overrides
+            ):
+                self._report(at, first, function.name, keyword)
+        elif not first.package.standard and all(
+            notes := [keyword_note(f.entry.doc, keyword) for f in options]
+        ):
+            self._report(at, first, function.name, keyword, deprecation_note(notes[0] or ""))
 
     def instance(self, cls: Value | None) -> Value | None:
         is_type = cls and not cls.is_instance and all(found.entry.kind in _TYPES for found in cls.options)
@@ -78,7 +100,7 @@ class ApiChecker:
             return None
         options: dict[str, Found] = {}
         for found in function.options:
-            if found.entry.path.endswith(".pyi"):  # the index keeps only one of a stub's overloads
+            if found.entry.path.endswith(".pyi"):  # the index keeps only some of a stub's overloads
                 return None
             for name in _returned_names(found.entry.signature):
                 if name in ("Self", "this") and receiver and receiver.is_instance:
@@ -91,7 +113,8 @@ class ApiChecker:
 
     def _find(self, name: str) -> Found | None:
         found = self._lookup.find(name)
-        return found if found and found.package.ecosystem == self._ecosystem else None
+        is_stand_in = found and found.package.standard and not found.package.version
+        return found if found and found.package.ecosystem == self._ecosystem and not is_stand_in else None
 
     def _type_near(self, function: Found, name: str) -> Found | None:
         """An annotation's names are not resolved in the index, so take the nearest public type so named."""
@@ -112,14 +135,14 @@ class ApiChecker:
             return name not in _OF_METACLASSES
         # Data can be put on an object from outside, and `__new__` can give an object of another class.
         is_vague = "__new__" in members and not owner.package.standard
-        return is_called and not is_vague and not self._some_subclass_has(owner, name)
+        heirs = self._heirs(owner) if is_called and not is_vague else None
+        return heirs is not None and not any(name in (self._lookup.members(heir) or {name}) for heir in heirs)
 
-    def _some_subclass_has(self, cls: Found, name: str) -> bool:
+    def _heirs(self, cls: Found) -> list[str]:
         """An annotation often names a base of what is really returned."""
         module = self._find(cls.entry.name.rpartition(".")[0])
         neighbours = self._lookup.contents(module).values() if module else ()
-        heirs = (near.entry.name for near in neighbours if cls.entry.name in self._ancestors(near.entry))
-        return any(name in (self._lookup.members(heir) or {name}) for heir in heirs)
+        return [near.entry.name for near in neighbours if cls.entry.name in self._ancestors(near.entry)]
 
     def _ancestors(self, entry: Entry) -> list[str]:
         names = list(entry.bases)
@@ -128,9 +151,21 @@ class ApiChecker:
                 names += (base for base in found.entry.bases if base not in names)
         return names
 
-    def _say(self, name: str, remark: Message) -> None:
+    def _report(
+        self, at: Node, found: Found, name: str, keyword: str | None = None, note: str | None = None
+    ) -> None:
+        """With a `note` it is deprecated, and otherwise missing."""
         if not self.excused:
-            self._remarks.setdefault(name, remark)
+            problem = CodeProblem(
+                line=at.start_point.row,
+                kind="lacks" if note is None else "deprecates",
+                name=name,
+                keyword=keyword,
+                package=found.package.describes or found.package.name,
+                version=found.package.api_version or found.package.version,
+                replacement=replacement_in(note or "", keyword or short_name(name)),
+            )
+            self._problems[problem] = None
 
 
 def _has_file(package: Found, name: str) -> bool:
@@ -138,11 +173,6 @@ def _has_file(package: Found, name: str) -> bool:
     source = Path(package.package.location or "", package.entry.path)
     files = (source.parent / name, source.parent / f"{name}.py")
     return source.stem == "__init__" and any(map(os.path.exists, files))
-
-
-def _release(found: Found) -> str:
-    version = ".".join((found.package.version or "").split(".")[:2])
-    return f"{found.package.name} {version}".strip()
 
 
 def _returned_names(signature: str) -> list[str]:

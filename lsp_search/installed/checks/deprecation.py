@@ -10,6 +10,33 @@ _OF_ONE_USE = re.compile(
 )
 _SINCE = re.compile(r"since Python (\d+)\.(\d+)")
 _ADDED_NOTE = "Deprecated: "  # how the reader adds what a decorator or a warning says
+_SAYS_DEPRECATED = re.compile(
+    r"\A\W*deprecated\b(?! (?:alias|behav))|^ *Deprecated: "
+    r"|\.\. deprecated:: *[\d.]+\s*(?:\Z|(?:The|This) (?:keyword|parameter|argument|option) (?:is|has|will))",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+def deprecation_note(doc: str) -> str:
+    return " ".join(_NOTE.findall(doc.replace("\n\n ", "\n ")))
+
+
+def keyword_note(doc: str, keyword: str) -> str | None:
+    """What the docs say of a keyword, if they say that it is deprecated whatever its value."""
+    field = re.search(
+        rf"^( *)(?::param (?:\S+ )?{keyword}:|{keyword}(?: \(.*\))?:|{keyword} : .*)(.*(?:\n+\1 .*)*)",
+        doc,
+        re.MULTILINE,
+    )
+    about = field[2].strip() if field else ""
+    names_it = re.search(
+        rf"\b{keyword}\W*(?:keyword |parameter |argument )?(?:is|has been) deprecated", about
+    )
+    return (
+        about
+        if (names_it or _SAYS_DEPRECATED.search(about)) and not _OF_ONE_USE.search(deprecation_note(about))
+        else None
+    )
 
 
 def is_deprecated(found: Found) -> bool:

@@ -12,9 +12,10 @@ from lsp_search.installed.readers.syntax import field_text, first_word, named_ch
 
 _PROMPT = re.compile(r"^[ \t]*(?:>>>|In \[\d*\]:) ", re.MULTILINE)
 _TYPED_LINE = re.compile(r"^[ \t]*(?:>>>|In \[\d*\]:|\.{3,5}:?) (.*)", re.MULTILINE)
+_DOCSTRING = re.compile("\"\"\"|'''")
 _MAGIC = re.compile(r"^[%!].*", re.MULTILINE)
 _TESTS_VERSION = re.compile(r"hasattr|version|PY[23]|platform|os\.name|isinstance", re.IGNORECASE)
-_CATCHES_ABSENCE = re.compile(r"except(?::|.*(?:ImportError|ModuleNotFoundError|AttributeError))")
+_CATCHES_ABSENCE = re.compile(r"except(?::|.*(?:ImportError|ModuleNotFoundError|AttributeError|TypeError))")
 # Names that are seldom anything but the module, as `time`, `signal` and `requests` often are.
 _UNMISTAKABLE = (
     "asyncio", "collections", "django", "functools", "itertools", "matplotlib", "numpy", "os", "pandas",
@@ -23,8 +24,8 @@ _UNMISTAKABLE = (
 
 
 def check_python(code: str, checker: ApiChecker, is_guess: bool) -> None:
-    if _PROMPT.search(code):
-        code = "\n".join(_TYPED_LINE.findall(code))
+    if (prompt := _PROMPT.search(code)) and not _DOCSTRING.search(code, 0, prompt.start()):
+        code = "\n".join(typed[1] if (typed := _TYPED_LINE.match(line)) else "" for line in code.split("\n"))
     root = tree_of(_MAGIC.sub("", dedent(code)), "python")
     if not (is_guess and root.has_error):
         _PythonWalker(checker).visit(root)
@@ -41,11 +42,11 @@ class _PythonWalker(Walker):
         "nx": ("networkx",),
     }
 
-    def _module(self, dotted: str) -> Value | None:
+    def _module(self, dotted: str, at: Node) -> Value | None:
         first, *rest = dotted.split(".")
         value = self.checker.module(first)
         for name in rest:
-            value = self.checker.member(value, name)
+            value = self.checker.member(value, name, at)
             if value and value.options[0].entry.kind != "module":
                 return None
         return value
@@ -53,24 +54,28 @@ class _PythonWalker(Walker):
     def visit_import_statement(self, node: Node) -> None:
         for item in node.children_by_field_name("name"):
             dotted, alias = field_text(item, "name") or text_of(item), field_text(item, "alias")
-            module, first = self._module(dotted), dotted.partition(".")[0]
+            module, first = self._module(dotted, item), dotted.partition(".")[0]
             self.variables[alias or first] = module if alias else self.checker.module(first)
 
     def visit_import_from_statement(self, node: Node) -> None:
-        module = self._module(field_text(node, "module_name"))
+        module = self._module(field_text(node, "module_name"), node)
         for item in node.children_by_field_name("name"):
             name = field_text(item, "name") or text_of(item)
-            self.variables[field_text(item, "alias") or name] = self.checker.member(module, name)
+            self.variables[field_text(item, "alias") or name] = self.checker.member(module, name, item)
 
     def visit_attribute(self, node: Node) -> Value | None:
-        return self.checker.member(self.visit_field(node, "object"), field_text(node, "attribute"))
+        return self.checker.member(
+            self.visit_field(node, "object"), field_text(node, "attribute"), node.children[-1]
+        )
 
     def _called(self, callee: Node | None) -> tuple[Value | None, Value | None]:
         """The function, and what it is a member of."""
         if not callee or callee.type != "attribute":
             return self.visit(callee), None
         receiver = self.visit_field(callee, "object")
-        return self.checker.member(receiver, field_text(callee, "attribute"), is_called=True), receiver
+        return self.checker.member(
+            receiver, field_text(callee, "attribute"), callee.children[-1], is_called=True
+        ), receiver
 
     def visit_decorator(self, node: Node) -> None:
         self._called(named_child(node))
@@ -80,7 +85,11 @@ class _PythonWalker(Walker):
         function, receiver = self._called(callee)
         if text_of(callee) in ("setattr", "hasattr"):
             self.checker.defined.update(re.findall(r"""["'](\w+)""", field_text(node, "arguments")))
-        self.visit_field(node, "arguments")
+        arguments = node.child_by_field_name("arguments")
+        self.visit(arguments)
+        for argument in arguments.named_children if arguments and function else ():
+            if argument.type == "keyword_argument":
+                self.checker.keyword(function, receiver, field_text(argument, "name"), argument)
         if receiver and receiver.is_instance:  # an accessor such as `df.plot` is indexed as a class
             return self.checker.result(function, receiver)
         return self.checker.instance(function) or self.checker.result(function, receiver)
@@ -152,10 +161,10 @@ class _PythonWalker(Walker):
         with self.excused(
             _TESTS_VERSION.search(field_text(node, "condition") or text_of(named_child(node, 1)))
         ):
-            self.visit_children(node)
+            self.visit_branches(node)
 
     visit_conditional_expression = visit_if_statement
 
     def visit_try_statement(self, node: Node) -> None:
         with self.excused(any(_CATCHES_ABSENCE.match(text_of(clause)) for clause in node.named_children)):
-            self.visit_children(node)
+            self.visit_branches(node)

@@ -29,9 +29,10 @@ class _TypeScriptWalker(Walker):
     def _module(self, literal: str) -> Value | None:
         return self.checker.module(literal.strip("\"'").removeprefix("node:"))
 
-    def _member(self, owner: Value | None, name: str, *, is_called: bool = False) -> Value | None:
+    def _member(self, owner: Value | None, at: Node, *, is_called: bool = False) -> Value | None:
+        name = text_of(at)
         is_declared = name.isidentifier() and name not in _UNDECLARED
-        return self.checker.member(owner, name, is_called=is_called) if is_declared else None
+        return self.checker.member(owner, name, at, is_called=is_called) if is_declared else None
 
     def visit_import_statement(self, node: Node) -> None:
         module, clause = self._module(field_text(node, "source")), named_child(node)
@@ -41,7 +42,7 @@ class _TypeScriptWalker(Walker):
         for part in clause.named_children:
             if part.type == "identifier":
                 has_default = self.checker.has(module, "default")
-                self.bind(part, self.checker.member(module, "default") if has_default else module)
+                self.bind(part, self.checker.member(module, "default", part) if has_default else module)
             elif part.type == "namespace_import":
                 self.bind(named_child(part), module)
             else:
@@ -53,14 +54,14 @@ class _TypeScriptWalker(Walker):
             source = item.child_by_field_name("name") or item.child_by_field_name("key") or item
             target = item.child_by_field_name("alias") or item.child_by_field_name("value") or source
             name = text_of(source)
-            value = self._member(owner, name)
+            value = self._member(owner, source)
             if target.type.endswith("identifier_pattern"):
                 self.variables[name] = value
             else:
                 self.bind(target, value)
 
     def visit_member_expression(self, node: Node) -> Value | None:
-        return self._member(self.visit(named_child(node)), text_of(node.children[-1]))
+        return self._member(self.visit(named_child(node)), node.children[-1])
 
     visit_nested_identifier = visit_nested_type_identifier = visit_member_expression
     visit_type_identifier = Walker.visit_identifier
@@ -74,7 +75,7 @@ class _TypeScriptWalker(Walker):
             function = None
         elif callee and callee.type == "member_expression":
             receiver = self.visit_field(callee, "object")
-            function = self._member(receiver, field_text(callee, "property"), is_called=True)
+            function = self._member(receiver, callee.children[-1], is_called=True)
         else:
             function = self.visit(callee)
         self.visit(arguments)
@@ -122,7 +123,7 @@ class _TypeScriptWalker(Walker):
         condition = field_text(node, "condition")
         self.checker.defined.update(re.findall(r"\.(\w+)\b(?!\()", condition))
         with self.excused(_TESTS_PRESENCE.search(condition)):
-            self.visit_children(node)
+            self.visit_branches(node)
 
     visit_ternary_expression = visit_if_statement
 

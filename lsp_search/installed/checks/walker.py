@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections import ChainMap, Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import ClassVar
@@ -13,12 +14,17 @@ from lsp_search.context.syntax import parse
 from lsp_search.installed.checks.api_checker import ApiChecker, Value
 from lsp_search.installed.readers.syntax import named_child, text_of
 
-MAX_PARSE_SECONDS = 0.25  # of processor time; the grammars are quadratic on some broken code
+MAX_PARSE_SECONDS = (
+    0.25  # of processor time for 50,000 characters; the grammars are quadratic on some broken code
+)
 
 
 def tree_of(code: str, language_id: str) -> Node:
     """Raises TimeoutError."""
-    source, end = code.encode(errors="replace"), time.thread_time() + MAX_PARSE_SECONDS
+    source, end = (
+        code.encode(errors="replace"),
+        time.thread_time() + MAX_PARSE_SECONDS * max(1, len(code) / 50_000),
+    )
     return parse(language_for(language_id), source, is_enough=lambda: time.thread_time() > end).root_node
 
 
@@ -29,7 +35,7 @@ class Walker:
 
     def __init__(self, checker: ApiChecker) -> None:
         self.checker = checker
-        self.variables: dict[str, Value | None] = {}
+        self.variables: ChainMap[str, Value | None] = ChainMap()
 
     def visit(self, node: Node | None) -> Value | None:
         if node is None or node.is_error:
@@ -63,9 +69,27 @@ class Walker:
     @contextmanager
     def scope(self) -> Iterator[None]:
         outer = self.variables
-        self.variables = dict(outer)
+        self.variables = outer.new_child()
         yield
         self.variables = outer
+
+    def visit_branches(self, node: Node) -> None:
+        """Any of its parts may not run, so a variable that may have either of two values becomes unknown."""
+        before = self.variables
+        outcomes = []
+        for child in node.named_children:
+            self.variables = before.new_child()
+            self.visit(child)
+            outcomes.append(self.variables.maps[0])
+        self.variables = before
+        assigned = Counter(name for outcome in outcomes for name in outcome)
+        for outcome in outcomes:
+            before.update(
+                {
+                    name: None if name in before or assigned[name] > 1 else value
+                    for name, value in outcome.items()
+                }
+            )
 
     @contextmanager
     def excused(self, applies: object) -> Iterator[None]:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-MAX_FILE_BYTES = 4_000_000
+MAX_FILE_BYTES = 12_000_000
 MAX_FILES = 20_000  # read from one package
 MINIFIED_LINE_BYTES = 500  # the mean length of a line
 
@@ -15,14 +15,16 @@ class PackageFiles:
     def __init__(self, folder: str | Path) -> None:
         self._root = os.path.realpath(folder)
         self._reads = 0
+        self.has_refused = False  # a limit kept a file from being read
 
-    def read(self, path: str) -> bytes | None:
+    def read(self, path: str, max_bytes: int = MAX_FILE_BYTES) -> bytes | None:
         """UTF-8 with line feeds. None if it is missing, outside the package, huge or minified."""
-        if self._reads >= MAX_FILES or not (file := self._locate(path)):
+        if not (file := self._locate(path)):
             return None
         self._reads += 1
         try:
-            if file.stat().st_size > MAX_FILE_BYTES:
+            if self._reads > MAX_FILES or file.stat().st_size > max_bytes:
+                self.has_refused |= max_bytes == MAX_FILE_BYTES
                 return None
             data = file.read_text(encoding="utf-8-sig", errors="replace").encode()
         except OSError:

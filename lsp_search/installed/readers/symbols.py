@@ -3,12 +3,13 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 from lsp_search.installed.entry import Entry, Kind
 from lsp_search.installed.readers.guides import with_sections
 from lsp_search.markup.kinds import Markup
 
-MAX_NAMES = 300_000  # of one package, aliases included
+MAX_NAMES = 120_000  # of one package, aliases included
 MAX_DEPTH = 40  # of nested declarations, and of a chain of re-exports
 
 
@@ -23,7 +24,9 @@ class Symbol:
     doc: str = ""
     deprecated: bool = False
     is_open: bool = False
+    is_cut: bool = False
     internal: bool = False
+    unlisted: list[str] = field(default_factory=list)  # names of members that were not read
     declared: "dict[str, Symbol]" = field(default_factory=dict)
     inherits: "list[Symbol | str]" = field(default_factory=list)  # a string names another package's
 
@@ -39,7 +42,7 @@ def publish(roots: Iterable[tuple[str, Symbol]], markup: Markup) -> Iterator[Ent
     names = _Names()
     for name, root in roots:
         names.add(name, root)
-    while (waiting := names.modules or names.others) and names.count < MAX_NAMES:
+    while (waiting := next(filter(None, names.waiting), None)) and names.count < MAX_NAMES:
         symbol = waiting.popleft()
         entry = names.entries[symbol]
         for short, member in names.members_of(symbol):
@@ -48,11 +51,12 @@ def publish(roots: Iterable[tuple[str, Symbol]], markup: Markup) -> Iterator[Ent
                 if not member.signature or symbol.kind != "module":
                     continue
             names.add(f"{entry.name}.{short}", member, internal=entry.internal or short.startswith("_"))
-    for symbol in (*names.modules, *names.others):  # past the limit
+    for symbol in chain(*names.waiting):  # past the limit
         names.entries[symbol].is_open = True
+        next(iter(names.entries.values())).is_cut = True
     for symbol, entry in names.entries.items():
         entry.markup = markup
-        entry.other_members = tuple(names.minor.get(symbol, ()))
+        entry.other_members = (*names.minor.get(symbol, ()), *symbol.unlisted)
         entry.aliases = tuple(name for name in names.aliases.get(symbol, ()) if name != entry.name)
         yield from with_sections(entry)
 
@@ -62,9 +66,9 @@ class _Names:
         self.entries: dict[Symbol, Entry] = {}
         self.aliases: dict[Symbol, dict[str, None]] = {}
         self.minor: dict[Symbol, list[str]] = {}  # undocumented fields and constants
-        # All modules are walked first, so that it is known which bases have a name.
-        self.modules: deque[Symbol] = deque()
-        self.others: deque[Symbol] = deque()
+        # Modules are walked first, so that it is known which bases have a name. Then classes, so that a
+        # limit takes the fields of types before it takes methods.
+        self.waiting: tuple[deque[Symbol], ...] = deque(), deque(), deque()
         self.count = 0
 
     def add(self, name: str, symbol: Symbol, internal: bool = False) -> None:
@@ -72,7 +76,7 @@ class _Names:
         if symbol in self.entries:
             self.aliases.setdefault(symbol, {})[name] = None
             return
-        (self.modules if symbol.kind == "module" else self.others).append(symbol)
+        self.waiting[{"module": 0, "class": 1}.get(symbol.kind, 2)].append(symbol)
         self.entries[symbol] = Entry(
             name=name,
             kind=symbol.kind,
@@ -81,6 +85,7 @@ class _Names:
             path=symbol.path,
             line=symbol.line,
             deprecated=symbol.deprecated,
+            is_cut=symbol.is_cut,
             internal=internal or symbol.internal,
         )
 

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from tree_sitter import Node
 
 from lsp_search.installed.entry import Kind
-from lsp_search.installed.readers.npm.scopes import NameLink, Scope
+from lsp_search.installed.readers.npm.scopes import NameLink, Overload, Scope
 from lsp_search.installed.readers.syntax import (
     block_comment_text,
     field_text,
@@ -14,8 +15,10 @@ from lsp_search.installed.readers.syntax import (
     signature_of,
     text_of,
 )
+from lsp_search.installed.signatures import split_signature
 
 MAX_OVERLOADS = 4  # shown in a signature
+BRIEF_DOC_CHARACTERS = 400
 MAX_NESTING = 4  # of object types within object types
 
 FUNCTIONS = {
@@ -23,26 +26,45 @@ FUNCTIONS = {
     "generator_function", "arrow_function", "function_type",
 }  # fmt: skip
 CLASSES = {"class_declaration", "abstract_class_declaration", "class"}
-_METHODS = {"method_signature", "abstract_method_signature", "method_definition"}
+_METHODS = {"method_signature", "abstract_method_signature", "method_definition", "construct_signature"}
 _BODIES = {"object_type", "object"}
 _PRECEDENCE: list[Kind] = ["attribute", "module", "type", "method", "function", "class"]
 _DOTTED = re.compile(r"(?:extends |typeof )?([\w$]+(?:\.[\w$]+)*)\s*(?:<|,|$)")
 _DEPRECATED = re.compile(r"^\s*@deprecated\b", re.MULTILINE)
 _PRIVATE = re.compile(r"@(?:internal|private|ignore|hidden|api private)\b")
+_OPTIONAL = re.compile(r"\.\.\.|this:|[\w$]+(?:\?| =)")
 _LICENCE = re.compile(r"@license|Copyright\b")
 
 
-def documented(parent: Node) -> Iterator[tuple[Node, str]]:
-    """Each child with the JSDoc above it."""
+class SourceFile(NamedTuple):
+    path: str
+    is_brief: bool  # its package is too large to keep whole
+
+
+def documented(parent: Node, is_brief: bool) -> Iterator[tuple[Node, str]]:
+    """Each child with the JSDoc above it, or only with the start of that."""
     doc = ""
     for node in parent.named_children:
         if node.type == "comment":
             text = text_of(node)
             if text.startswith("/**") and not _LICENCE.search(text, 0, 200):
-                doc = block_comment_text(text)
+                doc = _start_of(text) if is_brief else block_comment_text(text)
         elif node.type != "decorator":
             yield node, doc
             doc = ""
+
+
+def _start_of(comment: str) -> str:
+    start = block_comment_text(comment[:BRIEF_DOC_CHARACTERS].removesuffix("*/") + "*/").partition("\n@")[0]
+    return start + "\n@deprecated" * ("* @deprecated" in comment)
+
+
+def is_data(node: Node) -> bool:
+    """Whether it declares a type with no methods."""
+    body = node.child_by_field_name("body") if node.type == "interface_declaration" else None
+    return node.type == "type_alias_declaration" or bool(
+        body and _METHODS.isdisjoint(m.type for m in body.children)
+    )
 
 
 def reference(scope: Scope, node: Node) -> NameLink | None:
@@ -64,12 +86,37 @@ def describe(symbol: Scope, kind: Kind, node: Node, doc: str, path: str, signatu
         symbol.internal = "@" in doc and bool(_PRIVATE.search(doc))
     symbol.deprecated &= deprecated
     symbol.kind = max(symbol.kind, kind, key=_PRECEDENCE.index)
-    if signature not in symbol.signature and symbol.signature.count("\n") < MAX_OVERLOADS - 1:
+    if kind in ("function", "method") and (symbol.overloads or not symbol.signature):
+        _add_overload(
+            symbol, signature, doc, deprecated, node.start_point.row if path == symbol.path else symbol.line
+        )
+    elif signature not in symbol.signature and symbol.signature.count("\n") < MAX_OVERLOADS - 1:
         symbol.signature = f"{symbol.signature}\n{signature}".lstrip("\n")
 
 
+def _add_overload(symbol: Scope, signature: str, doc: str, deprecated: bool, line: int) -> None:
+    """Special cases come first in a declaration file. The usual form asks for least, but for something."""
+    if not symbol.overloads:
+        symbol.signature, symbol.overloads = signature, (Overload((deprecated,), signature, doc, line),)
+        return
+    known = {
+        each.signature: each for each in (Overload((deprecated,), signature, doc, line), *symbol.overloads)
+    }
+    ranked = (each._replace(rarity=(each.rarity[0], *_demands(each.signature))) for each in known.values())
+    usual, *_ = symbol.overloads = tuple(sorted(ranked)[:MAX_OVERLOADS])
+    symbol.signature = "\n".join(each.signature for each in symbol.overloads)
+    if 2 * len(usual.doc) > len(symbol.doc):  # else only another overload is really documented
+        symbol.doc, symbol.line = usual.doc, usual.line
+
+
+def _demands(signature: str) -> tuple[int, int]:
+    parameters = split_signature(signature)[1]
+    required = sum(not _OPTIONAL.match(parameter) for parameter in parameters)
+    return (required if parameters else MAX_OVERLOADS), len(signature)
+
+
 def define(
-    symbol: Scope, node: Node, doc: str, scope: Scope, path: str, label: str = "", depth: int = 0
+    symbol: Scope, node: Node, doc: str, scope: Scope, file: SourceFile, label: str = "", depth: int = 0
 ) -> None:
     """`node` declares a function, class, type, variable or member. `label` goes before its signature."""
     value = node.child_by_field_name("value") or node.child_by_field_name("right")
@@ -77,7 +124,8 @@ def define(
     shape = (annotation.children[-1] if annotation else value) or node
     kind = _kind(node, shape, is_member=depth > 0)
     body = shape if shape.type == "object" else shape.child_by_field_name("body")
-    describe(symbol, kind, node, doc, path, label + signature_of(node, body))
+    describe(symbol, kind, node, doc, file.path, label + signature_of(node, body))
+    symbol.is_cut = file.is_brief and bool(symbol.doc)
     if kind in ("function", "method") or depth >= MAX_NESTING:
         return
     parts = [shape]
@@ -85,7 +133,7 @@ def define(
         parts[:1] = parts[0].named_children
     for part in parts:
         if members := part if part.type in _BODIES else part.child_by_field_name("body"):
-            _add_members(symbol, members, scope, path, depth + 1)
+            _add_members(symbol, members, scope, file, depth + 1)
             symbol.extends += (reference(scope, base) or NameLink(scope, ("?",)) for base in _heritage(part))
         elif not depth and (found := reference(scope, part)):
             symbol.extends.append(found)
@@ -115,10 +163,11 @@ def _heritage(node: Node) -> Iterator[Node]:
             yield first.child_by_field_name("value") or first
 
 
-def _add_members(owner: Scope, body: Node, scope: Scope, path: str, depth: int) -> None:
-    for node, doc in documented(body):
+def _add_members(owner: Scope, body: Node, scope: Scope, file: SourceFile, depth: int) -> None:
+    for node, doc in documented(body, file.is_brief):
         name = field_text(node, "name") or field_text(node, "key") or field_text(node, "property")
         name = (text_of(node) if node.type.endswith("identifier") else name).strip("\"'")
+        name = "constructor" if node.type == "construct_signature" else name
         value = node.child_by_field_name("value") if node.type == "pair" else node
         if node.type in ("index_signature", "spread_element", "ERROR"):
             owner.is_open = True
@@ -130,4 +179,4 @@ def _add_members(owner: Scope, body: Node, scope: Scope, path: str, depth: int) 
             table = owner.exports if body.type == "object" else owner.declared
             member = table.setdefault(name, Scope("attribute"))
             if isinstance(member, Scope):
-                define(member, node, doc, scope, path, depth=depth)
+                define(member, node, doc, scope, file, depth=depth)

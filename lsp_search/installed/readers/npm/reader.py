@@ -1,5 +1,6 @@
 """An npm package's exports under the names that they are imported by, as `react-dom/client.createRoot`."""
 
+import gc
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,14 +9,15 @@ from lsp_search.context.stack import Package
 from lsp_search.installed.entry import Entry
 from lsp_search.installed.readers.files import PackageFiles
 from lsp_search.installed.readers.guides import read_guides
-from lsp_search.installed.readers.npm.entry_points import entry_points, is_typed
-from lsp_search.installed.readers.npm.program import Program
+from lsp_search.installed.readers.npm.built_ins import built_ins
+from lsp_search.installed.readers.npm.entry_points import MAX_ENTRY_POINTS, entry_points, is_typed
+from lsp_search.installed.readers.npm.program import Program, TooLarge
 from lsp_search.installed.readers.npm.scopes import Scope
 from lsp_search.installed.readers.raised import Patterns, RaisedErrors
 from lsp_search.installed.readers.symbols import MAX_DEPTH, Symbol, publish
-from lsp_search.installed.store.selection import described_by
 
 MAX_SCANNED_BYTES = 16_000_000  # of one package's scripts, for their error messages
+MAX_SCRIPT_BYTES = 4_000_000
 
 _ERRORS = Patterns(
     message=re.compile(
@@ -35,9 +37,11 @@ _UNSHIPPED = re.compile(r"node_modules|_*tests?_*|examples?|locales?|compiled|ve
 def read(package: Package) -> Iterator[Entry]:
     if not package.location:
         return
-    files, name = PackageFiles(package.location), described_by(package)
+    files, name = PackageFiles(package.location), package.describes or package.name
     public = defaultdict(list)
-    for entry in _exports(files, name):
+    if name == "typescript":
+        yield from built_ins(package.location)
+    for entry in _exports(package.location, name):
         if entry.kind in ("function", "method"):
             public[entry.name.rpartition(".")[2]].append(entry.name)
         yield entry
@@ -52,21 +56,49 @@ def read(package: Package) -> Iterator[Entry]:
         yield from read_guides(package.location, name)
 
 
-def _exports(files: PackageFiles, name: str) -> Iterator[Entry]:
-    paths = {name + subpath: path for subpath, path in entry_points(files).items()}
-    program = Program(files, paths)
-    modules = {specifier: program.module(path) for specifier, path in paths.items()}
+def _exports(folder: str, name: str) -> Iterator[Entry]:
+    try:
+        return _published(PackageFiles(folder), name, is_brief=False)
+    except TooLarge:
+        pass
+    gc.collect()  # what was read so far refers to itself
+    return _published(PackageFiles(folder), name, is_brief=True)
+
+
+def _published(files: PackageFiles, name: str, is_brief: bool) -> Iterator[Entry]:
+    listed, matched = entry_points(files)
+    program = Program(
+        files, name, {name + subpath: path for subpath, path in (matched | listed).items()}, is_brief
+    )
+    modules = {name + subpath: program.module(path) for subpath, path in listed.items()}
+    # `lodash/chunk` only repeats `lodash.chunk`.
+    repeated = dict(_as_imported(modules[name]).members()) if matched and name in modules else {}
+    extra = [subpath for subpath in matched if subpath.rpartition("/")[2] not in repeated]
+    files.has_refused |= len(extra) > MAX_ENTRY_POINTS
+    for subpath in sorted(extra, key=lambda subpath: subpath.count("/"))[:MAX_ENTRY_POINTS]:
+        if (scope := program.module(matched[subpath])) is not program.globals:
+            modules[name + subpath] = scope
     # `fs` and `node:fs` are one module, and the one that has the docs is the real one.
     for specifier, scope in sorted(program.ambient.items(), key=lambda item: len(item[1].locals)):
         modules[specifier.removeprefix("node:")] = scope
     order = sorted(modules, key=lambda specifier: (modules[specifier] is program.globals, len(specifier)))
     roots = {scope: _as_imported(scope) for scope in modules.values()}
     entries = list(publish(((specifier, roots[modules[specifier]]) for specifier in order), "jsdoc"))
+    if entries:
+        entries[0].is_cut |= is_brief or files.has_refused
+    return _marked(entries, name)
+
+
+def _marked(entries: list[Entry], name: str) -> Iterator[Entry]:
     main = {entry.name.removeprefix(name) for entry in entries if entry.name.startswith(f"{name}.")}
     for entry in entries:
         # `zod/v3.string` is another edition of `zod.string`, and most who ask want the main one.
         entry.internal |= entry.name.startswith(f"{name}/") and _after_subpath(entry.name, name) in main
-        entry.internal |= entry.kind == "module" and entry.name.startswith(f"{name}/") and not entry.doc
+        entry.internal |= (
+            entry.kind == "module"
+            and entry.name.startswith(f"{name}/")
+            and not (entry.doc or entry.signature)
+        )
         # A script's undocumented names say nothing, and would hide those of its @types package.
         if entry.doc or is_typed(entry.path):
             yield entry
@@ -91,7 +123,7 @@ def _as_imported(module: Scope) -> Scope:
     elif value.signature:
         module.signature = value.signature
         module.declared = _inherited(value)
-        module.extends += value.extends
+        module.extends += [base for base in value.extends if base not in module.extends]
     return module
 
 
@@ -111,7 +143,7 @@ def _scripts(files: PackageFiles) -> Iterator[tuple[str, bytes]]:
         # A package often ships each file once for every module system.
         stems = {name.rpartition(".")[0]: name for name in names if _SCRIPT.search(name)}
         for path in (f"{folder}/{name}".lstrip("/") for name in stems.values()):
-            if source := files.read(path):
+            if source := files.read(path, MAX_SCRIPT_BYTES):
                 yield path, source
                 if (scanned := scanned + len(source)) > MAX_SCANNED_BYTES:
                     return

@@ -2,8 +2,16 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from lsp_search.installed.readers.symbols import MAX_DEPTH, Symbol
+
+
+class Overload(NamedTuple):
+    rarity: tuple[int, ...]
+    signature: str
+    doc: str
+    line: int
 
 
 @dataclass(eq=False, slots=True)
@@ -41,6 +49,7 @@ class Scope(Symbol):
     stars: list[NameLink] = field(default_factory=list)  # `export * from`
     extends: list[NameLink] = field(default_factory=list)  # also the type of a variable
     assigned: "Scope | NameLink | None" = None  # `export =` or `module.exports =`
+    overloads: "tuple[Overload, ...]" = ()  # the most usual first
     _all_exports: "dict[str, Scope | NameLink] | None" = None
     _foreign: list[str] = field(default_factory=list)  # the other packages that it passes on
 
@@ -93,6 +102,8 @@ class Scope(Symbol):
                         self._foreign.append(target or "?")
                     elif target not in seen:
                         self.is_open |= target.is_open
+                        self.is_cut |= target.is_cut
+                        self.unlisted += target.unlisted
                         seen.add(target)
                         sources.append(target)
             self._all_exports = names

@@ -10,9 +10,11 @@ from lsp_search.installed.readers.npm.entry_points import is_typed
 from lsp_search.installed.readers.npm.members import (
     CLASSES,
     FUNCTIONS,
+    SourceFile,
     define,
     describe,
     documented,
+    is_data,
     reference,
 )
 from lsp_search.installed.readers.npm.scopes import NameLink, Scope
@@ -36,12 +38,13 @@ class OtherFiles(Protocol):
 
 
 class StatementReader:
-    def __init__(self, program: OtherFiles, path: str) -> None:
+    def __init__(self, program: OtherFiles, file: SourceFile) -> None:
         self._program = program
-        self._path = path
+        self._file = file
+        self._path = file.path
 
     def read_block(self, scope: Scope, block: Node, depth: int) -> None:
-        statements = list(documented(block)) if depth < MAX_DEPTH else []
+        statements = list(documented(block, self._file.is_brief)) if depth < MAX_DEPTH else []
         scope.is_open |= block.has_error
         # Among declarations everything is exported, until a statement lists what is.
         exports_all = scope is self._program.globals or (
@@ -108,8 +111,11 @@ class StatementReader:
             self._read_into(self._program.globals, scope, node, depth)
         elif node.type in ("module", "internal_module"):
             return self._namespace(scope, node, doc, depth)
+        elif self._file.is_brief and is_data(node):
+            scope.unlisted.append(name)
+            scope.is_cut = True
         elif node.type in _NAMED and name:
-            define(_local(scope, name), node, doc, scope, self._path)
+            define(_local(scope, name), node, doc, scope, self._file)
             return [name]
         elif node.type in ("lexical_declaration", "variable_declaration"):
             declarators = [child for child in node.named_children if child.type == "variable_declarator"]
@@ -166,7 +172,7 @@ class StatementReader:
         elif value and value.type == "assignment_expression":
             scope.locals[name] = self._assign(scope, value, doc)
         else:
-            define(_local(scope, name), node, doc, scope, self._path, keyword)
+            define(_local(scope, name), node, doc, scope, self._file, keyword)
         return [name]
 
     def _required(self, scope: Scope, node: Node | None) -> NameLink | None:
@@ -178,7 +184,7 @@ class StatementReader:
         is_name = node.type in ("identifier", "member_expression")
         if found := self._required(scope, node) or (reference(scope, node) if is_name else None):
             return found
-        define(symbol := Scope("attribute"), node, doc, scope, self._path)
+        define(symbol := Scope("attribute"), node, doc, scope, self._file)
         return symbol
 
     def _assign(self, scope: Scope, node: Node, doc: str) -> Scope | NameLink:

@@ -29,8 +29,11 @@ def apply_decorators(definition: Binding, decorators: list[Node]) -> None:
             source = given[0].named_child(0) if given[0].type == "binary_operator" else given[0]
             definition.doc = definition.doc or syntax.clean(syntax.string(source) or "")
             definition.doc_from = syntax.text(source).removesuffix(".__doc__")
-        elif definition.scope and name not in conventions.PLAIN_DECORATORS:
-            definition.scope.is_open = True
+        elif name not in conventions.PLAIN_DECORATORS:
+            definition.is_wrapped = True
+            if definition.scope:
+                definition.scope.is_open = True
+        definition.is_wrapped |= name == "dataclass"  # its fields are its keywords
 
 
 def warns_of_deprecation(statement: Node | None) -> str | None:

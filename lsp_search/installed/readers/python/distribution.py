@@ -1,16 +1,15 @@
 """Finds the files of an installed distribution."""
 
-import csv
 import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from lsp_search.context.ecosystems.python.distributions import path_file_folders, recorded_files
 from lsp_search.context.stack import Package
+from lsp_search.installed.readers.files import MAX_FILE_BYTES
 
-MAX_FILE_BYTES = 2_000_000
-MAX_LISTING_BYTES = 20_000_000
 _NOT_API = {
     "tests",
     "_tests",
@@ -32,10 +31,10 @@ class ModuleFile(NamedTuple):
     is_package: bool
 
 
-def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str | None:
+def read_text(path: Path) -> str | None:
     """None for what is missing, too large or not a regular file."""
     try:
-        if path.is_file() and path.stat().st_size <= limit:
+        if path.is_file() and path.stat().st_size <= MAX_FILE_BYTES:
             return path.read_text(encoding="utf-8-sig", errors="replace")
     except (OSError, ValueError):
         pass
@@ -51,12 +50,9 @@ def source_roots(package: Package) -> dict[str, Path]:
     """The folder or file of each top-level module, wherever an editable install keeps it."""
     dist_info = Path(package.location or "")
     folders, roots = [dist_info.parent], {}
-    for path in _recorded(dist_info):
+    for path in recorded_files(str(dist_info)):
         if path.endswith(".pth"):
-            lines = (read_text(dist_info.parent / path) or "").splitlines()
-            folders += [
-                dist_info.parent / line.strip() for line in lines if not re.match("#|import |$", line)
-            ]
+            folders += map(Path, path_file_folders(str(dist_info.parent / path)))
         elif path.startswith("__editable__") and path.endswith("_finder.py"):
             mapping = re.search(r"^MAPPING.*", read_text(dist_info.parent / path) or "", re.MULTILINE)
             for name, target in _FINDER_TARGET.findall(mapping[0] if mapping else ""):
@@ -69,7 +65,9 @@ def source_roots(package: Package) -> dict[str, Path]:
 
 def module_files(package: Package) -> list[ModuleFile]:
     dist_info = Path(package.location or "")
-    recorded = [path for path in _recorded(dist_info) if not path.startswith(("__editable__", "_editable_"))]
+    recorded = [
+        path for path in recorded_files(str(dist_info)) if not path.startswith(("__editable__", "_editable_"))
+    ]
     if found := list(modules_among(dist_info.parent, recorded)):
         return found
     for name, root in source_roots(package).items():
@@ -107,9 +105,3 @@ def _is_test(names: list[str]) -> bool:
 
 def _module_at(path: Path) -> Path | None:
     return next(filter(os.path.exists, (path, path.with_name(f"{path.name}.py"))), None)
-
-
-def _recorded(dist_info: Path) -> list[str]:
-    lines = (read_text(dist_info / "RECORD", MAX_LISTING_BYTES) or "").splitlines()
-    rows = csv.reader(line for line in lines if len(line) < csv.field_size_limit())
-    return [row[0].strip().replace("\\", "/") for row in rows if row]

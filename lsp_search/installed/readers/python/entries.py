@@ -8,13 +8,16 @@ from lsp_search.installed.readers.python.conventions import UNNAMED_DOCS
 from lsp_search.installed.readers.python.docstrings import attach_docs, doc_of
 from lsp_search.installed.readers.python.model import Binding, Module, Namespace
 from lsp_search.installed.readers.python.naming import Naming, is_private
+from lsp_search.installed.readers.python.parameters import keywords_of, with_passed_on, without_self
 from lsp_search.installed.readers.python.resolver import NameResolver
 from lsp_search.installed.readers.python.usage import Usage
 
-_SELF = re.compile(r"^\((?:self|cls)\b(?:: *[\w.]+(?:\[[^\]]*\])?)?(?:, *(?:/(?:, *)?)?)?")
+_NAMES_NOTHING = re.compile(r"\((?:\*+\w+[^,]*?(?:, )?)+\)")  # `(*args, **kwargs)`
 _SECTION = re.compile(r"^(?:[A-Z][\w ]+\n-{3,}|Args:|:param )", re.MULTILINE)
 _SAYS_DEPRECATED = re.compile(r"\A\W{0,3}deprecated\b|^\.\. deprecated::", re.MULTILINE | re.IGNORECASE)
+MAX_OVERLOADS = 3  # shown in a signature
 _MEMBERLESS_BASES = {"object", "Generic", "Protocol"}
+_CONSTRUCTORS = ("__init__", "__new__")
 
 # The docs of a definition that has none in its files, by dotted name.
 OtherDocs = Callable[[str], str]
@@ -63,8 +66,11 @@ def _entry(resolver: NameResolver, naming: Naming, definition: Binding, doc: str
         entry.doc = f"{doc}\n\nDeprecated: {' '.join(definition.deprecation.split())}".lstrip()
     if definition.kind == "class":
         _describe_class(entry, resolver, naming, definition)
+    elif definition.kind == "function":
+        entry.keywords = _keywords(definition)
     elif definition.kind == "module":
         module = definition.module
+        entry.is_cut = module.is_cut
         names = resolver.names(module) - _imported_by_stub_alone(resolver, module)
         entry.other_members = tuple(sorted(names | module.scope.unlisted | module.exported))
         entry.is_open = _is_open(resolver, module, set())
@@ -83,8 +89,8 @@ def _kind(definition: Binding, is_member: bool) -> Kind:
 def _signature(definition: Binding, name: str) -> str:
     match definition.kind:
         case "function":
-            parameters = _SELF.sub("(", definition.signature) if definition.owner else definition.signature
-            return f"{'async ' * definition.is_async}def {name}{parameters}"
+            keyword = "async def" if definition.is_async else "def"
+            return "\n".join(f"{keyword} {name}{parameters}" for parameters in _shown(definition))
         case "property":
             returned = definition.signature.partition(") -> ")[2]
             return f"{name}: {returned}" if returned else name
@@ -93,19 +99,57 @@ def _signature(definition: Binding, name: str) -> str:
     return ""
 
 
+def _shown(function: Binding) -> list[str]:
+    """Its signature. Its overloads if they are all that it has, or say more."""
+    forms = [function.signature, *function.overloads]
+    forms = list(dict.fromkeys(map(without_self, forms) if function.owner else forms))
+    named = [form for form in forms if not _NAMES_NOTHING.match(form) and "LiteralString" not in form]
+    return named[:MAX_OVERLOADS] if named and (function.in_stub or named[0] != forms[0]) else forms[:1]
+
+
+def _keywords(function: Binding) -> tuple[str, ...] | None:
+    return None if function.is_wrapped else keywords_of([function.signature, *function.overloads])
+
+
 def _says_deprecated(doc: str) -> bool:
     """A note among the parameters is about one of them."""
     return "eprecated" in doc and bool(_SAYS_DEPRECATED.search(_SECTION.split(doc, 1)[0]))
 
 
-def _describe_class(entry: Entry, resolver: NameResolver, naming: Naming, cls: Binding) -> None:
-    constructors = filter(None, (resolver.member(cls, name) for name in ("__init__", "__new__")))
-    constructor = next((c for c in constructors if c.owner and c.owner.name != "object"), None)
-    parameters = _SELF.sub("(", constructor.signature).partition(" -> ")[0] if constructor else ""
-    entry.signature = f"class {cls.name}{parameters if parameters.startswith('(') else ''}"
-    if constructor and constructor.owner is cls and constructor.doc not in entry.doc:
-        entry.doc = f"{entry.doc}\n\n{constructor.doc}".strip()
+def _describe_constructor(entry: Entry, resolver: NameResolver, cls: Binding) -> None:
+    lineage = [holder for holder in resolver.lineage(cls) if holder.name != "object"]
+    inits, news = ([*filter(None, (resolver.own_member(h, name) for h in lineage))] for name in _CONSTRUCTORS)
+    entry.signature = f"class {cls.name}"
+    if not (found := inits or news) or found[0].kind != "function":
+        return
+    first, *above = found
+    chain, parameters = [first], _shown(first)[0].partition(" -> ")[0]
+    for base in above:
+        if base.kind == "function" and chain[-1].passes_on:
+            parameters = with_passed_on(parameters, _shown(base)[0])
+            chain.append(base)
+    entry.signature += parameters
+    if (first.owner is cls or not entry.doc) and first.doc not in entry.doc:
+        entry.doc = f"{entry.doc}\n\n{first.doc}".strip()
+    # A decorator, a metaclass or a base from another package may take part in the call.
+    is_plain = not any(
+        holder.is_wrapped
+        or (holder.scope and holder.scope.has_metaclass)
+        or _has_foreign_base(resolver, holder)
+        for holder in lineage
+    )
+    if is_plain and not (inits and news) and not any(function.is_wrapped for function in chain):
+        entry.keywords = keywords_of([parameters, *chain[-1].overloads])
 
+
+def _has_foreign_base(resolver: NameResolver, cls: Binding) -> bool:
+    return any(
+        not base and name.rpartition(".")[2] not in _MEMBERLESS_BASES for name, base in resolver.bases(cls)
+    )
+
+
+def _describe_class(entry: Entry, resolver: NameResolver, naming: Naming, cls: Binding) -> None:
+    _describe_constructor(entry, resolver, cls)
     # A base without a public name has no entry, so what it brings counts as the class's own.
     members: set[str] = set()
     bases: list[str] = []
@@ -113,7 +157,9 @@ def _describe_class(entry: Entry, resolver: NameResolver, naming: Naming, cls: B
     for holder in holders:
         if holder.scope:
             members |= holder.scope.bindings.keys() | holder.scope.unlisted
-            entry.is_open |= holder.scope.is_open or bool(_catch_alls(holder.scope))
+            entry.is_open |= (
+                holder.scope.is_open or holder.scope.has_metaclass or bool(_catch_alls(holder.scope))
+            )
         entry.is_open |= holder.in_stub and holder.module.scope.is_open
         for name, base in resolver.bases(holder):
             if name.rpartition(".")[2] in _MEMBERLESS_BASES:

@@ -15,6 +15,7 @@ class Namespace:
     bindings: dict[str, list[Binding]] = field(default_factory=dict)
     unlisted: set[str] = field(default_factory=set)  # bound in a way that tells nothing but the name
     is_open: bool = False
+    has_metaclass: bool = False
     is_dynamic: bool = False  # open, unless a stub says what the code makes
 
     def bind(self, definition: Binding) -> None:
@@ -32,8 +33,11 @@ class Binding:
     in_stub: bool = False
     is_async: bool = False
     serves_listed_names: bool = False  # a `__getattr__` that serves no others
+    is_wrapped: bool = False  # a decorator, or its own code, may accept keywords that its signature lacks
+    passes_on: bool = False  # a constructor that hands its `**kwargs` to its base's
     doc: str = ""
     signature: str = ""  # without the name
+    overloads: tuple[str, ...] = ()  # all its signatures, in its file and its stub, if it has several
     deprecation: str | None = None  # its message, which may be empty
     scope: Namespace | None = None
     bases: list[str] = field(default_factory=list)
@@ -66,6 +70,7 @@ class Module:
     is_package: bool = False
     has_source: bool = False
     has_stub: bool = False
+    is_cut: bool = False  # its file was past a size limit
     scope: Namespace = field(default_factory=Namespace)
     stars: list[str] = field(default_factory=list)  # modules of `from … import *`
     exported: set[str] = field(default_factory=set)  # by `__all__`, or by `import x as x`

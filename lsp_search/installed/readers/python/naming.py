@@ -3,12 +3,14 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from lsp_search.installed.readers.python.internals import Internals
 from lsp_search.installed.readers.python.model import Binding, Module
 from lsp_search.installed.readers.python.resolver import NameResolver
 from lsp_search.installed.readers.python.usage import Usage
 
 MAX_CLASS_NESTING = 4
 _HEIRS_NAMED = 4
+_RAISED = ("Error", "Warning", "Exception")  # users meet these wherever they are defined
 # The standard library documents these as `os.path` alone.
 _PLATFORM_MODULES = {"posixpath", "ntpath", "genericpath", "posix", "nt"}
 
@@ -69,19 +71,20 @@ class Naming:
                 if is_presented and not claim.is_foreign and (name in module.exported or claim.is_borrowed):
                     declared.add(found)
 
-        # A module whose contents are exported from above it is part of the implementation.
-        implementation: set[str] = set()
         for found, claimed in claims.items():
             claimed.sort()
             if found.kind == "module":  # an alias never replaces a module's own name
                 claimed.sort(key=lambda claim: claim.is_borrowed)
             self.names[found] = [claim.name for claim in claimed]
-            home = found.module.name.split(".")
-            implementation.update(".".join(home[:n]) for n in range(claimed[0].depth + 1, len(home) + 1))
-        for found, claimed in claims.items():
-            path = claimed[0].name.split(".")
-            is_inside = any(".".join(path[:n]) in implementation for n in range(2, len(path) + 1))
-            if claimed[0].is_hidden or (is_inside and found not in declared):
+        internals = Internals(self.names, declared)
+        for found, (best, *_) in claims.items():
+            home = best.name if found.kind == "module" else best.name.rpartition(".")[0]
+            is_inside = internals.is_implementation(home)
+            if (
+                best.is_hidden
+                or internals.is_hidden(home)
+                or (is_inside and found not in declared and not found.name.endswith(_RAISED))
+            ):
                 self.internal.add(found)
             elif found in declared and not is_inside:
                 self._prominent.add(found)

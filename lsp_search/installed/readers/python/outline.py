@@ -10,6 +10,7 @@ from lsp_search.installed.readers.python import conventions, dynamic, effects, s
 from lsp_search.installed.readers.python.decorators import apply_decorators, warns_of_deprecation
 from lsp_search.installed.readers.python.messages import raised_messages
 from lsp_search.installed.readers.python.model import Binding, Kind, Module, Namespace
+from lsp_search.installed.readers.python.parameters import read_annotation, read_parameters
 from lsp_search.installed.readers.python.syntax import dotted, one_line, statements, text
 
 _SHARED_DOC_CHARACTERS = 60
@@ -66,7 +67,7 @@ class _Outliner:
             elif kind == "expression_statement":
                 assigned = self._expression(node, scope, owner, above)
                 for definition in assigned:
-                    definition.doc = comment.strip()
+                    definition.doc = comment.strip() or definition.doc
             elif kind in ("import_statement", "import_from_statement"):
                 self._import(node, scope)
             elif kind == "if_statement":
@@ -102,11 +103,11 @@ class _Outliner:
         if is_class:
             self._class(definition, node, body)
         else:
+            definition.deprecation = warns_of_deprecation(next(opening, None) if definition.doc else first)
             returns = one_line(node.child_by_field_name("return_type"))
-            definition.signature = one_line(node.child_by_field_name("parameters"))
+            read_parameters(definition, node.child_by_field_name("parameters"), body)
             definition.signature += f" -> {returns}" if returns else ""
             definition.is_async = node.children[0].type == "async"
-            definition.deprecation = warns_of_deprecation(next(opening, None) if definition.doc else first)
             self._functions.append((definition.line, node.end_point[0], definition))
         if name == "__getattr__" and body and not is_class:
             names, serves_others = dynamic.served_names(body)
@@ -121,7 +122,9 @@ class _Outliner:
         superclasses = node.child_by_field_name("superclasses")
         for base in statements(superclasses):
             if base.type == "keyword_argument":
-                scope.is_open |= text(base).startswith("metaclass") and not text(base).endswith("ABCMeta")
+                scope.has_metaclass |= text(base).startswith("metaclass") and not text(base).endswith(
+                    "ABCMeta"
+                )
             elif name := dotted(base):
                 definition.bases.append(name)
             else:
@@ -174,7 +177,8 @@ class _Outliner:
 
     def _value(self, definition: Binding, annotation: Node | None, value: Node | None) -> Binding:
         if annotation:
-            definition.signature = f": {one_line(annotation)}"
+            declared, definition.doc = read_annotation(annotation)
+            definition.signature = f": {declared}"
             definition.instance_of = dotted(annotation)
         if value is None:
             return definition

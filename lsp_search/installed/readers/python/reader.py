@@ -4,7 +4,6 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from email.parser import Parser
 from pathlib import Path
 
 from lsp_search.context.stack import Package
@@ -17,11 +16,12 @@ from lsp_search.installed.readers.python.conventions import UNNAMED_DOCS
 from lsp_search.installed.readers.python.distribution import ModuleFile, read_text
 from lsp_search.installed.readers.python.entries import entries
 from lsp_search.installed.readers.python.model import Module
+from lsp_search.installed.readers.python.naming import is_private
 from lsp_search.installed.readers.python.outline import outline
 from lsp_search.installed.readers.python.usage import Usage
 from lsp_search.markup.kinds import Markup
 
-MAX_SOURCE_CHARACTERS = 36_000_000  # of one package; the modules nearest its top are read first
+MAX_SOURCE_CHARACTERS = 100_000_000  # of one package; the modules nearest its top are read first
 
 
 def read(package: Package) -> Iterator[Entry]:
@@ -37,8 +37,12 @@ def read(package: Package) -> Iterator[Entry]:
         standard.add_unlisted_methods(modules["builtins"])
         yield from entries(modules, usage, standard.own_doc)
     else:
-        yield from entries(*_outlines(distribution.module_files(package), location, None))
+        yield from read_modules(package, distribution.module_files(package))
         yield from _guides(package, location)
+
+
+def read_modules(package: Package, files: list[ModuleFile]) -> Iterator[Entry]:
+    return entries(*_outlines(files, Path(package.location or ""), None))
 
 
 def _outlines(
@@ -59,8 +63,12 @@ def _outlines(
                 attach_unnamed_docs(modules[file.module.partition(".")[0]], file.path, style)
             continue
         source = read_text(file.path) if room > 0 and number < MAX_FILES else None
-        module.scope.is_open |= source is None
-        if source is not None:
+        if source is None:
+            module.scope.is_open = True
+            # The limit is named on the module's page or, since a private module has none, on the package's.
+            named = modules[file.module.partition(".")[0]] if is_private(file.module) else module
+            named.is_cut |= os.access(file.path, os.R_OK)
+        else:
             room -= len(source)
             try:
                 outline(module, source, _relative(file.path, location), version)
@@ -97,9 +105,8 @@ def _relative(path: Path, location: Path) -> str:
 def _guides(package: Package, dist_info: Path) -> Iterator[Entry]:
     for name in ("METADATA", "PKG-INFO"):
         if text := read_text(dist_info / name):
-            metadata = Parser().parsestr(text, headersonly=True)
-            body = str(metadata.get_payload())
-            markup: Markup = "markdown" if "markdown" in str(metadata["Description-Content-Type"]) else "rst"
+            headers, _, body = text.partition("\n\n")
+            markup: Markup = "markdown" if "text/markdown" in headers else "rst"
             above = text.count("\n") - body.count("\n")
             for section in guides.sections(body, markup, package.name, name):
                 section.line += above

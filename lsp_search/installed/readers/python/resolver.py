@@ -147,15 +147,23 @@ def _is_star_exported(module: Module, name: str) -> bool:
     return name in module.exported or not (module.lists_all or name.startswith("_"))
 
 
+def _add_overload(chosen: Binding, other: Binding) -> None:
+    is_implementation = not chosen.in_stub and other.line > chosen.line and not chosen.doc  # it comes last
+    # Typeshed lists the special case of literal strings first.
+    goes_first = other.path == chosen.path and (is_implementation or "LiteralString" in chosen.signature)
+    chosen.overloads = tuple(dict.fromkeys([*chosen.overloads, chosen.signature, other.signature]))
+    if goes_first:
+        chosen.signature, chosen.passes_on = other.signature, other.passes_on
+        chosen.line = other.line if is_implementation else chosen.line
+
+
 def _merged(chosen: Binding, bindings: list[Binding]) -> Binding:
     """Complete a definition with what its overloads, its stub or its fallback say."""
     others = [other for other in bindings if other is not chosen and other.kind != "import"]
     for other in others:
-        is_overload = other.path == chosen.path and other.kind == chosen.kind == "function"
-        if is_overload and not chosen.in_stub and other.line > chosen.line and not chosen.doc:
-            chosen.signature, chosen.line = other.signature, other.line  # the implementation comes last
-        elif is_overload and "LiteralString" in chosen.signature:  # typeshed lists this special case first
-            chosen.signature = other.signature
+        if other.kind == chosen.kind == "function":
+            _add_overload(chosen, other)
+        chosen.is_wrapped |= other.is_wrapped or other.kind != chosen.kind
         chosen.doc = chosen.doc or other.doc
         chosen.doc_from = chosen.doc_from or other.doc_from
         chosen.instance_of = chosen.instance_of or other.instance_of

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-MAX_SIGNATURE_CHARACTERS = 2000
+MAX_SIGNATURE_CHARACTERS = 4000
 _DOTTED = re.compile(r"[\w.]+")
 _COMMENT = re.compile(r"(?:^|\s)#\s.*")
 _VERSION_TEST = re.compile(r"sys\.version_info *(>=|<) *\((\d{1,3}), *(\d{1,3})\b[^)]*\)")

@@ -1,0 +1,29 @@
+"""What the code check reports."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from lsp_search.common.messages import Message, message
+
+
+class CodeProblem(Struct, frozen=True, kw_only=True):
+    line: int  # from 0
+    kind: Literal["lacks", "deprecates"]
+    name: str  # as the user would know it: `pandas.Panel`, `DataFrame.append`
+    keyword: str | None = None  # if it is only this keyword of `name`
+    package: str
+    version: str | None
+    replacement: str | None = None  # as the docs give it
+
+    @property
+    def message(self) -> Message:
+        name = f"{self.name}({self.keyword}=…)" if self.keyword else self.name
+        release = f"{self.package} {'.'.join((self.version or '').split('.')[:2])}".strip()
+        if self.kind == "lacks":
+            problem = message("{name} is not in your {release}", name=name, release=release)
+        else:
+            problem = message("{name} is deprecated in your {release}", name=name, release=release)
+        if self.replacement:
+            return message("{problem}; use {replacement}", problem=problem, replacement=self.replacement)
+        return problem
