@@ -136,8 +136,9 @@ class InstalledDocs:
 
         def check_against(shards: list[Shard]) -> list[Message]:
             from lsp_search.installed.checks.check import check
+            from lsp_search.installed.checks.problem import remarks
 
-            return check(code, language, stack, Lookup(shards))
+            return remarks(check(code, language, stack, Lookup(shards)))
 
         selection = await asyncio.to_thread(self._store.selection, stack)
         return await asyncio.to_thread(self._store.use, selection.packages, check_against)

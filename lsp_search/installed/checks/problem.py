@@ -1,10 +1,13 @@
 """What the code check reports."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
 
 from lsp_search.common.messages import Message, message
+
+MAX_REMARKS = 5
 
 
 class CodeProblem(Struct, frozen=True, kw_only=True):
@@ -27,3 +30,8 @@ class CodeProblem(Struct, frozen=True, kw_only=True):
         if self.replacement:
             return message("{problem}; use {replacement}", problem=problem, replacement=self.replacement)
         return problem
+
+
+def remarks(problems: Iterable[CodeProblem]) -> list[Message]:
+    """What to say under an example from the web: its first problems, each once."""
+    return list({(each.name, each.keyword): each.message for each in problems}.values())[:MAX_REMARKS]
