@@ -10,7 +10,7 @@ SectionKind = Literal["section", "definition", "change"]
 
 
 class Section(Struct, frozen=True, kw_only=True):
-    """What a search can land on. Sections do not overlap: each ends where the next begins."""
+    """What a search can land on. Sections do not overlap, and lines with nothing to find are in none."""
 
     trail: tuple[str, ...]  # plain text: the page's title, the headings above it, and last its own
     anchor: str  # unique in the page; empty for the page's start
@@ -29,6 +29,14 @@ class Reference(Struct, frozen=True):
     text: str
 
 
+class Stub(Struct, frozen=True):
+    """A place where the site shows a docstring. The installed entry is put there when the page is opened."""
+
+    line: int
+    name: str  # dotted
+    members: tuple[str, ...] | None = ()  # short names; None for all
+
+
 class GuidePage(Struct, frozen=True, kw_only=True):
     path: str  # the file in the docs' sources
     title: str
@@ -36,5 +44,6 @@ class GuidePage(Struct, frozen=True, kw_only=True):
     sections: tuple[Section, ...]
     anchors: dict[str, int] = {}  # every fragment that can be linked to, with its line
     references: tuple[Reference, ...] = ()
+    stubs: tuple[Stub, ...] = ()
     is_changelog: bool = False  # release notes too
     online_url: str | None = None

@@ -27,21 +27,17 @@ def split_lines(text: str) -> list[str]:
     return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
 
-def indent_of(line: str) -> int:
-    return len(line) - len(line.lstrip())
-
-
 def dedent(lines: Sequence[str]) -> list[str]:
-    margin = min((indent_of(line) for line in lines if line.strip()), default=0)
+    margin = min([len(line) - len(text) for line in lines if (text := line.lstrip())], default=0)
     return [line[margin:] for line in lines]
 
 
-def indented_end(lines: Sequence[str], start: int) -> int:
-    """The end of the run of indented and blank lines at `start`, without its trailing blank ones."""
+def indented_end(lines: Sequence[str], start: int, margin: int = 0) -> int:
+    """The end of the lines at `start` that are blank or indented past `margin`, less trailing blank ones."""
     end = start
     for index in range(start, len(lines)):
         if lines[index].strip():
-            if not lines[index][0].isspace():
+            if not lines[index][: margin + 1].isspace():
                 break
             end = index + 1
     return end

@@ -5,7 +5,7 @@ So this reads by indentation and never rejects anything, where docutils would re
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from lsp_search.common.escape import code_block, escape_line_start
 from lsp_search.markup import rst_fields as fields
@@ -21,17 +21,18 @@ from lsp_search.markup.blocks import (
     split_lines,
 )
 from lsp_search.markup.rst_directives import directive
-from lsp_search.markup.rst_inline import inline
+from lsp_search.markup.rst_inline import Inline
 
 MAX_DEPTH = 12  # of nested blocks; deeper text is shown as it is
 MAX_UNMARKED_LINES = 60  # looked at to tell code from prose
 
 Block = tuple[str, int]  # Markdown, and the line after its source
+Reader = Callable[[Sequence[str], int], Block | None]
 
 _RULE = re.compile(r"""([-=~^"'*+#_`.:])\1{2,}""")
 _DIRECTIVE = re.compile(r"\.\. +([\w:-]+?) ?::(?: +|$)(.*)")
 _FOOTNOTE = re.compile(r"\.\. +(\[[\w#*]+\].*)")
-_TARGET = re.compile(r"^ *\.\. _`?([^:`\n]+)`?:\s+(https?://\S+)", re.MULTILINE)
+_TARGET = re.compile(r"\.\. _`?([^:`\n]+)`?:\s+(https?://\S+)")
 _BULLET = re.compile(r"(?:[-*+•]|\(?(\d{1,3}|#)[.)]) +(?=\S)")
 _MKDOCS_NOTE = re.compile(r'(?:!!!|\?\?\?\+?) +(\w+)(?: +"(.*)")?')
 _DASHED_TERM = re.compile(r"(\*{0,2}\w[\w.]*) +--? +(?=\S)")
@@ -47,12 +48,18 @@ def rst_to_markdown(text: str, *, is_docstring: bool) -> str:
     lines = [first.lstrip(), *dedent(rest)] if is_docstring else dedent([first, *rest])
     if is_docstring and first.endswith("::") and next(filter(None, lines[1:]), " ")[0] != " ":
         lines[1:] = (line and f"    {line}" for line in lines[1:])  # dedenting took the block's own indent
-    targets = {name.lower(): url for name, url in _TARGET.findall(text)}
-    return _Converter(targets, "python" if is_docstring else "text").convert(lines)
+    return RstConverter(Inline(link_targets(text)), "python" if is_docstring else "text").convert(lines)
+
+
+def link_targets(text: str) -> dict[str, str]:
+    """The addresses that `.. _name: address` lines give, by name in lower case."""
+    return {name.lower(): url for name, url in _TARGET.findall(text)}
 
 
 def title_at(lines: Sequence[str], index: int) -> tuple[str, str, int] | None:
     """The section title that starts on this line: its text, its style, and the line after it."""
+    if not (_RULE.match(lines[index]) or (index + 1 < len(lines) and _RULE.match(lines[index + 1]))):
+        return None
     first, second, third = [*(line.rstrip() for line in lines[index : index + 3]), "", ""][:3]
     if _RULE.fullmatch(first):
         return (second.strip(), first[:2], index + 3) if second.strip() and third == first else None
@@ -61,11 +68,11 @@ def title_at(lines: Sequence[str], index: int) -> tuple[str, str, int] | None:
     return None
 
 
-class _Converter:
+class RstConverter:
     """Each block method reads what starts on line `at`, or returns None if it is not of its kind."""
 
-    def __init__(self, targets: dict[str, str], language: str) -> None:
-        self.targets = targets
+    def __init__(self, inline: Inline, language: str) -> None:
+        self.inline = inline
         self.language = language
         self.title_styles: list[str] = []
         self.section = ""
@@ -74,10 +81,6 @@ class _Converter:
     def convert(self, lines: Sequence[str]) -> str:
         if self.depth >= MAX_DEPTH:
             return code_block("\n".join(lines), "text")
-        readers = (
-            self._indented, self._doctest, self._table, self._title, self._fence, self._explicit,
-            self._fields, self._google, self._quote, self._list_item, self._numpy_item, self._aligned,
-        )  # fmt: skip
         self.depth += 1
         parts: list[str] = []
         at = 0
@@ -85,9 +88,12 @@ class _Converter:
             if not lines[at]:
                 at += 1
                 continue
-            block, at = next(filter(None, (read(lines, at) for read in readers)), None) or self._text(
-                lines, at
-            )
+            for read in self._readers(lines[at]):
+                if found := read(lines, at):
+                    break
+            else:
+                found = self._text(lines, at)
+            block, at = found
             if block:
                 is_tight = (
                     parts and _BULLET.match(block) and _BULLET.match(parts[-1]) and "\n\n" not in parts[-1]
@@ -95,6 +101,19 @@ class _Converter:
                 parts += ["\n" if is_tight else "\n\n", block]
         self.depth -= 1
         return "".join(parts[1:])
+
+    def _readers(self, line: str) -> Sequence[Reader]:
+        """The kinds of block, other than a paragraph, that may start with this line."""
+        return (
+            self._indented, self._doctest, self._table, self._title, self._fence, self._explicit,
+            self._fields, self._google, self._quote, self._list_item, self._numpy_item, self._aligned,
+        )  # fmt: skip
+
+    def _heading(self, rank: int, text: str) -> str:
+        return f"{'#' * min(6, 2 + rank)} {self.inline(text)}"
+
+    def _directive(self, name: str, argument: str, body: list[str]) -> str:
+        return directive(name, argument, body, self.convert)
 
     def _indented(self, lines: Sequence[str], at: int) -> Block | None:
         if not lines[at][0].isspace():
@@ -133,7 +152,7 @@ class _Converter:
             return None
         end = tables.table_end(lines, at)
         if rows := tables.table_rows(lines[at:end]):
-            return pipe_table([[inline(cell, self.targets) for cell in row] for row in rows]), end
+            return pipe_table([[self.inline(cell) for cell in row] for row in rows]), end
         while end < len(lines) and lines[end]:
             end += 1
         return code_block("\n".join(lines[at:end]), "text"), end
@@ -149,7 +168,7 @@ class _Converter:
         if style not in self.title_styles:
             self.title_styles.append(style)
         self.section = text.lower()
-        return f"{'#' * min(6, 2 + self.title_styles.index(style))} {inline(text, self.targets)}", end
+        return self._heading(self.title_styles.index(style), text), end
 
     def _fence(self, lines: Sequence[str], at: int) -> Block | None:
         if not (found := read_fence(lines, at)):
@@ -168,7 +187,7 @@ class _Converter:
                 labelled(f"**{self._prose([note[2] or note[1].title()])}**", self.convert(body))
             ), end
         if found := _DIRECTIVE.match(lines[at]):
-            return directive(found[1], found[2], body, self.convert), end
+            return self._directive(found[1].lower().rpartition(":")[2], found[2], body), end
         if found := _FOOTNOTE.match(lines[at]):
             return hang("- ", self._prose([found[1], *body])), end
         return "", end  # a comment, link target or substitution
@@ -199,7 +218,9 @@ class _Converter:
         if not (found := _BULLET.match(lines[at]) or _DASHED_TERM.match(lines[at])):
             return None
         wrapped = at + 1  # Markdown lets an item's later lines go unindented
-        while wrapped < len(lines) and lines[wrapped][:1].strip() and not _interrupts(lines, wrapped, True):
+        while (
+            wrapped < len(lines) and lines[wrapped][:1].strip() and not self._interrupts(lines, wrapped, True)
+        ):
             wrapped += 1
         end = indented_end(lines, wrapped)
         rest = lines[wrapped:end]
@@ -232,7 +253,7 @@ class _Converter:
 
     def _text(self, lines: Sequence[str], at: int) -> Block:
         end = at + 1
-        while end < len(lines) and lines[end][:1].strip() and not _interrupts(lines, end):
+        while end < len(lines) and lines[end][:1].strip() and not self._interrupts(lines, end):
             end += 1
         paragraph, last = lines[at:end], lines[end - 1]
         body_end = indented_end(lines, end)
@@ -258,25 +279,23 @@ class _Converter:
         return self.convert([*paragraph, *body]), body_end  # a hanging indent
 
     def _prose(self, lines: Sequence[str]) -> str:
-        text = inline(" ".join(line.strip() for line in lines).strip(), self.targets)
-        return escape_line_start(text)
+        return escape_line_start(self.inline(" ".join(map(str.strip, lines)).strip()))
+
+    def _interrupts(self, lines: Sequence[str], index: int, in_list: bool = False) -> bool:
+        """Does this line start a block, although no blank line comes before it?"""
+        line = lines[index]
+        may_be_item = in_list or lines[index - 1].endswith((":", "."))
+        return bool(
+            line.startswith((">>>", "```", ".. "))
+            or fields.FIELD.match(line)
+            or _is_google_title(line)
+            or title_at(lines, index)
+            or (may_be_item and (_BULLET.match(line) or _DASHED_TERM.match(line)))
+        )
 
 
 def _is_google_title(line: str) -> bool:
     title = line.lower().removesuffix(":")
     return line.endswith(":") and any(
         title in known for known in (fields.NAMED_SECTIONS, fields.RESULT_SECTIONS, fields.PROSE_SECTIONS)
-    )
-
-
-def _interrupts(lines: Sequence[str], index: int, in_list: bool = False) -> bool:
-    """Does this line start a block, although no blank line comes before it?"""
-    line = lines[index]
-    may_be_item = in_list or lines[index - 1].endswith((":", "."))
-    return bool(
-        line.startswith((">>>", "```", ".. "))
-        or fields.FIELD.match(line)
-        or _is_google_title(line)
-        or title_at(lines, index)
-        or (may_be_item and (_BULLET.match(line) or _DASHED_TERM.match(line)))
     )

@@ -10,19 +10,22 @@ _CODE = {"code", "code-block", "sourcecode"}
 _CODE_IN = {
     **dict.fromkeys(("doctest", "testcode", "ipython", "jupyter-execute"), "python"),
     **dict.fromkeys(("testoutput", "parsed-literal", "csv-table", "productionlist"), "text"),
+    "console": "console",
 }
-_VERSIONS = {
+VERSION_NOTES = {
     "versionadded": "Added in version",
     "versionchanged": "Changed in version",
     "versionremoved": "Removed in version",
     "deprecated": "Deprecated since version",
 }
-_ADMONITIONS = {
+ADMONITIONS = {
     "note", "warning", "tip", "hint", "important", "caution", "danger", "attention", "error", "seealso",
     "todo",
 }  # fmt: skip
-_TITLED = {"admonition", "topic", "rubric", "sidebar"}
-_CONTAINERS = {"plot", "only", "container", "table", "autosummary", "glossary", "hlist", "rst-class"}
+_TITLED = {"admonition", "topic", "rubric", "sidebar", "tab", "group-tab", "tab-item", "dropdown", "card"}
+_CONTAINERS = {
+    "plot", "only", "container", "table", "autosummary", "glossary", "hlist", "rst-class", "grid", "ifconfig",
+}  # fmt: skip
 _UNSHOWN = {
     "image", "figure", "raw", "include", "literalinclude", "toctree", "contents", "index", "highlight",
     "meta", "module", "currentmodule", "testsetup", "testcleanup", "sectionauthor", "moduleauthor", "role",
@@ -30,10 +33,35 @@ _UNSHOWN = {
 }  # fmt: skip
 
 
+KNOWN = {
+    *_CODE,
+    *_CODE_IN,
+    *VERSION_NOTES,
+    *ADMONITIONS,
+    *_TITLED,
+    *_CONTAINERS,
+    *_UNSHOWN,
+    "math",
+    "list-table",
+}
+
+
+def split_options(body: Sequence[str]) -> tuple[dict[str, str], Sequence[str]]:
+    """A directive's `:name: value` lines, and its content."""
+    options: dict[str, str] = {}
+    at = 0
+    while at < len(body) and (field := FIELD.match(body[at])):
+        end = at + 1
+        while end < len(body) and body[end].startswith(" "):
+            end += 1
+        options[field[1]] = " ".join([body[at][field.end() :], *map(str.strip, body[at + 1 : end])]).strip()
+        at = end
+    return options, body[at:]
+
+
 def directive(name: str, argument: str, body: Sequence[str], convert: Convert) -> str:
-    name = name.lower().rpartition(":")[2]
-    options = next((index for index, line in enumerate(body) if not FIELD.match(line)), len(body))
-    body = body[options:]
+    """`name` is in lower case, without its domain."""
+    body = split_options(body)[1]
     text = "\n".join(dedent(body))
     if name in _UNSHOWN:
         return ""
@@ -43,11 +71,11 @@ def directive(name: str, argument: str, body: Sequence[str], convert: Convert) -
         return code_block(text, _CODE_IN.get(name, "python"))
     if name == "math":
         return code_block(f"{argument}\n{text}", "latex")
-    if name in _VERSIONS:
+    if name in VERSION_NOTES:
         version, _, remark = argument.partition(" ")
-        label = f"{_VERSIONS[name]} {escape_inline(version)}".strip()
+        label = f"{VERSION_NOTES[name]} {escape_inline(version)}".strip()
         return quote(labelled(f"**{label}**", convert([remark, *body])))
-    if name in _ADMONITIONS:
+    if name in ADMONITIONS:
         label = "See also" if name == "seealso" else name.capitalize()
         return quote(labelled(f"**{label}**", convert([argument, *body])))
     if name == "list-table" and (rows := _list_rows(body, convert)):

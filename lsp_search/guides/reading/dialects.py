@@ -1,0 +1,279 @@
+"""The Markdown of MkDocs, MyST, VitePress, Docusaurus, mdBook and MDX as CommonMark with marks.
+
+These extensions change what counts as code, so no CommonMark parser can read a page until they are gone.
+"""
+
+import re
+from collections.abc import Sequence
+
+from lsp_search.common.escape import code_block, code_span, escape_inline
+from lsp_search.guides.reading.includes import Includes
+from lsp_search.guides.reading.marks import MARK, AnchorMark, DefinitionMark, Marks, StubMark, cross_reference
+from lsp_search.guides.reading.sphinx import SphinxConverter, SphinxInline, sphinx_id
+from lsp_search.markup.blocks import Fence, dedent, indented_end, labelled, quote, read_fence
+from lsp_search.markup.rst import MAX_DEPTH, Block
+from lsp_search.markup.rst_directives import ADMONITIONS, VERSION_NOTES, split_options
+
+MAX_TAG_LINES = 60
+
+_NOTES = {*ADMONITIONS, "info", "pitfall", "callout", "aside", "alert", "admonition", "deprecated", "check"}
+_ITEM = re.compile(r" *(?:[-*+]|\d{1,3}[.)]) {1,4}(?=\S)")
+_MAY_OPEN = re.compile(r"[ \t]*(?:[`~:/!?=<{(%]|--8<|import |export |> \[!|\[\]\(\))")
+_INDENTED = re.compile(
+    r"""(?:!!!|\?\?\?\+?|(?P<tab>===)\+?) *(?P<kind>[\w-]*+)[\w -]*"""
+    r"""(?:["'](?P<title>.*)["'])?"""
+)
+_FENCED = re.compile(r"(?P<mark>:{3,}|/{3,}) *(?P<kind>\{[\w:-]+\}|[\w.-]+)[ |\[]*(?P<title>.*?)\]?")
+_AUTODOC = re.compile(r"::: +(\w+(?:\.\w+)*)")
+_INCLUDE = re.compile(
+    r"""\{\* *(?P<code>\S+)(?:.*?\bln\[(?P<lines>[\d:,]+)\])?.*\*\}|<<< +(?P<snippet>[^\s{]+).*"""
+    r"""|\{!>? *(?P<a>[^\s!]+).*!\}|-+8<-+ +["'](?P<b>.+)["']|<!-- *@include: *(?P<c>[^\s{]+).*-->"""
+    r"""|\{\{ *#(?:rustdoc_)?include +(?P<d>\S+?) *\}\}|\{%-? *include(?:-markdown)? +["'](?P<e>[^"']+)["'].*%\}"""
+)
+_ANCHOR = re.compile(
+    r"""\((?P<label>[^()\s]+)\)=|(?:\[\]\(\))?\{:? *#(?P<id>[\w.:-]+) *\}"""
+    r"""|<(?:a|span|div) +(?:id|name)=["'](?P<html>[^"']+)["'] *(?:/>|> *</\w+>)"""
+)
+_ESM = re.compile(r"""import (?:.* from )?["'].*["'];?$|import \{$|export (?:const|default|function) """)
+_TAG_START = re.compile(r"<([A-Z][\w.]*|div|details|section|figure|center)(?=[\s/>]|$)")
+_TAG = re.compile(r"""<[\w.]+(?:[^<>"'{]|"[^"]*"|'[^']*'|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*+\})*+\})*+>""")
+_ATTRIBUTE = re.compile(r"""\b(?:title|label|summary|filename|header)=["']([^"']+)["']""")
+_FILE_NAME = re.compile(
+    r"""\b(?:title|filename)=["']([^"']+)["']| \[([^\]\d][^\]]*)\]| ([\w/-]+\.[a-z]{2,4})\b"""
+)
+_INLINE = re.compile(
+    r"(?=[`{\[<])(?:\{(?:\w+:)*(?P<role>[\w-]+)\}`(?P<content>[^`]+)`"
+    r"|(?P<ticks>`++).+?(?P=ticks)"
+    r"|\[(?P<text>(?:`[^`]*`|[^\[\]`]){1,200})\]\[(?P<name>[\w.-]*)\]"
+    r"|\{/\* ?(?P<id>[\w-]+) ?\*/\}$"
+    r"|<summary>(?P<summary>.*?)</summary>"
+    r"""|(?P<dropped>\{/\*.*?\*/\}|(?<=[)`*])\{:? *(?:\.|\w+=)[^{}]*\}|\{(?:' '|" ")\}))"""
+)
+
+
+class DialectConverter:
+    def __init__(self, marks: Marks, includes: Includes, source: str) -> None:
+        self._marks = marks
+        self._includes = includes
+        self._sphinx = SphinxConverter(marks, includes)
+        self._roles = SphinxInline({})
+        self._defined = {label.lower() for label in re.findall(r"(?m)^ *\[([^\[\]\n]+)\]:", source)}
+        self._depth = 0
+
+    def document(self, text: str) -> str:
+        return self._convert(split_front_matter(text)[1].split("\n"))
+
+    def _convert(self, lines: Sequence[str]) -> str:
+        if self._depth >= MAX_DEPTH:
+            return code_block("\n".join(lines), "text")
+        self._depth += 1
+        parts = [""]
+        margins = [0]  # where the content of each open list item starts
+        at = 0
+        while at < len(lines):
+            line = lines[at]
+            indent = len(line) - len(line.lstrip())
+            if indent == len(line):
+                parts += [""] if parts[-1] else []
+                at += 1
+                continue
+            item = _ITEM.match(line)
+            while indent < margins[-1] and (item or not parts[-1]):
+                margins.pop()
+            margins += [item.end()] if item else []
+            found = self._block(lines, at) if _MAY_OPEN.match(line) else None
+            if found and parts[-1] and MARK.fullmatch(found[0]) and line.lstrip().startswith("{"):
+                parts[-1] += found[0]  # the id of the paragraph above
+            elif found:
+                margin = " " * max(width for width in margins if width <= indent)
+                shown = [margin + part if part else "" for part in found[0].split("\n")] if found[0] else []
+                parts += ["", *shown, ""][0 if parts[-1] else 1 : None if shown else -1]
+            elif end := _end_of_marked_fence(lines, at):
+                parts += lines[at:end]
+                found = "", end
+            else:
+                parts.append(_INLINE.sub(self._inline, line))
+            at = found[1] if found else at + 1
+        self._depth -= 1
+        return "\n".join(parts).strip("\n")
+
+    def _block(self, lines: Sequence[str], at: int) -> Block | None:
+        """What starts on this line, without its margin, if it is not plain Markdown or is code."""
+        line = lines[at].strip()
+        if fenced := read_fence(lines, at):
+            return self._fence(fenced[0]), fenced[1]
+        if found := _INCLUDE.fullmatch(line):
+            return self._include(found), at + 1
+        if found := _ANCHOR.fullmatch(line):
+            name = found[found.lastgroup or 0]
+            return self._marks.add(AnchorMark(sphinx_id(name) if found["label"] else name, name)), at + 1
+        if (found := _INDENTED.fullmatch(line)) and (found["kind"] or found["title"]):
+            body, end = _indented_body(lines, at)
+            return self._box("tab" if found["tab"] else found["kind"], found["title"], body), end
+        if found := _FENCED.fullmatch(line):
+            end = None if "." in found["kind"] else _closing_mark(lines, at, found["mark"])
+            if end is not None:
+                return self._container(found["kind"], found["title"], dedent(lines[at + 1 : end])), end + 1
+            if stub := _AUTODOC.fullmatch(line):
+                body, end = _indented_body(lines, at)
+                return self._autodoc(stub[1], body), end
+        if line.startswith("> [!") and line.endswith("]"):  # GitHub's alerts
+            end = next(
+                (i for i in range(at, len(lines)) if not lines[i].lstrip().startswith(">")), len(lines)
+            )
+            return self._box(
+                line[4:-1].lower(), None, [text.lstrip()[2:] for text in lines[at + 1 : end]]
+            ), end
+        if _ESM.match(lines[at]) and (at == 0 or not lines[at - 1]):
+            return "", next((i for i in range(at, len(lines)) if not lines[i]), len(lines))
+        if line.startswith("{/*") and "*/}" not in line:
+            return "", next((i + 1 for i in range(at, len(lines)) if "*/}" in lines[i]), len(lines))
+        return self._element(lines, at)
+
+    def _fence(self, fence: Fence) -> str:
+        if directive := re.match(r"(\{[\w:-]+\}) *(.*)", fence.info):
+            return self._container(directive[1], directive[2], fence.lines)
+        if "hidden" in fence.info.split()[1:]:
+            return ""
+        lines = [self._code_line(line) for line in fence.lines]
+        language = re.match(r"[ {.]*([\w+#-]*)", fence.info)
+        code = code_block("\n".join(lines), language[1].lower() if language else None)
+        name = _FILE_NAME.search(fence.info)
+        return f"{code_span(name[name.lastindex or 0])}\n\n{code}" if name else code
+
+    def _code_line(self, line: str) -> str:
+        if line.lstrip().startswith(("{!", "--8<", "{{")) and (found := _INCLUDE.fullmatch(line.strip())):
+            return (self._includes.text(*_target_of(found)) or "").rstrip("\n")
+        return re.sub(r" *(?://|#) (?:\[!code .*\]|\(\d+\)!)$", "", line) if "!" in line else line
+
+    def _include(self, found: re.Match[str]) -> str:
+        target, options = _target_of(found)
+        if found["code"] or found["snippet"] or not target.endswith((".md", ".mdx", ".txt")):
+            return self._includes.code(target, options)
+        return self._includes.prose(target, options, self.document)
+
+    def _container(self, kind: str, title: str, body: Sequence[str]) -> str:
+        if not kind.startswith("{"):
+            return self._box(kind, title, body)
+        # MyST's directives are Sphinx's, with Markdown inside.
+        name = kind.strip("{}").rpartition(":")[2]
+        options, content = split_options(body)
+        if name == "eval-rst":
+            return self._sphinx.document("\n".join(body))
+        if name == "include" and title.endswith(".md"):
+            return self._includes.prose(title, options, self.document)
+        if name in VERSION_NOTES:
+            return self._box("note", f"{VERSION_NOTES[name]} {title}", content)
+        if name in _NOTES and name != "admonition":
+            return self._box(name, None, [title, *content])
+        if name in ("admonition", "tab", "tab-item", "tab-set", "dropdown", "grid", "card", "grid-item-card"):
+            return self._box(name, "" if name == "grid" else title, content)
+        name = "code-block" if name == "code-cell" else name
+        return self._sphinx.document(
+            "\n".join([f".. {name}:: {title}", *(f"   {line}" for line in _spaced(body))])
+        )
+
+    def _box(self, kind: str, title: str | None, body: Sequence[str]) -> str:
+        """A note is a quote. Tabs, groups and whatever has headings stay in the page's flow."""
+        kind, text = kind.lower(), self._convert(body)
+        is_note = kind in _NOTES
+        title = title or ("See also" if kind == "seealso" else kind.capitalize() if is_note else "")
+        label = f"**{_INLINE.sub(self._inline, title.replace('**', '').strip())}**" if title else ""
+        if is_note and not re.search("(?m)^#{1,6} [^\n]*\n\n|\ufdd0", re.sub(r"(?s)```.*?```", "", text)):
+            return quote(labelled(label, text))
+        return f"{label}\n\n{text}".strip("\n")
+
+    def _autodoc(self, name: str, options: Sequence[str]) -> str:
+        listed = re.search(r"members:((?:\s+- \w+)+|.*)", "\n".join(options))
+        members = None if not listed or "true" in listed[1].lower() else re.findall(r"\w+", listed[1])
+        mark = DefinitionMark(kind="object", name=name, names=(name,), signature=name, anchor=name)
+        stub = StubMark(name, None if members is None else tuple(members))
+        return f"{self._marks.add(mark)}\n\n{self._marks.add(stub)}"
+
+    def _element(self, lines: Sequence[str], at: int) -> Block | None:
+        """A component or an HTML wrapper on lines of its own. Its content is Markdown."""
+        if not (start := _TAG_START.match(lines[at].lstrip())):
+            return None
+        source = "\n".join(lines[at : at + MAX_TAG_LINES]).lstrip()
+        if not (tag := _TAG.match(source)) or source[tag.end() :].partition("\n")[0].strip():
+            return None
+        name, first = start[1], at + tag[0].count("\n") + 1
+        title = _ATTRIBUTE.search(tag[0])
+        label = escape_inline(title[1]) if title else None
+        if tag[0].endswith("/>"):
+            return "", first
+        depth = 1
+        for end in range(first, min(len(lines), first + 5000)):
+            if name in lines[end]:
+                depth += len(re.findall(rf"<{name}(?![\w.])(?![^<>]*/>)", lines[end])) - lines[end].count(
+                    f"</{name}>"
+                )
+                if depth <= 0:
+                    body = [*lines[first:end], lines[end].replace(f"</{name}>", "")]
+                    return self._box(name, label, dedent(body)), end + 1
+        return "", first
+
+    def _inline(self, found: re.Match[str]) -> str:
+        if found["role"]:
+            return self._roles.titled_role(found["role"], found["content"])
+        if (text := found["text"]) and (found["name"] or text).lower() not in self._defined:
+            is_subscript = not found["name"].strip("0123456789") and not text.startswith("`")
+            return (
+                found[0] if is_subscript else cross_reference(text, "any", found["name"] or text.strip("`"))
+            )
+        if found["id"] and found.string.lstrip().startswith("#"):
+            return f"{{#{found['id']}}}"
+        if found["summary"]:
+            return f"\n**{found['summary'].strip()}**\n"
+        return "" if found["dropped"] or found["id"] else found[0]
+
+
+def split_front_matter(text: str) -> tuple[dict[str, str], str]:
+    """The fields that have one line of text, and the rest of the page."""
+    found = re.match(r"(---|\+\+\+) *\n(.*?\n)??\1 *(?:\n|$)", text, re.DOTALL)
+    if not found:
+        return {}, text
+    fields = re.findall(r"(?m)^(\w+) ?[:=] +([^>|\s].*)", found[2] or "")
+    return {key: re.sub(r"""^(["'])(.*)\1$""", r"\2", value.strip()) for key, value in fields}, text[
+        found.end() :
+    ]
+
+
+def _spaced(body: Sequence[str]) -> list[str]:
+    """reST wants a blank line between a directive's options and its content."""
+    content = split_options(body)[1]
+    return [*body[: len(body) - len(content)], "", *content]
+
+
+def _target_of(found: re.Match[str]) -> tuple[str, dict[str, str]]:
+    """An include's file, and the lines or the named region after its `:` or `#`."""
+    written = next(value for key, value in found.groupdict().items() if value and key != "lines")
+    target, part = [*re.split("[:#]", written, maxsplit=1), ""][:2]
+    part = found["lines"] or part
+    return target, {"lines" if re.fullmatch(r"[\d:,]*", part) else "region": part}
+
+
+def _indented_body(lines: Sequence[str], at: int) -> tuple[list[str], int]:
+    margin = len(lines[at]) - len(lines[at].lstrip())
+    end = indented_end(lines, at + 1, margin)
+    return dedent(lines[at + 1 : end]), end
+
+
+def _closing_mark(lines: Sequence[str], at: int, mark: str) -> int | None:
+    depth = 0
+    for index in range(at, min(len(lines), at + 2000)):
+        line = lines[index].strip()
+        if line.startswith(mark) and not line.startswith(mark + mark[0]):
+            depth += -1 if line == mark else 1
+            if depth == 0:
+                return index
+    return None
+
+
+def _end_of_marked_fence(lines: Sequence[str], at: int) -> int | None:
+    """The line after a fence that opens behind a list's or a quote's marker."""
+    if not re.match(r" *(?:[-*+>]|\d+\.) +```", lines[at]):
+        return None
+    return next(
+        (i + 1 for i in range(at + 1, min(len(lines), at + 500)) if lines[i].strip("> ") == "```"), None
+    )

@@ -1,0 +1,146 @@
+"""One file of a manual as a page, complete but for its links to other pages."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+from urllib.parse import quote
+
+from msgspec import Struct
+
+from lsp_search.common.escape import escape
+from lsp_search.common.markdown import sanitize
+from lsp_search.common.markdown_reader import ParsedMarkdown, slug
+from lsp_search.guides.files import Files
+from lsp_search.guides.model import GuidePage, Section
+from lsp_search.guides.reading.changes import items_of, release_of, upgrade_target
+from lsp_search.guides.reading.dialects import DialectConverter, split_front_matter
+from lsp_search.guides.reading.includes import Includes, source_text
+from lsp_search.guides.reading.layout import Layout, is_changelog_path, is_upgrade_path
+from lsp_search.guides.reading.marks import HERE, MARK, HeadingMark, Marks
+from lsp_search.guides.reading.notebooks import notebook_to_markdown
+from lsp_search.guides.reading.outline import Head, LinkTarget, Outline
+from lsp_search.guides.reading.sphinx import SphinxConverter
+from lsp_search.markup.sections import nested
+
+_HEADING_ID = re.compile(r"\s*\{[ :]*#([\w:.-]+)[^{}]*\}$")
+# How each site generator makes a heading's fragment.
+_SLUGS: dict[str, Callable[[str], str]] = {
+    "github": slug,
+    "mkdocs": lambda title: re.sub("-+", "-", slug(title)),
+    "vitepress": lambda title: re.sub(r"[\W_]+", "-", title.lower()).strip("-"),
+}
+
+
+class Draft(Struct, frozen=True):
+    page: GuidePage
+    targets: list[LinkTarget]
+    included: set[str]
+
+
+def draft_page(files: Files, layout: Layout, path: str) -> Draft | None:
+    """None if it has no text."""
+    source = source_text(files[path])
+    marks, includes = Marks(), Includes(files, layout, path)
+    fields: dict[str, str] = {}
+    if path.lower().endswith(".ipynb"):
+        source = notebook_to_markdown(source)
+    if path.lower().endswith((".md", ".mdx", ".markdown", ".ipynb")) or source.startswith("# "):
+        fields = split_front_matter(source)[0]
+        text = DialectConverter(marks, includes, source).document(source)
+        text = _with_heading_marks(sanitize(text, HERE + quote(path)), marks, _SLUGS[layout.generator])
+    else:
+        text = SphinxConverter(marks, includes).document(source)
+    if not text.strip():
+        return None
+    outline = Outline(_with_title(text, marks, fields, path), marks)
+    sections = tuple(_sections(outline, path))
+    page = GuidePage(
+        path=path,
+        title=outline.heads[0].title,
+        markdown=outline.markdown,
+        sections=sections,
+        anchors=outline.anchors,
+        stubs=tuple(outline.stubs),
+        is_changelog=is_changelog_path(path) and any(section.release for section in sections),
+    )
+    return Draft(page, outline.targets, includes.used)
+
+
+def _with_heading_marks(markdown: str, marks: Marks, make_slug: Callable[[str], str]) -> str:
+    parsed = ParsedMarkdown(markdown)
+    lines = list(parsed.lines)
+    for block in reversed(parsed.blocks):
+        if block.kind == "heading":
+            written = MARK.sub("", " ".join(block.text.split()))
+            explicit = _HEADING_ID.search(written)
+            written = written.removesuffix(explicit[0]) if explicit else written
+            title = parsed.inline_text(written)
+            mark = HeadingMark(block.level, written, title, explicit[1] if explicit else make_slug(title))
+            is_spaced = block.line == 0 or not lines[block.line - 1]
+            lines[block.line : block.end] = [("" if is_spaced else "\n") + marks.add(mark)]
+    return "\n".join(lines)
+
+
+def _with_title(text: str, marks: Marks, fields: dict[str, str], path: str) -> str:
+    """Every page starts with the one heading of level 1."""
+    headings = [
+        (found, mark)
+        for found in MARK.finditer(text)
+        if isinstance(mark := marks[int(found[1])], HeadingMark)
+    ]
+    if headings:
+        found, first = headings[0]
+        is_release = is_changelog_path(path) and not re.search(r"\d\.\d", path) and release_of([first.title])
+        is_alone = all(mark.level > first.level for _, mark in headings[1:])
+        leads = first.level == 1 or (is_alone and found.start() == 0 and "title" not in fields)
+        if leads and (is_alone or not is_release) and text[found.start() - 1 : found.start()] in "\n":
+            marks[int(found[1])] = HeadingMark(0, first.markdown, first.title, first.anchor)
+            before = text[: found.start()]
+            labels = "".join(f"{mark[0]}\n\n" for mark in MARK.finditer(before))
+            rest = MARK.sub("", before).strip("\n")
+            return f"{labels}{found[0]}\n\n{rest}{text[found.end() :]}"
+    folder, name = posixpath.split(posixpath.splitext(path)[0])
+    name = posixpath.basename(folder) or name if name.lower() in ("index", "readme") else name
+    title = fields.get("title") or re.sub("[-_]", " ", name).capitalize()
+    title = title.replace("`", "")
+    about = escape(fields.get("description", "")).replace("\\`", "")
+    return "\n\n".join(
+        filter(None, [marks.add(HeadingMark(0, escape(title), title, slug(title))), about, text])
+    )
+
+
+def _sections(outline: Outline, path: str) -> Iterator[Section]:
+    lines = outline.markdown.split("\n")
+    is_changelog = is_changelog_path(path)
+    upgrade = upgrade_target(outline.heads[0].title) if is_upgrade_path(path) else None
+    for heads, end in nested(outline.heads, len(lines)):
+        head: Head = heads[-1]
+        trail = tuple(above.title for above in heads)
+        release = release_of(trail) if is_changelog else upgrade
+        items = items_of(lines[head.line : end]) if is_changelog and release else []
+        starts = [*(head.line + line for line, _ in items), end]
+        if (
+            len(heads) == 1
+            or any(lines[head.line + 1 : starts[0]])
+            or not (items or head.kind == "definition")
+        ):
+            yield Section(
+                trail=trail,
+                anchor=head.anchor if len(heads) > 1 else "",
+                line=head.line,
+                end=starts[0],
+                kind=head.kind,
+                names=head.names,
+                release=release,
+            )
+        for number, (_, title) in enumerate(items):
+            line = starts[number]
+            anchor = outline.unique(f"{head.anchor}:{number + 1}", line)
+            yield Section(
+                trail=(*trail, title),
+                anchor=anchor,
+                line=line,
+                end=starts[number + 1],
+                kind="change",
+                release=release,
+            )

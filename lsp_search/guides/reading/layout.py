@@ -1,0 +1,149 @@
+"""Finds the manual and the changelogs among a project's files."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+
+from msgspec import Struct
+
+from lsp_search.guides.files import PAGE_SUFFIXES, Files
+
+_DOCS_FOLDER = re.compile(r"docs?|documentation|guides?|manual|book|content|user[-_]?guide", re.IGNORECASE)
+_NOT_DOCS_FOLDER = re.compile(
+    r"tests?|testing|__tests__|fixtures|examples?|templates?|vendor|third[-_]?party|node_modules|\..*"
+)
+_SKIPPED = re.compile(
+    r"(?:^|/)(?:_(?:build|static|sources|templates?|themes?|ext|includes?|partials|snippets)|\.[^/]+"
+    r"|node_modules|versioned_docs|i18n(?=/\w\w(?:-\w+)?/)|locales?|translations(?=/\w\w(?:-\w+)?/))/"
+    r"|(?:^|/)(?:_(?!index)[^/]*|(?:SUMMARY|AGENTS|CLAUDE|LICENSE|404)\.\w+)$"
+)
+_CHANGELOG_NAME = r"change[-_]?(?:s|logs?)|history|news|releases?(?:[-_]?notes)?|what[-_]?s[-_]?new"
+_CHANGELOG_FILE = re.compile(rf"(?:{_CHANGELOG_NAME})(?:[-_.]v?\d[\w.]*?)?(?:\.[a-z]+)?", re.IGNORECASE)
+_CHANGELOG_PATH = re.compile(rf"(?:^|/)(?:{_CHANGELOG_NAME})(?:[-_.]v?\d|[./]|$)", re.IGNORECASE)
+_UPGRADE_PATH = re.compile(r"migrat|upgrad", re.IGNORECASE)
+_UPGRADE_FILE = re.compile(r"(?:migrat(?:ion|ing)|upgrad(?:e|ing))[\w.-]*\.(?:md|rst)", re.IGNORECASE)
+_LANGUAGE = re.compile(
+    r"(ar|az|bg|bn|cs|da|de|el|em|en|es|fa|fi|fr|he|hi|hu|id|it|ja|ko|nl|pl|pt|ro|ru|sv|th|tr|uk|ur|vi|yo|zh)"
+    r"(?:[-_](?:[A-Za-z]{2}|han[st]))?",
+    re.IGNORECASE,
+)
+_SITE_FILES = ("conf.py", "index.rst", "index.md", "index.mdx", "index.txt", "contents.rst")
+MIN_DOCS_BYTES = 2000  # less is a pointer to docs that are elsewhere
+
+
+class Layout(Struct, frozen=True):
+    root: str  # where the site's paths start; empty, or it ends in a slash
+    pages: tuple[str, ...]
+    changelogs: tuple[str, ...]  # outside the docs folder
+    generator: str = "github"  # what builds the site from Markdown, which decides the headings' fragments
+
+
+def find_layout(files: Files, name: str, *, language: str = "en", folder: str | None = None) -> Layout:
+    """`folder` is where the docs are, if that is known. `name` is the package's, for a monorepo."""
+    short = name.rpartition("/")[2].lower()
+    candidates = sorted(path for path in files if path.lower().endswith(PAGE_SUFFIXES))
+    top = _docs_folder(files, candidates, short) if folder is None else folder and folder.strip("/") + "/"
+    pages = (
+        []
+        if top is None
+        else [p for p in candidates if p.startswith(top) and not _SKIPPED.search(p[len(top) :])]
+    )
+    pages = _without_translations(_without_plain_text(pages), language)
+    if folder is None and sum(len(files[path]) for path in pages) < MIN_DOCS_BYTES:
+        pages = []
+    changelogs = sorted(set(_changelogs(files, short)) - set(pages))
+    return Layout(
+        _root(files, pages, top or ""), tuple(pages), tuple(changelogs), _generator(files, top or "")
+    )
+
+
+def is_changelog_path(path: str) -> bool:
+    return bool(_CHANGELOG_PATH.search(path)) and not _UPGRADE_PATH.search(posixpath.basename(path))
+
+
+def is_upgrade_path(path: str) -> bool:
+    return bool(_UPGRADE_PATH.search(path))
+
+
+def _docs_folder(files: Files, candidates: Iterable[str], name: str) -> str | None:
+    """The one with most text, where each step down counts against it unless it is the package's own."""
+    sizes: Counter[str] = Counter()
+    for path in candidates:
+        *folders, _ = path.split("/")
+        for depth, folder in enumerate(folders[:5]):
+            if _NOT_DOCS_FOLDER.fullmatch(folder):
+                break
+            if _DOCS_FOLDER.fullmatch(folder):
+                is_own = name in folders[:depth]
+                sizes["/".join(folders[: depth + 1]) + "/"] += len(files[path]) // (1 if is_own else 4**depth)
+                break
+    return max(sizes, key=sizes.__getitem__, default=None)
+
+
+def _without_plain_text(pages: list[str]) -> list[str]:
+    """`.txt` files are pages only where most pages are: elsewhere they are lists of words or requirements."""
+    plain = [path for path in pages if path.endswith(".txt")]
+    if 2 * len(plain) > len(pages):
+        return [
+            path
+            for path in pages
+            if path.endswith(".txt") and "requirements" not in path.rpartition("/")[2][:12]
+        ]
+    return [path for path in pages if not path.endswith(".txt")]
+
+
+def _without_translations(pages: list[str], language: str) -> list[str]:
+    """A translation is in a folder named for its language, or has that before its suffix: `intro.fr.md`."""
+    everything = set(pages)
+    spoken = {path: _language_of(path) for path in pages}
+    codes = {code for code, _ in spoken.values()}
+    # `id` and `it` are words too, so a folder counts only beside English or if it repeats the originals.
+    translated = {code for code, original in spoken.values() if "en" in codes or original in everything}
+    wanted = {"", "en", language.lower(), language.lower()[:2]}
+    return [path for path in pages if spoken[path][0] in wanted or spoken[path][0] not in translated]
+
+
+def _language_of(path: str) -> tuple[str, str]:
+    """The language that the path names, and the path without it."""
+    *folders, name = path.split("/")
+    for index, folder in enumerate(folders):
+        if _LANGUAGE.fullmatch(folder):
+            code = folder.lower().replace("_", "-")
+            return "en" if code[:2] == "en" else code, "/".join(
+                [*folders[:index], *folders[index + 1 :], name]
+            )
+    if (found := re.search(r"[._]([a-z]{2}(?:[-_]\w{2,4})?)(?=\.\w+$)", name)) and _LANGUAGE.fullmatch(
+        found[1]
+    ):
+        return found[1].lower().replace("_", "-"), path.replace(found[0] + ".", ".")
+    return "", path
+
+
+def _root(files: Files, pages: Collection[str], top: str) -> str:
+    """The shallowest folder that has the site's first page or configuration, English first."""
+    sites = {
+        path.removesuffix(name)
+        for path in files
+        if path.startswith(top) and (name := path.rpartition("/")[2]) in _SITE_FILES
+    }
+    english = [path for path in pages if _language_of(path)[0] in ("", "en")] or pages
+    fitting = (site for site in sites if 2 * sum(path.startswith(site) for path in english) > len(english))
+    return min(fitting, key=lambda site: (site + "conf.py" not in files, len(site)), default=top)
+
+
+def _generator(files: Files, top: str) -> str:
+    if any(path.endswith(("mkdocs.yml", "mkdocs.yaml")) for path in files):
+        return "mkdocs"
+    manifests = (files.get(folder + "package.json", b"") for folder in (top, ""))
+    return "vitepress" if any(b'"vitepress"' in manifest for manifest in manifests) else "github"
+
+
+def _changelogs(files: Files, name: str) -> Iterable[str]:
+    """Those at the top, and in a monorepo those in the package's own folder."""
+    for path in files:
+        folder, _, file = path.rpartition("/")
+        is_own = not folder or (folder.rpartition("/")[2].lower() == name and folder.count("/") < 3)
+        is_text = "." not in file or file.lower().endswith(PAGE_SUFFIXES)
+        if is_own and is_text and (_CHANGELOG_FILE.fullmatch(file) or _UPGRADE_FILE.fullmatch(file)):
+            yield path

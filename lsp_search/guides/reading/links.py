@@ -1,0 +1,133 @@
+"""Turns the links between a manual's pages into `guides:` addresses."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from urllib.parse import unquote
+
+from msgspec.structs import replace
+
+from lsp_search.common.escape import escape_inline, link_target
+from lsp_search.guides.model import GuidePage, Reference
+from lsp_search.guides.reading.drafts import Draft
+from lsp_search.guides.reading.marks import HERE
+from lsp_search.guides.reading.outline import LinkTarget
+from lsp_search.guides.reading.sphinx import sphinx_id
+
+_LINK = re.compile(
+    rf"\[((?:[^\[\]\\`\n]++|\\.|`[^`\n]*+`|\[[^\[\]\n]*+\](?!\()){{0,200}}+)\]\({re.escape(HERE)}([^()\s]*)\)"
+)
+_LEFT_OVER = re.compile(rf"\]\({re.escape(HERE)}[^()\s]*\)")
+_PAGE_ENDING = re.compile(r"(?:(?:^|/)(?:index|README))?(?:\.(?:mdx?|markdown|rst|txt|ipynb|html))?/?$")
+_ORDER_PREFIX = re.compile(r"(?<![^/])\d{1,3}-")  # `01-app/02-guides` is served as `app/guides`
+
+_Place = tuple[str, str, str]  # path, anchor and title
+
+
+def site_path(path: str) -> str:
+    """A page's path as its site has it, without a suffix."""
+    return _ORDER_PREFIX.sub("", _PAGE_ENDING.sub("", path, count=1))
+
+
+class Linker:
+    def __init__(self, drafts: Sequence[Draft], root: str, address: str) -> None:
+        """`address` is that of the manual: a page's is that and its path."""
+        self._root = root
+        self._address = address
+        self._pages = {site_path(draft.page.path): draft.page for draft in drafts}
+        self._named: dict[str, list[tuple[str, LinkTarget]]] = defaultdict(list)
+        self._anchors: dict[str, dict[str, str]] = {}
+        for draft in drafts:
+            for target in draft.targets:
+                key = target.name.lower() if target.kind == "label" else target.name
+                self._named[key].append((draft.page.path, target))
+
+    def link(self, page: GuidePage) -> GuidePage:
+        references: list[Reference] = []
+        places: dict[str, _Place | None] = {}
+
+        def rewrite(found: re.Match[str]) -> str:
+            text, written = found[1], found[2]
+            if written not in places:
+                places[written] = self._find(page, written)
+            if not (place := places[written]):
+                touches = (
+                    "`"
+                    in found.string[max(found.start() - 1, 0)] + found.string[found.end() : found.end() + 1]
+                )
+                return f" {text} " if touches else text  # two code spans that touch would become one
+            path, anchor, title = place
+            text = escape_inline(title) if title and "!=" in written else text
+            references.append(Reference(path, anchor, text.replace("`", "").replace("\\", "")))
+            return f"[{text}]({self._address}{link_target(f'{path}#{anchor}' if anchor else path)})"
+
+        markdown = _LINK.sub(rewrite, page.markdown)
+        markdown = _LEFT_OVER.sub("] ", markdown) if HERE in markdown else markdown
+        return replace(page, markdown=markdown, references=tuple(references))
+
+    def _find(self, page: GuidePage, written: str) -> _Place | None:
+        if not written.startswith("?"):
+            path, _, fragment = written.partition("#")
+            return self._at(page, unquote(path.partition("?")[0]), unquote(fragment))
+        role, _, name = written[1:].partition("=")
+        role, name = role.rstrip("!"), " ".join(unquote(name).split())
+        if role == "file":
+            return self._at(page, name, "")
+        if role == "doc":
+            base = self._root if name.startswith("/") else posixpath.dirname(page.path)
+            return self._at(page, posixpath.normpath(posixpath.join(base, name.lstrip("/"))), "")
+        if role == "section" and sphinx_id(name) in page.anchors:
+            return page.path, sphinx_id(name), ""
+        return self._by_name(page, role, name)
+
+    def _at(self, page: GuidePage, path: str, fragment: str) -> _Place | None:
+        """A path from the site's top lacks the docs folder, and may start with folders of the site's own."""
+        parts = site_path(path).split("/")
+        tried = [
+            "/".join(parts),
+            *(site_path(self._root + "/".join(parts[n:])) for n in range(min(3, len(parts)))),
+        ]
+        # A page that is served as a folder links to its neighbours through `..`.
+        above = posixpath.dirname(posixpath.dirname(page.path))
+        tried.append(site_path(posixpath.dirname(page.path) + path.removeprefix(above)))
+        found = (
+            page
+            if path == page.path
+            else next((self._pages[key] for key in tried if key in self._pages), None)
+        )
+        if found is None:
+            return None
+        if fragment and fragment not in found.anchors:
+            if found.path not in self._anchors:
+                self._anchors[found.path] = {_letters(anchor): anchor for anchor in reversed(found.anchors)}
+            label = self._by_name(page, "ref", fragment) if found is page else None
+            fragment = self._anchors[found.path].get(_letters(fragment), "")
+            if label and not fragment:
+                return label
+        return found.path, fragment, found.title
+
+    def _by_name(self, page: GuidePage, role: str, name: str) -> _Place | None:
+        """Of the things that have this name, one of the role's kind, on this page if there is a choice."""
+        name = name.removesuffix("()").lstrip(".")
+        if role in ("ref", "term", "section"):
+            found = self._named.get(name.lower(), [])
+        else:
+            name = name.rpartition(" ")[2].partition("=")[0] if role == "option" else name
+            parts = name.split(".")
+            names = [name, *(".".join(parts[-count:]) for count in (2, 1) if parts[-count:][0][:1].isupper())]
+            found = next(filter(None, map(self._named.get, names)), [])
+        if not found:
+            return None
+        path, target = max(found, key=lambda one: (_abbreviates(role, one[1].kind), one[0] == page.path))
+        return path, target.anchor, target.title
+
+
+def _abbreviates(role: str, kind: str) -> bool:
+    """A role is usually short for its directive: `meth` for `method`, `ttag` for `templatetag`."""
+    letters = iter(kind)
+    return kind == "label" if role == "ref" else all(letter in letters for letter in role)
+
+
+def _letters(anchor: str) -> str:
+    return re.sub(r"[\W_]", "", anchor.lower())

@@ -1,0 +1,58 @@
+"""A Jupyter notebook as Markdown."""
+
+from typing import Any
+
+import msgspec
+
+from lsp_search.common.escape import code_block
+
+MAX_OUTPUT_LINES = 20
+
+
+class _Output(msgspec.Struct):
+    text: str | list[str] = ""
+    data: dict[str, Any] = {}
+
+
+class _Cell(msgspec.Struct):
+    cell_type: str
+    source: str | list[str] = ""
+    outputs: list[_Output] = []
+
+
+class _Language(msgspec.Struct):
+    name: str = "python"
+
+
+class _Metadata(msgspec.Struct):
+    language_info: _Language = msgspec.field(default_factory=_Language)
+
+
+class _Notebook(msgspec.Struct):
+    cells: list[_Cell]
+    metadata: _Metadata = msgspec.field(default_factory=_Metadata)
+
+
+def notebook_to_markdown(text: str) -> str:
+    """Empty if it is no notebook."""
+    try:
+        notebook = msgspec.json.decode(text, type=_Notebook)
+    except (msgspec.DecodeError, RecursionError):
+        return ""
+    blocks = []
+    for cell in notebook.cells:
+        source = "".join(cell.source)
+        if cell.cell_type == "markdown":
+            blocks.append(source)
+        elif cell.cell_type == "code" and source.strip():
+            blocks.append(code_block(source, notebook.metadata.language_info.name))
+            printed = "".join(_printed(output) for output in cell.outputs).split("\n")
+            if any(printed):
+                blocks.append(code_block("\n".join(printed[:MAX_OUTPUT_LINES]), "text"))
+    return "\n\n".join(blocks).replace("\ufdd0", "")
+
+
+def _printed(output: _Output) -> str:
+    is_picture = any(kind.startswith("image/") for kind in output.data)
+    text = output.text or ("" if is_picture else output.data.get("text/plain", ""))
+    return "".join(map(str, text)) if isinstance(text, str | list) else ""

@@ -1,0 +1,226 @@
+"""A page of a Sphinx site as Markdown with marks."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from lsp_search.common.escape import code_block, escape_inline
+from lsp_search.common.markdown import defuse
+from lsp_search.guides.reading.includes import Includes
+from lsp_search.guides.reading.marks import (
+    AnchorMark,
+    DefinitionMark,
+    HeadingMark,
+    Marks,
+    StubMark,
+    cross_reference,
+)
+from lsp_search.guides.reading.titles import title_of
+from lsp_search.markup.blocks import dedent, hang, labelled, quote
+from lsp_search.markup.rst import Block, Reader, RstConverter, link_targets
+from lsp_search.markup.rst_directives import KNOWN, split_options
+from lsp_search.markup.rst_fields import items
+from lsp_search.markup.rst_inline import Inline
+
+_LABEL = re.compile(r"\.\. _`?([^:`]+)`?:$")
+_SUBSTITUTION = re.compile(r"\.\. \|([^|\n]+)\| +(?:replace:: +(.*)|\w+::)")
+_ITEM = re.compile(r"(?:[-*+•]|\(?(?:\d{1,3}|#)[.)]) ")
+_NAME = re.compile(r"(?:(?:async|class|def) +)?@?([^\s(\[=:,]*)")
+_OPTION = re.compile(r"(?<![\w-])--?\w[\w-]*")
+_PYTHON_OBJECTS = {
+    "class", "exception", "function", "method", "classmethod", "staticmethod", "attribute", "property",
+    "data", "decorator", "type", "coroutinefunction", "coroutinemethod", "abstractmethod",
+}  # fmt: skip
+# Roles that only style their text or lead to another site.
+_UNLINKED_ROLES = {
+    "abbr", "code", "command", "commit", "cve", "dfn", "emphasis", "file", "gh", "guilabel", "issue", "kbd",
+    "math", "menuselection", "pep", "pr", "program", "pypi", "rfc", "samp", "sub", "sup", "ticket", "user",
+}  # fmt: skip
+
+
+def sphinx_id(text: str) -> str:
+    """The fragment that docutils makes of a title or label."""
+    plain = unicodedata.normalize("NFKD", text.lower()).encode("ascii", "ignore").decode()
+    words = re.sub(r"[^a-z0-9]+", "-", plain).strip("-")
+    return words.lstrip("-0123456789") or words
+
+
+class SphinxInline(Inline):
+    def role(self, role: str, title: str | None, target: str) -> str:
+        shown = super().role(role, title, target)
+        if role in _UNLINKED_ROLES or target.startswith("!"):
+            return shown
+        takes_title = title is None and role in ("ref", "doc")
+        return cross_reference(shown, role, target.lstrip("~"), takes_title=takes_title)
+
+    def link(self, text: str, url: str) -> str:
+        if url.startswith(("http://", "https://")):
+            return super().link(text, url)
+        return cross_reference(escape_inline(text), "section", url.removesuffix("_") or text)
+
+
+class SphinxConverter(RstConverter):
+    """A site's sources are valid reST, so the guesses that docstrings need are left out, which is quicker."""
+
+    def __init__(self, marks: Marks, includes: Includes) -> None:
+        self._targets: dict[str, str] = {}
+        super().__init__(SphinxInline(self._targets), "text")
+        self._marks = marks
+        self._includes = includes
+        self._module = ""
+        self._program = ""
+        self._owners: list[str] = []  # the definitions that are open: a class's name, or nothing
+        self._by_first_character: dict[str, Sequence[Reader]] = {
+            " ": [self._indented],
+            ".": [self._title, self._label, self._explicit],
+            "_": [self._title, self._explicit],
+            ":": [self._title, self._fields],
+            ">": [self._doctest],
+            "`": [self._title, self._fence],
+            **dict.fromkeys("+=|", (self._table, self._title, self._list_item)),
+            **dict.fromkeys("-*•#(0123456789", (self._title, self._list_item)),
+        }
+
+    def document(self, text: str) -> str:
+        self._targets.update(link_targets(text))
+        if substitutions := dict(_SUBSTITUTION.findall(text)):
+            used = r"(?<!\.\. )\|([^|\s][^|\n]{0,60})\|_{0,2}"
+            text = re.sub(used, lambda found: substitutions.get(found[1], found[0])[:200], text)
+        return self.convert([line.rstrip() for line in text.expandtabs().split("\n")])
+
+    def _readers(self, line: str) -> Sequence[Reader]:
+        return self._by_first_character.get(line[0]) or (self._title,)
+
+    def _interrupts(self, lines: Sequence[str], index: int, in_list: bool = False) -> bool:
+        return lines[index].startswith(".. ") or (in_list and bool(_ITEM.match(lines[index])))
+
+    def _prose(self, lines: Sequence[str]) -> str:
+        return defuse(super()._prose(lines))
+
+    def _heading(self, rank: int, text: str) -> str:
+        markdown = self._prose([text])
+        title = title_of(markdown)
+        return self._marks.add(HeadingMark(rank + 1, markdown, title, sphinx_id(title)))
+
+    def _label(self, lines: Sequence[str], at: int) -> Block | None:
+        found = _LABEL.match(lines[at])
+        if not found or found[1].lower() in self._targets:
+            return None
+        return self._marks.add(AnchorMark(sphinx_id(found[1]), found[1])), at + 1
+
+    def _directive(self, name: str, argument: str, body: list[str]) -> str:
+        options, content = split_options(body)
+        match name:
+            case "include" if not options.keys() & {"literal", "code"}:
+                return self._includes.prose(argument, options, self.document)
+            case "include" | "literalinclude":
+                return self._includes.code(argument, options)
+            case "module" | "currentmodule" | "automodule":
+                self._module = "" if argument == "None" else argument
+                return "" if name == "currentmodule" else self._module_mark(name, options, content)
+            case "program":
+                self._program = argument
+                return ""
+            case "index":
+                entries = (re.sub(r"^\w+: +|!", "", line.strip()) for line in [argument, *body] if line)
+                return self._marks.add(AnchorMark(names=tuple(e.replace(";", "") for e in entries)))
+            case "toctree":
+                entries = (line.strip() for line in content if line and "*" not in line)
+                return "\n".join(f"- {self._toctree_entry(entry)}" for entry in entries)
+            case "autosummary":
+                entries = (line.strip() for line in content if line)
+                return "\n".join(f"- {self._prose([f':obj:`{entry}`'])}" for entry in entries)
+            case "glossary":
+                return "\n\n".join(self._term(term, text) for term, text in items(dedent(content)))
+            case "changelog" if "version" in options:  # Sphinx's `changelog` extension
+                return _joined(
+                    self._heading(len(self.title_styles), options["version"]), self.convert(content)
+                )
+            case "change":
+                return hang("- ", self.convert(content))
+            case "changelog_imports":
+                return ""
+            case "code-block" | "code" | "sourcecode":
+                language = re.sub(r"^(?:pycon|py|python3|)(?:\+.*)?$", "python", argument)
+                caption = self._prose([options["caption"]]) if options.get("caption") else ""
+                return _joined(caption, code_block("\n".join(dedent(content)), language))
+            case "admonition" | "topic" | "sidebar" if "\ufdd0" not in (text := self.convert(content)):
+                return quote(labelled(f"**{self._prose([argument])}**", text))
+        if name in KNOWN or not argument:
+            return super()._directive(name, argument, body)
+        if name.startswith("auto"):
+            return self._autodoc(name.removeprefix("auto"), argument, options, content)
+        if argument.count(" ") > 3 and not re.search(r"[(\[=<-]", argument):  # a project's own kind of note
+            return quote(labelled(f"**{escape_inline(name.capitalize())}**", self.convert([argument, *body])))
+        return self._definition(name, argument, options, content)
+
+    def _toctree_entry(self, entry: str) -> str:
+        return self._prose([f"`{entry}`_" if "://" in entry else f":doc:`{entry}`"])
+
+    def _module_mark(self, directive: str, options: dict[str, str], content: Sequence[str]) -> str:
+        name = self._module
+        anchor = self._marks.add(AnchorMark(f"module-{name}", name, (name,)))
+        stub = self._marks.add(StubMark(name, _members(options))) if directive == "automodule" else ""
+        return _joined(anchor, stub, self.convert(content))
+
+    def _term(self, term: str, text: list[str]) -> str:
+        name = title_of(self._prose([term]))
+        anchor = "term-" + name.replace(" ", "-")
+        mark = DefinitionMark(kind="term", name=name.lower(), names=(name,), signature=name, anchor=anchor)
+        return _joined(self._marks.add(mark), self.convert(text))
+
+    def _autodoc(self, kind: str, argument: str, options: dict[str, str], content: Sequence[str]) -> str:
+        stub = self._marks.add(StubMark(self._full_name(_first_name(argument)), _members(options)))
+        return self._definition(kind, argument.removesuffix("()"), {}, content, stub)
+
+    def _definition(
+        self, kind: str, signature: str, options: dict[str, str], content: Sequence[str], stub: str = ""
+    ) -> str:
+        is_python = kind in _PYTHON_OBJECTS
+        name = _first_name(signature)
+        names: tuple[str, ...]
+        if is_python:
+            owner = next(filter(None, self._owners[::-1]), "")
+            shown = name if "." in name or not owner else f"{owner}.{name}"
+            anchor = name = self._full_name(name)
+            names = (shown, name)
+        elif flags := _OPTION.findall(signature) if signature.startswith("-") else []:
+            names, name = tuple(flags), flags[0]
+            anchor = "-".join(filter(None, ["cmdoption", self._program, name.lstrip("-")]))
+        else:
+            name = name if re.search(r"[(\[]", signature) else signature
+            names, anchor = (name,), f"{kind}-{name}" if content else f"std-{kind}-{name}"
+        mark = DefinitionMark(
+            kind=kind,
+            name=name,
+            names=tuple(dict.fromkeys(names)),
+            signature=signature,
+            anchor=anchor.replace(" ", "-"),
+            depth=len(self._owners),
+            may_be_label=not (is_python or content or stub),
+        )
+        head = self._marks.add(mark)
+        facts = [f"{key.capitalize()}: {options[key]}" for key in ("type", "default") if options.get(key)]
+        self._owners.append(names[0] if kind in ("class", "exception") else "")
+        text = self.convert(content)
+        self._owners.pop()
+        return _joined(head, stub, *(self._prose([fact]) for fact in facts), text)
+
+    def _full_name(self, name: str) -> str:
+        owner = next(filter(None, self._owners[::-1]), "")
+        name = name if "." in name or not owner else f"{owner}.{name}"
+        is_full = not self._module or name.partition(".")[0].lstrip("_") == self._module.partition(".")[0]
+        return name if is_full else f"{self._module}.{name}"
+
+
+def _first_name(signature: str) -> str:
+    found = _NAME.match(signature)
+    return (found and found[1]) or signature
+
+
+def _members(options: dict[str, str]) -> tuple[str, ...] | None:
+    return (tuple(re.findall(r"\w+", options["members"])) or None) if "members" in options else ()
+
+
+def _joined(*blocks: str) -> str:
+    return "\n\n".join(filter(None, blocks))
