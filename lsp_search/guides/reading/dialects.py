@@ -111,9 +111,8 @@ class DialectConverter:
             body, end = _indented_body(lines, at)
             return self._box("tab" if found["tab"] else found["kind"], found["title"], body), end
         if found := _FENCED.fullmatch(line):
-            end = None if "." in found["kind"] else _closing_mark(lines, at, found["mark"])
-            if end is not None:
-                return self._container(found["kind"], found["title"], dedent(lines[at + 1 : end])), end + 1
+            if "." not in found["kind"] and (last := _closing_mark(lines, at, found["mark"])):
+                return self._container(found["kind"], found["title"], dedent(lines[at + 1 : last])), last + 1
             if stub := _AUTODOC.fullmatch(line):
                 body, end = _indented_body(lines, at)
                 return self._autodoc(stub[1], body), end

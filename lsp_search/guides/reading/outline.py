@@ -54,7 +54,7 @@ class Outline:
         is_nested = False
         for number, after in zip(rest[::2], rest[1::2], strict=True):
             is_nested = not before.endswith("\n") and (bool(before) or is_nested)
-            if is_nested:
+            if is_nested and self._parts:
                 self._write(self._nested(marks[int(number)], after))
             else:
                 self._place(marks[int(number)])
@@ -159,7 +159,7 @@ class Outline:
         if isinstance(mark, HeadingMark):
             self.anchors.setdefault(mark.anchor, self._line)
             return f"**{escape_inline(mark.title)}**{after}"
-        gap = _GAP.match(after)
+        gap = _GAP.match(after) if self._parts[-1].endswith(" ") else None
         return after[gap.end() :] if gap else after
 
     def _write(self, text: str) -> None:
