@@ -24,7 +24,7 @@ _LANGUAGE_CLASS = re.compile(r"""(?:lang(?:uage)?-|lang=["'])([\w+#-]+)""")
 _WRAPPERS = ("<", "!!!", "???", '=== "', ":::")
 
 
-class Code(NamedTuple):
+class EmbeddedCode(NamedTuple):
     text: str
     language: str | None = None
     margin: str = ""
@@ -35,19 +35,19 @@ class Code(NamedTuple):
         return margin + code_block(self.text, self.language).replace("\n", "\n" + _continued(margin))
 
 
-def split_blocks(markdown: str, definitions: dict[str, str]) -> list[str | Code]:
+def split_blocks(markdown: str, definitions: dict[str, str]) -> list[str | EmbeddedCode]:
     """Code blocks and the lines between them, without HTML comments, scripts and styles.
 
     The `[label]: address` lines are moved to `definitions`.
     """
-    blocks: list[str | Code] = []
+    blocks: list[str | EmbeddedCode] = []
     for kind, run in groupby(_parts(markdown, definitions, 0), type):
         parts = list(run)
-        blocks += parts if kind is Code else ["\n".join(map(str, parts))]
+        blocks += parts if kind is EmbeddedCode else ["\n".join(map(str, parts))]
     return blocks
 
 
-def _parts(markdown: str, definitions: dict[str, str], depth: int) -> Iterator[str | Code]:
+def _parts(markdown: str, definitions: dict[str, str], depth: int) -> Iterator[str | EmbeddedCode]:
     lines, at = markdown.split("\n"), 0
     for token in _PARSER.parse(markdown, {"depth": depth}):
         if token.map is None or token.type not in ("fence", "code_block", "html_block", "body", "definition"):
@@ -63,7 +63,7 @@ def _parts(markdown: str, definitions: dict[str, str], depth: int) -> Iterator[s
         elif token.type == "body":
             margin = _continued(_margin_of(lines[start - 1]))
             for part in _parts(token.content, definitions, depth + 1):
-                if isinstance(part, Code):
+                if isinstance(part, EmbeddedCode):
                     yield part._replace(margin=margin + part.margin)
                 else:
                     yield margin + part.replace("\n", "\n" + margin)
@@ -82,21 +82,21 @@ def _continued(margin: str) -> str:
     return re.sub(r"[^>]", " ", margin)
 
 
-def _code_in(token: Token, first_line: str) -> Iterator[str | Code]:
+def _code_in(token: Token, first_line: str) -> Iterator[str | EmbeddedCode]:
     margin = _margin_of(first_line)
     if token.type == "fence":
-        yield Code(token.content.removesuffix("\n"), language_of(token), margin)
+        yield EmbeddedCode(token.content.removesuffix("\n"), language_of(token), margin)
     elif token.type == "code_block":
         own = token.content.partition("\n")[0]
         lead = first_line.removesuffix(own.lstrip(" \t")).expandtabs(4)
         indent = len(own.removesuffix(own.lstrip(" \t")).expandtabs(4))
-        yield Code(token.content, None, _margin_of(lead[: -4 - indent]))
+        yield EmbeddedCode(token.content, None, _margin_of(lead[: -4 - indent]))
     elif raw := _RAW_HTML.match(token.content.lstrip()):
         inside, *rest = re.split(f"(?i)</{raw[1]}>" if raw[1] else "-->", token.content, maxsplit=1)
         if (raw[1] or "").lower() == "pre":
             language = _LANGUAGE_CLASS.search(inside, 0, 200)
             text = unescape(re.sub(r"<[^<>]*>", "", inside)).lstrip(" ")
-            yield Code(text, language[1] if language else None, margin)
+            yield EmbeddedCode(text, language[1] if language else None, margin)
         if rest and rest[0].strip():
             yield f"{_continued(margin)}<br>{rest[0].rstrip()}"
 

@@ -8,7 +8,7 @@ import re
 
 from markdown_it.common.utils import normalizeReference
 
-from lsp_search.common.blocks import MARGIN, Code, split_blocks
+from lsp_search.common.blocks import MARGIN, EmbeddedCode, split_blocks
 from lsp_search.common.escape import code_span, printable, unescape
 from lsp_search.common.links import WEB, Links, schemes_for
 from lsp_search.common.markdown_reader import HTML_TAGS, SPACING_TAGS
@@ -56,7 +56,7 @@ def sanitize(markdown: str, base_url: str | None) -> str:
     schemes = schemes_for(base_url)
     parts: list[str] = []
     for block in blocks:
-        if isinstance(block, Code):
+        if isinstance(block, EmbeddedCode):
             # Only a fence in no list can interrupt a paragraph in every renderer.
             if block.margin.replace("> ", "") and parts and parts[-1] and not parts[-1].endswith("\n"):
                 parts.append("")

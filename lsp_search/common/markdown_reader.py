@@ -79,7 +79,7 @@ class Block(Struct):
     children: list["Block"] = []  # of a quote, list, item or table
 
 
-class Heading(Struct, frozen=True):
+class MarkdownHeading(Struct, frozen=True):
     line: int
     end: int
     level: int
@@ -87,7 +87,7 @@ class Heading(Struct, frozen=True):
     slug: str  # its `{#id}`, or else the one that GitHub gives it; a repeat ends in -1, -2…
 
 
-class Link(Struct, frozen=True):
+class MarkdownLink(Struct, frozen=True):
     line: int
     url: str
     text: str  # plain text
@@ -118,7 +118,7 @@ class ParsedMarkdown:
         return [block for block in self.walk() if block.kind == "code"]
 
     @cached_property
-    def headings(self) -> list[Heading]:
+    def headings(self) -> list[MarkdownHeading]:
         """Those outside lists and quotes."""
         found = []
         seen: Counter[str] = Counter()
@@ -128,12 +128,12 @@ class ParsedMarkdown:
                 title = self.inline_text(block.text.removesuffix(explicit[0] if explicit else ""))
                 name = explicit[1] if explicit else slug(title)
                 unique = f"{name}-{seen[name]}" if seen[name] else name
-                found.append(Heading(block.line, block.end, block.level, title, unique))
+                found.append(MarkdownHeading(block.line, block.end, block.level, title, unique))
                 seen[name] += 1
         return found
 
     @cached_property
-    def links(self) -> list[Link]:
+    def links(self) -> list[MarkdownLink]:
         """Inline, reference and `<…>` links. Images are none."""
         found = []
         for block in self.walk():
@@ -145,16 +145,18 @@ class ParsedMarkdown:
                     opened = line, at
                 elif token.type == "link_close":
                     url = str(tokens[opened[1]].attrs["href"])
-                    found.append(Link(opened[0], url, _text_of(tokens[opened[1] : at], keep_ticks=False)))
+                    found.append(
+                        MarkdownLink(opened[0], url, _text_of(tokens[opened[1] : at], keep_ticks=False))
+                    )
                 elif token.type in ("softbreak", "hardbreak"):
                     line += 1
         return found
 
     @cached_property
-    def definitions(self) -> dict[str, Link]:
+    def definitions(self) -> dict[str, MarkdownLink]:
         """The `[label]: address` lines, which are no blocks, by their label in upper case."""
         references = self._env.get("references", {})
-        return {label: Link(it["map"][0], it["href"], label) for label, it in references.items()}
+        return {label: MarkdownLink(it["map"][0], it["href"], label) for label, it in references.items()}
 
     def text(self, blocks: Iterable[Block] | None = None, *, with_code: bool = True) -> str:
         """These blocks, or else all, as plain text: a line for each paragraph, heading and row."""

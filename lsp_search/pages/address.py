@@ -20,7 +20,7 @@ _SECRET_PARAMETER = re.compile(
 _GITHUB_FILE = re.compile(r"https://github\.com/([^/]+/[^/]+)/blob/([^?]+)")
 
 
-class Address(NamedTuple):
+class PageAddress(NamedTuple):
     private: str  # with its credentials, for the site alone
     public: str  # for results and providers
     fragment: str
@@ -34,7 +34,7 @@ class Address(NamedTuple):
         return f"https://raw.githubusercontent.com/{file[1]}/{file[2]}" if file else self.private
 
 
-def parse_address(url: str) -> Address:
+def parse_address(url: str) -> PageAddress:
     if len(url) > MAX_LENGTH:
         raise Failure(message("The address is longer than {limit} characters.", limit=f"{MAX_LENGTH:,}"))
     try:
@@ -46,7 +46,7 @@ def parse_address(url: str) -> Address:
         raise not_a_url()
     private = parts._replace(fragment="")
     public = private._replace(netloc=parts.netloc.rpartition("@")[2], query=_without_secrets(parts.query))
-    return Address(private.geturl(), public.geturl(), _without_secrets(parts.fragment), host, port)
+    return PageAddress(private.geturl(), public.geturl(), _without_secrets(parts.fragment), host, port)
 
 
 def _without_secrets(query: str) -> str:

@@ -17,7 +17,7 @@ from lsp_search.common.worker import Worker
 from lsp_search.net.guard import check_url, is_allowed
 from lsp_search.net.http import Http, NetError, Request
 from lsp_search.pages import convert, refusals
-from lsp_search.pages.address import Address, parse_address
+from lsp_search.pages.address import PageAddress, parse_address
 from lsp_search.pages.anchors import line_of
 from lsp_search.pages.threads import github, stackexchange
 from lsp_search.query.outgoing import why_private
@@ -79,13 +79,13 @@ class Reader:
         stored = await self._stored(address, settings)
         return _at_fragment(stored.value.page, address) if stored else None
 
-    async def _stored(self, address: Address, settings: Settings) -> Cached[_Stored] | None:
+    async def _stored(self, address: PageAddress, settings: Settings) -> Cached[_Stored] | None:
         stored = await self._cache.get("page", address.private, _Stored)
         if stored and all(is_allowed(*hop, settings.allow_hosts) for hop in stored.value.opened):
             return stored
         return None
 
-    async def _fetch(self, address: Address, settings: Settings) -> Page:
+    async def _fetch(self, address: PageAddress, settings: Settings) -> Page:
         check_url(address.private, settings.allow_hosts)
         loading = asyncio.create_task(self._worker.run(convert.load_libraries))
         try:
@@ -106,7 +106,7 @@ class Reader:
             loading.cancel()
             await asyncio.gather(loading, return_exceptions=True)
 
-    async def _from_site(self, address: Address, settings: Settings) -> Page:
+    async def _from_site(self, address: PageAddress, settings: Settings) -> Page:
         for _ in range(MAX_FORWARDS + 1):
             reply = await self._http.send(
                 Request("GET", address.download, {"Accept": _ACCEPT}),
@@ -150,7 +150,7 @@ def _route(settings: Settings) -> list[str | None]:
     return [settings.fetch_provider, settings.locale or "en", *apis]
 
 
-def _at_fragment(page: Page, address: Address) -> Page:
+def _at_fragment(page: Page, address: PageAddress) -> Page:
     if not address.fragment:
         return page
     line = line_of(address.fragment, page.anchors)
@@ -158,6 +158,6 @@ def _at_fragment(page: Page, address: Address) -> Page:
     return replace(page, url=f"{page.url}#{address.fragment}", anchors=anchors)
 
 
-def _from_cache(stored: Cached[_Stored], address: Address, *causes: Message) -> Page:
+def _from_cache(stored: Cached[_Stored], address: PageAddress, *causes: Message) -> Page:
     note = message("This is the copy that was cached {age} ago.", age=duration(stored.age))
     return replace(_at_fragment(stored.value.page, address), notes=(*causes, note))

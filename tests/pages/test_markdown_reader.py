@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lsp_search.common.markdown_reader import Link, ParsedMarkdown, inline_text, plain_text
+from lsp_search.common.markdown_reader import MarkdownLink, ParsedMarkdown, inline_text, plain_text
 
 README = """\
 # The `tool` *guide*
@@ -53,9 +53,9 @@ def test_top_level_blocks_give_their_own_source():
 
 def test_links_have_their_lines():
     assert ParsedMarkdown(README).links == [
-        Link(5, "https://example.org/a?b=1&c=2", "the docs"),
-        Link(6, "https://example.org/b", "more"),
-        Link(17, "https://example.org/c", "https://example.org/c"),
+        MarkdownLink(5, "https://example.org/a?b=1&c=2", "the docs"),
+        MarkdownLink(6, "https://example.org/b", "more"),
+        MarkdownLink(17, "https://example.org/c", "https://example.org/c"),
     ]
 
 

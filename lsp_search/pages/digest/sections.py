@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 from urllib.parse import quote
 
-from lsp_search.common.blocks import MARGIN, Code, split_blocks
+from lsp_search.common.blocks import MARGIN, EmbeddedCode, split_blocks
 from lsp_search.common.page import Page, Post
 from lsp_search.pages.anchors import line_of
 from lsp_search.pages.digest.sentences import plain
@@ -123,7 +123,7 @@ def _read(markdown: str, terms: set[int]) -> Iterator[tuple[int, Passage | tuple
     """Each passage, and each heading with its level, with the number of its line."""
     number = 0
     for block in split_blocks(markdown, {}):
-        if isinstance(block, Code):
+        if isinstance(block, EmbeddedCode):
             if number in terms:
                 yield number, (_TERM_LEVEL, block.text[:200])
             yield number, Passage("code", block.text, block.language)

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 from lsp_search.common.links import Links
 from lsp_search.pages.html.clutter import Clutter, unlinked_size
 from lsp_search.pages.html.layout import Layout
-from lsp_search.pages.html.model import Block
+from lsp_search.pages.html.model import LayoutBlock
 from lsp_search.pages.html.nodes import ancestors
 from lsp_search.pages.html.platforms import ARTICLES
 from lsp_search.pages.html.selection import main_blocks
@@ -45,7 +45,7 @@ def _titled_article(body: LexborNode) -> LexborNode | None:
     return next((above for above in ancestors(title) if above.tag == "article"), None) if title else None
 
 
-def _prose_size(blocks: list[Block]) -> int:
+def _prose_size(blocks: list[LayoutBlock]) -> int:
     return sum(block.size - block.linked for block in blocks)
 
 

@@ -8,8 +8,17 @@ from selectolax.lexbor import LexborNode
 from lsp_search.common.links import Links
 from lsp_search.pages.html import code
 from lsp_search.pages.html.clutter import NEVER_SHOWN, SUSPECT_TAGS, Clutter, is_unseen
-from lsp_search.pages.html.model import LINE_BREAK, MARK, Attributes, Block, Box, Frame, size_of, word_set
-from lsp_search.pages.html.paragraph import Paragraph
+from lsp_search.pages.html.model import (
+    LINE_BREAK,
+    MARK,
+    Attributes,
+    Box,
+    Frame,
+    LayoutBlock,
+    size_of,
+    word_set,
+)
+from lsp_search.pages.html.paragraph import ParagraphBuilder
 from lsp_search.pages.html.tables import as_data_table
 
 MAX_LEVELS = 120  # deeper elements are read as plain text
@@ -26,11 +35,11 @@ _LONGEST_TITLE = 80  # bytes
 
 class Layout:
     def __init__(self, scope: LexborNode, links: Links, clutter: Clutter) -> None:
-        self.blocks: list[Block] = []
+        self.blocks: list[LayoutBlock] = []
         self.boxes: list[Box] = []  # inner ones first
         self._links = links
         self._clutter = clutter
-        self._text = Paragraph()
+        self._text = ParagraphBuilder()
         self._frames: tuple[Frame, ...] = ()
         self._rows: list[list[Box]] = []
         self._level = 0
@@ -78,7 +87,7 @@ class Layout:
         if self._text.parts and (block := self._text.take(self._frames)):
             self._add(block)
 
-    def _add(self, block: Block) -> None:
+    def _add(self, block: LayoutBlock) -> None:
         if self._anchors:
             block.anchors, self._anchors = self._anchors, []
         self.blocks.append(block)
@@ -151,10 +160,10 @@ class Layout:
     def _code_block(self, node: LexborNode, _tag: str, _attributes: Attributes) -> None:
         text = code.text_of(node)
         if text and not code.is_line_numbers(text):
-            self._add(Block("code", text, self._frames, size_of(text), language=code.language_of(node)))
+            self._add(LayoutBlock("code", text, self._frames, size_of(text), language=code.language_of(node)))
 
     def _rule(self, _node: LexborNode, _tag: str, _attributes: Attributes) -> None:
-        self._add(Block("rule", "", self._frames, 0))
+        self._add(LayoutBlock("rule", "", self._frames, 0))
 
     def _table(self, node: LexborNode, tag: str, attributes: Attributes) -> None:
         if code.is_code_table(node):

@@ -20,7 +20,7 @@ class Frame:
 
 
 @dataclass(slots=True, eq=False)
-class Block:
+class LayoutBlock:
     kind: Literal["text", "heading", "code", "table", "rule"]
     text: str
     frames: tuple[Frame, ...]
@@ -30,7 +30,7 @@ class Block:
     anchors: Sequence[str] = ()
     level: int = 0
     language: str | None = None
-    rows: Sequence[list[list["Block"]]] = ()
+    rows: Sequence[list[list["LayoutBlock"]]] = ()
 
 
 @dataclass(slots=True)

@@ -2,7 +2,7 @@
 
 import re
 
-from lsp_search.pages.html.model import Block
+from lsp_search.pages.html.model import LayoutBlock
 
 _LONGEST = 600  # bytes
 _NOTICE = re.compile(
@@ -19,6 +19,6 @@ _NOTICE = re.compile(
 )
 
 
-def is_notice(block: Block) -> bool:
+def is_notice(block: LayoutBlock) -> bool:
     """A legal line, a credit, a control, or the heading of other pages' links."""
     return block.kind != "code" and block.size < _LONGEST and _NOTICE.match(block.text) is not None

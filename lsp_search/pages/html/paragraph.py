@@ -1,12 +1,12 @@
 """Gathers a paragraph's text. Its markup is kept apart, so the text is escaped once, and only if kept."""
 
 from lsp_search.common.escape import code_span
-from lsp_search.pages.html.model import MARK, Block, Frame, size_of
+from lsp_search.pages.html.model import MARK, Frame, LayoutBlock, size_of
 
 Place = tuple[list[str], int, int]
 
 
-class Paragraph:
+class ParagraphBuilder:
     def __init__(self) -> None:
         self.parts: list[str] = []
         self.linked = 0  # bytes of it that are in links
@@ -38,7 +38,7 @@ class Paragraph:
             self._marks.insert(first_mark, opening)
             self._marks.append(closing)
 
-    def take(self, frames: tuple[Frame, ...]) -> Block | None:
+    def take(self, frames: tuple[Frame, ...]) -> LayoutBlock | None:
         """End the paragraph, and return it unless it is blank."""
         text = " ".join("".join(self.parts).split())
         self.parts = []
@@ -49,4 +49,4 @@ class Paragraph:
         if self.card and "[" not in marks and text.count("[") == text.count("]"):
             text, marks, self.card = MARK + text + MARK, ["[", *marks, f"]({self.card})"], ""
         self._marks, self._code_size, self.linked = [], 0, 0
-        return Block("text", text, frames, size, linked, marks)
+        return LayoutBlock("text", text, frames, size, linked, marks)

@@ -3,7 +3,7 @@
 import re
 from itertools import accumulate
 
-from lsp_search.pages.html.model import LINE_BREAK, Block, Box
+from lsp_search.pages.html.model import LINE_BREAK, Box, LayoutBlock
 from lsp_search.pages.html.notices import is_notice
 
 _SENTENCE = 60  # bytes; shorter blocks are as likely to be labels
@@ -19,7 +19,7 @@ _CONTENT_NAME = re.compile(
 )
 
 
-def main_blocks(blocks: list[Block], boxes: list[Box]) -> tuple[list[Block], int]:
+def main_blocks(blocks: list[LayoutBlock], boxes: list[Box]) -> tuple[list[LayoutBlock], int]:
     """The content, and how many of its frames belong to the page's own arrangement."""
     if not blocks:
         return [], 0
@@ -27,7 +27,7 @@ def main_blocks(blocks: list[Block], boxes: list[Box]) -> tuple[list[Block], int
     return _trimmed(_introduction(blocks, box) + blocks[box.start : box.end]), box.depth
 
 
-def _trimmed(blocks: list[Block]) -> list[Block]:
+def _trimmed(blocks: list[LayoutBlock]) -> list[LayoutBlock]:
     """Without the links above the title, and the notices that follow the last of the text."""
     title = next((at for at, block in enumerate(blocks[:_NEARBY]) if block.level == 1), 0)
     start = title if all(_is_link(block) or is_notice(block) for block in blocks[:title]) else 0
@@ -43,7 +43,7 @@ def _trimmed(blocks: list[Block]) -> list[Block]:
     return blocks[start:end]
 
 
-def _main_box(blocks: list[Block], boxes: list[Box]) -> Box:
+def _main_box(blocks: list[LayoutBlock], boxes: list[Box]) -> Box:
     """From the box with the most prose and the fewest links, narrow while one box holds nearly all of it."""
     # Where a site marks its content, the links in it are likely to be the author's.
     is_marked = boxes[-1].tag != "body"
@@ -77,7 +77,7 @@ def _main_box(blocks: list[Block], boxes: list[Box]) -> Box:
     return best
 
 
-def _introduction(blocks: list[Block], main: Box) -> list[Block]:
+def _introduction(blocks: list[LayoutBlock], main: Box) -> list[LayoutBlock]:
     """The title and the paragraphs under it, which often stand just outside the box of the text."""
     if any(block.level == 1 for block in blocks[main.start : main.start + _NEARBY]):
         return []
@@ -93,17 +93,17 @@ def _is_named_content(box: Box) -> bool:
     return _CONTENT_NAME.search(names) is not None
 
 
-def _prose(block: Block) -> float:
+def _prose(block: LayoutBlock) -> float:
     unlinked = block.size - block.linked
     is_whole = unlinked >= _SENTENCE or block.kind == "code" or block.text.endswith("。")
     return unlinked if is_whole else unlinked * 0.3
 
 
-def _prose_unless_teaser(before: Block, block: Block) -> float:
+def _prose_unless_teaser(before: LayoutBlock, block: LayoutBlock) -> float:
     """A short paragraph under a link is more often another page's first lines."""
     is_teaser = _is_link(before) and block.kind == "text" and block.size < 8 * _SENTENCE
     return 0 if is_teaser and block.marks.count(LINE_BREAK) < 2 else _prose(block)
 
 
-def _is_link(block: Block) -> bool:
+def _is_link(block: LayoutBlock) -> bool:
     return block.linked > block.size * 0.6

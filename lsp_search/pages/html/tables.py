@@ -1,14 +1,14 @@
 """Tells tables of data from tables that only arrange a page."""
 
-from lsp_search.pages.html.model import Block, Box, Frame
+from lsp_search.pages.html.model import Box, Frame, LayoutBlock
 
 MAX_SPAN = 50
 _MAX_CELL_SIZE = 600  # with no header, a longer cell is a column of the page or a post
 
 
 def as_data_table(
-    rows: list[list[Box]], blocks: list[Block], frames: tuple[Frame, ...]
-) -> tuple[int, Block] | None:
+    rows: list[list[Box]], blocks: list[LayoutBlock], frames: tuple[Frame, ...]
+) -> tuple[int, LayoutBlock] | None:
     """The block that replaces all from the first cell's on, if Markdown can hold it as a table."""
     rows = [row for row in rows if row and row[-1].end > row[0].start]
     if len(rows) < 2 or max(map(len, rows)) < 2:
@@ -25,7 +25,7 @@ def as_data_table(
         return None
     if sum(cell.end - cell.start for row in rows for cell in row) != len(inside):
         return None
-    return start, Block(
+    return start, LayoutBlock(
         "table",
         "",
         frames,
@@ -36,16 +36,16 @@ def as_data_table(
     )
 
 
-def _size(blocks: list[Block]) -> int:
+def _size(blocks: list[LayoutBlock]) -> int:
     return sum(block.size for block in blocks)
 
 
-def _grid(rows: list[list[Box]], blocks: list[Block]) -> list[list[list[Block]]]:
+def _grid(rows: list[list[Box]], blocks: list[LayoutBlock]) -> list[list[list[LayoutBlock]]]:
     """Markdown has no spans, so empty cells keep the others in their columns."""
     grid = []
     taken_until: dict[int, int] = {}  # column to the first row in which it is free again
     for number, row in enumerate(rows):
-        cells: list[list[Block]] = []
+        cells: list[list[LayoutBlock]] = []
         for cell in row:
             while taken_until and taken_until.get(len(cells), 0) > number and len(cells) < MAX_SPAN:
                 cells.append([])

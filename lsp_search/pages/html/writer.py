@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from lsp_search.common.escape import code_block, code_span, printable
 from lsp_search.common.markdown import defuse
-from lsp_search.pages.html.model import LINE_BREAK, MARK, Block, Frame
+from lsp_search.pages.html.model import LINE_BREAK, MARK, Frame, LayoutBlock
 
 # A whole paragraph is in view here, so `a[0]`, `2 * 3` and `a | b` can stay as they are.
 _INLINE_MARKUP = re.compile(
@@ -18,7 +18,7 @@ _BLOCK_MARKUP = re.compile(
 _BLOCK_STARTS = frozenset("0123456789#>+-=|:")
 
 
-def write(blocks: list[Block], depth: int = 0) -> tuple[str, dict[str, int]]:
+def write(blocks: list[LayoutBlock], depth: int = 0) -> tuple[str, dict[str, int]]:
     """The Markdown, without the outer `depth` frames, and the line of each anchor."""
     lines: list[str] = []
     anchors: dict[str, int] = {}
@@ -52,7 +52,7 @@ def _indent(frames: tuple[Frame, ...]) -> str:
     return "".join([frame.marker if frame.marker == "> " else " " * len(frame.marker) for frame in frames])
 
 
-def _is_tight(before: tuple[Frame, ...], frames: tuple[Frame, ...], shared: int, block: Block) -> bool:
+def _is_tight(before: tuple[Frame, ...], frames: tuple[Frame, ...], shared: int, block: LayoutBlock) -> bool:
     """Whether the block opens a list item that needs no blank line above it."""
     if shared == len(frames) or block.kind != "text" or not before or frames[shared].marker == "> ":
         return False
@@ -61,7 +61,7 @@ def _is_tight(before: tuple[Frame, ...], frames: tuple[Frame, ...], shared: int,
     return frames[shared].marker in ("- ", "1. ") and before[-1].marker != "> "
 
 
-def _markdown(block: Block) -> str:
+def _markdown(block: LayoutBlock) -> str:
     if block.kind == "text":
         text = _inline(block, keeps_breaks=True)
         if text[:1] in _BLOCK_STARTS or "\n" in text:
@@ -77,19 +77,19 @@ def _markdown(block: Block) -> str:
     return "***" if block.frames else "---"
 
 
-def _table(rows: Sequence[list[list[Block]]]) -> str:
+def _table(rows: Sequence[list[list[LayoutBlock]]]) -> str:
     width = max(map(len, rows))
     header = rows[0] + [[]] * (width - len(rows[0]))
     lines = ["| " + " | ".join(map(_cell, row)) + " |" for row in (header, *rows[1:])]
     return "\n".join([lines[0], "|" + " --- |" * width, *lines[1:]])
 
 
-def _cell(blocks: list[Block]) -> str:
+def _cell(blocks: list[LayoutBlock]) -> str:
     texts = [code_span(block.text) if block.kind == "code" else _inline(block) for block in blocks]
     return defuse(" ".join(texts)).replace("|", "\\|")
 
 
-def _inline(block: Block, *, keeps_breaks: bool = False) -> str:
+def _inline(block: LayoutBlock, *, keeps_breaks: bool = False) -> str:
     text = block.text
     if not text.replace(MARK, "").isprintable():
         text = MARK.join(map(printable, text.replace("\u200b", "").split(MARK))).strip()

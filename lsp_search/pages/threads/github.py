@@ -35,7 +35,7 @@ _SAYS_NOTHING = re.compile(
 )
 
 
-class Issue(NamedTuple):
+class IssueId(NamedTuple):
     repository: str
     number: int
 
@@ -45,7 +45,7 @@ class _User(Struct):
     type: str = "User"
 
 
-class _Reactions(Struct):
+class _CommentReactions(Struct):
     up: int = field(name="+1", default=0)
     down: int = field(name="-1", default=0)
     heart: int = 0
@@ -60,7 +60,7 @@ class _Comment(Struct):
     user: _User | None = None
     author_association: str | None = None
     created_at: str | None = None
-    reactions: _Reactions | None = None
+    reactions: _CommentReactions | None = None
 
     @property
     def is_bot(self) -> bool:
@@ -68,7 +68,7 @@ class _Comment(Struct):
 
     @property
     def votes(self) -> int:
-        given = self.reactions or _Reactions()
+        given = self.reactions or _CommentReactions()
         return given.up + given.heart + given.hooray + given.rocket - given.down
 
 
@@ -80,7 +80,7 @@ class _Milestone(Struct):
     title: str = ""
 
 
-class _Issue(_Comment, kw_only=True):
+class _OpeningPost(_Comment, kw_only=True):
     title: str
     state: str = "open"
     state_reason: str | None = None
@@ -90,22 +90,24 @@ class _Issue(_Comment, kw_only=True):
     pull_request: _PullRequest | None = None
 
 
-def issue_at(url: str) -> Issue | None:
+def issue_at(url: str) -> IssueId | None:
     parts = urlsplit(url)
     path = _PATH.match(parts.path)
     return (
-        Issue(path[1], int(path[2])) if path and parts.hostname in ("github.com", "www.github.com") else None
+        IssueId(path[1], int(path[2]))
+        if path and parts.hostname in ("github.com", "www.github.com")
+        else None
     )
 
 
-async def download(apis: PageApis, issue: Issue, settings: Settings) -> list[bytes]:
+async def download(apis: PageApis, issue: IssueId, settings: Settings) -> list[bytes]:
     """The issue, then lists of comments. Of a long thread the end is read too, where the outcome is."""
     path = f"/repos/{issue.repository}/issues/{issue.number}"
     params: dict[str, str | int] = {"per_page": COMMENTS_PER_CALL}
     replies = await together(
         apis.github(path, {}, settings), apis.github(f"{path}/comments", params, settings)
     )
-    last = math.ceil(decode(replies[0], _Issue, "GitHub").comments / COMMENTS_PER_CALL)
+    last = math.ceil(decode(replies[0], _OpeningPost, "GitHub").comments / COMMENTS_PER_CALL)
     pages = range(max(2, last - 1), last + 1)
     return replies + await together(
         *(apis.github(f"{path}/comments", params | {"page": n}, settings) for n in pages)
@@ -113,7 +115,7 @@ async def download(apis: PageApis, issue: Issue, settings: Settings) -> list[byt
 
 
 def to_page(replies: list[bytes], url: str, locale: str) -> Page:
-    issue = decode(replies[0], _Issue, "GitHub")
+    issue = decode(replies[0], _OpeningPost, "GitHub")
     read = [comment for reply in replies[1:] for comment in decode(reply, list[_Comment], "GitHub")]
     comments = [comment for comment in read if _says_something(comment)]
     solutions = _solutions(issue, comments)
@@ -137,7 +139,7 @@ def to_page(replies: list[bytes], url: str, locale: str) -> Page:
     return replace(thread_page(url, title, parts), fixes=_fixes(issue, comments))
 
 
-def _fixes(issue: _Issue, comments: list[_Comment]) -> tuple[Fix, ...]:
+def _fixes(issue: _OpeningPost, comments: list[_Comment]) -> tuple[Fix, ...]:
     """The last word of a maintainer or a release bot counts first."""
     if issue.pull_request and not issue.pull_request.merged_at:
         return ()
@@ -157,7 +159,7 @@ def _says_something(comment: _Comment) -> bool:
     return len(body) > 40 or not _SAYS_NOTHING.fullmatch(body)
 
 
-def _solutions(issue: _Issue, comments: list[_Comment]) -> list[_Comment]:
+def _solutions(issue: _OpeningPost, comments: list[_Comment]) -> list[_Comment]:
     """GitHub marks no comment as the answer, so readers' thanks, wording and authorship stand in."""
     most = max([5, *(comment.votes for comment in comments)])
 
@@ -180,7 +182,7 @@ def _solutions(issue: _Issue, comments: list[_Comment]) -> list[_Comment]:
     ]
 
 
-def _state(issue: _Issue) -> Message:
+def _state(issue: _OpeningPost) -> Message:
     date = (issue.closed_at or "")[:10]
     if issue.state != "closed":
         return message("Open")

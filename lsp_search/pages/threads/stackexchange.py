@@ -29,17 +29,17 @@ _PATH = re.compile(
 _Time = Annotated[int, Meta(ge=0, lt=2**34)]
 
 
-class Question(NamedTuple):
+class QuestionId(NamedTuple):
     site: str
     id: int | None  # not known from the link to an answer
     answer_id: int | None
 
 
-class _Owner(Struct):
+class _Author(Struct):
     display_name: str = ""
 
 
-class _Item(Struct):
+class _QuestionOrAnswer(Struct):
     question_id: int | None = None
     answer_id: int | None = None
     title: str = ""
@@ -52,25 +52,25 @@ class _Item(Struct):
     creation_date: _Time | None = None
     last_edit_date: _Time | None = None
     content_license: str | None = None
-    owner: _Owner | None = None
+    owner: _Author | None = None
 
 
 class _Items(Struct):
-    items: list[_Item]
+    items: list[_QuestionOrAnswer]
 
 
-def question_at(url: str) -> Question | None:
+def question_at(url: str) -> QuestionId | None:
     parts = urlsplit(url)
     host, path = _HOST.fullmatch(parts.hostname or ""), _PATH.match(parts.path)
     if not host or not path:
         return None
     question, answer = path[1], path[2] or path[3]
-    return Question(
+    return QuestionId(
         host[1] or host[2] or host[3], int(question) if question else None, int(answer) if answer else None
     )
 
 
-async def download(apis: PageApis, question: Question, settings: Settings) -> list[bytes]:
+async def download(apis: PageApis, question: QuestionId, settings: Settings) -> list[bytes]:
     """The question, then lists of answers."""
     params: dict[str, str | int] = {"site": question.site, "filter": "withbody"}
     linked, number = [], question.id
@@ -87,7 +87,7 @@ async def download(apis: PageApis, question: Question, settings: Settings) -> li
     )
 
 
-def to_page(replies: list[bytes], question: Question, url: str, locale: str) -> Page:
+def to_page(replies: list[bytes], question: QuestionId, url: str, locale: str) -> Page:
     asked = _first(replies[0])
     found = {item.answer_id: item for reply in replies[1:] for item in _items(reply)}
     answers = sorted(
@@ -111,7 +111,13 @@ def to_page(replies: list[bytes], question: Question, url: str, locale: str) -> 
 
 
 def _part(
-    heading: str, item: _Item, page_url: str, locale: str, language: str | None, *, is_question: bool
+    heading: str,
+    item: _QuestionOrAnswer,
+    page_url: str,
+    locale: str,
+    language: str | None,
+    *,
+    is_question: bool,
 ) -> Part:
     site = urlsplit(page_url)
     url = page_url if is_question else f"{site.scheme}://{site.netloc}/a/{item.answer_id}"
@@ -143,11 +149,11 @@ def _language(tags: list[str]) -> str | None:
     return named[0].languages[0] if len(named) == 1 and named[0].languages else None
 
 
-def _items(reply: bytes) -> list[_Item]:
+def _items(reply: bytes) -> list[_QuestionOrAnswer]:
     return decode(reply, _Items, "Stack Exchange").items
 
 
-def _first(reply: bytes) -> _Item:
+def _first(reply: bytes) -> _QuestionOrAnswer:
     if items := _items(reply):
         return items[0]
     raise Failure(message("Stack Exchange has no such post. It may have been deleted."))
