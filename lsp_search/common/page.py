@@ -32,6 +32,7 @@ class Page(Struct, frozen=True, kw_only=True):
     notes: tuple[Message, ...] = ()  # shown above the content
     may_have_moved: bool = False  # a fetch provider does not say where redirects led it
     fixes: tuple[Fix, ...] = ()  # of an issue or pull request: the releases that it says have the fix
+    provenance: Message | None = None  # of a local page: what it is from, which is the reason for its label
     online_url: str | None = None  # of installed docs: that version's website
     source_path: str | None = None  # of installed docs: where it is defined
     source_line: int | None = None  # from 0
