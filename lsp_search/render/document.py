@@ -1,5 +1,6 @@
 """A document as structure. Text in it is only ever text: the Markdown and terminal writers escape it."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Literal
@@ -9,6 +10,7 @@ from msgspec import Struct
 from lsp_search.common.messages import Message
 
 Text = str | Message
+StepAction = Literal["index", "online", "browser", "edit", "ratings"]
 
 
 class Code(Struct):
@@ -46,6 +48,12 @@ class Bullets(Struct):
     lines: Sequence[Line]
 
 
+class Rows(Struct):
+    """Lines that a program may read, so a terminal neither wraps nor marks them."""
+
+    lines: Sequence[Line]
+
+
 class CodeBlock(Struct):
     text: str
     language: str | None
@@ -59,20 +67,53 @@ class SafeMarkdown(Struct):
     landing: int | None = None  # the line that the URL's fragment names
 
 
-class Overview(Struct):
-    """A table of the sections below it. Each row stands for the result at the same place in `urls`."""
+class Title(Struct):
+    """What was asked, and one line about it."""
 
-    header: Sequence[Text]
-    rows: Sequence[Sequence[Text]]
-    urls: Sequence[str]
+    text: Text
+    line: Line
 
 
-class ResultSection(Struct):
+class ResultSection(Struct, kw_only=True):
+    rank: int  # from 1
     url: str
-    blocks: "Sequence[Block]"
+    title: str
+    origin: Text  # the package and its version, or the site
+    trust: Strong
+    facts: Line  # the reason for the label, the date and the like
+    warnings: Sequence[Message]
+    snippet: Text
 
 
-Block = Heading | Paragraph | Notice | Bullets | CodeBlock | SafeMarkdown | Overview | ResultSection
+class Lead(Struct):
+    """The passage that a search leads with, and the result that it is from."""
+
+    result: ResultSection
+    markdown: str  # safe to show
+
+
+class Step(Struct):
+    """What the user can do next. Each edge offers the action in its own way."""
+
+    action: StepAction
+    text: Message
+    url: str | None = None
+
+
+class Steps(Struct):
+    steps: Sequence[Step]
+
+
+class Details(Struct):
+    """Shown only to whoever asks for it."""
+
+    blocks: "Document"
+
+
+Block = (
+    Heading | Paragraph | Notice | Bullets | Rows | CodeBlock | SafeMarkdown
+    | Title | ResultSection | Lead | Steps | Details
+)  # fmt: skip
 Document = list[Block]
 
 
@@ -86,6 +127,11 @@ def joined(parts: Iterable[Span | list[Span]], separator: str) -> list[Span]:
     for part in parts:
         spans += [separator, *(part if isinstance(part, list) else [part])]
     return spans[1:]
+
+
+def with_code(text: str) -> list[Span]:
+    """Plain text in which backticks mark the code."""
+    return [Code(piece) if index % 2 else piece for index, piece in enumerate(re.split("`([^`]+)`", text))]
 
 
 def translated(text: Text, locale: str) -> str:

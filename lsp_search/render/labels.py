@@ -6,10 +6,11 @@ from lsp_search.common.messages import Message, message
 from lsp_search.ranking.result import Credibility
 from lsp_search.render.document import Strong
 
+# Each has a mark of its own, by which the plugins colour it, and which tells them apart where nothing does.
 CREDIBILITY: dict[Credibility, Strong] = {
-    "high": Strong(message("high"), "good"),
-    "medium": Strong(message("medium"), "fair"),
-    "low": Strong(message("low"), "bad"),
+    "high": Strong(message("✓ high trust"), "good"),
+    "medium": Strong(message("○ medium trust"), "fair"),
+    "low": Strong(message("✗ low trust"), "bad"),
 }
 STATUS: dict[Status, Message] = {
     "ok": message("ok"),

@@ -1,9 +1,10 @@
 """Writes a Document as Markdown that also reads well unrendered."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 
 from lsp_search.common.escape import (
     code_block,
@@ -12,13 +13,11 @@ from lsp_search.common.escape import (
     escape_inline,
     escape_line_start,
     link,
-    one_line,
     printable,
 )
 from lsp_search.render import document as d
 
-WIDTH = 80
-_NARROWEST_COLUMN = 22
+_LINE_BREAK = "  \n"  # the only hard break that cannot be seen in the unrendered text
 
 
 class ResultLines(Struct, rename="camel"):
@@ -27,22 +26,37 @@ class ResultLines(Struct, rename="camel"):
     url: str
 
 
+class StepLine(Struct, rename="camel"):
+    line: int
+    end_line: int
+    action: d.StepAction
+    text: str
+
+
 class Markdown:
-    """`text`, the lines in it of each result, and the line to open it at."""
+    """`text`, the lines in it of each result and next step, and the line to open it at."""
 
     def __init__(self, document: d.Document, locale: str) -> None:
         self._locale = locale
         self._parts: list[str] = []
         self._next_line = 0
         self.results: list[ResultLines] = []
+        self.steps: list[StepLine] = []
         self.landing: int | None = None
+        self.details: str | None = None
         for block in document:
             self._write(block)
         self.text = "\n\n".join(self._parts) + "\n"
 
+    @property
+    def whole(self) -> str:
+        """With the details at the end, for an editor that has no key to show them."""
+        return f"{self.text}\n{self.details}" if self.details else self.text
+
     def reply(self, fields: dict[str, Any], uri: str) -> dict[str, Any]:
         """A command's reply: its own fields, and those of its document."""
-        return fields | {"markdown": self.text, "uri": uri, "line": self.landing}
+        own = {"markdown": self.text, "uri": uri, "line": self.landing}
+        return fields | own | {"details": self.details, "steps": to_builtins(self.steps)}
 
     def _write(self, block: d.Block) -> None:
         start = self._next_line
@@ -53,7 +67,7 @@ class Markdown:
                 self._add(self._starting_line(line))
             case d.Notice(line):
                 self._add(f"> {self._starting_line(line)}")
-            case d.Bullets(lines):
+            case d.Bullets(lines) | d.Rows(lines):
                 self._add("\n".join(f"- {self._starting_line(line)}" for line in lines))
             case d.CodeBlock(text, language):
                 self._add(code_block(text, language))
@@ -62,13 +76,28 @@ class Markdown:
                 if block.landing is not None:
                     self.landing = start + sum(line.count("\n") + 1 for line in lines[: block.landing])
                 self._add("\n".join(lines).rstrip("\n"))
-            case d.Overview():
-                self._add(self._table(block))
-                self.results += [ResultLines(row, row, url) for row, url in enumerate(block.urls, start + 2)]
-            case d.ResultSection(url, blocks):
-                for inner in blocks:
-                    self._write(inner)
-                self.results.append(ResultLines(start, self._next_line - 1, url))
+            case d.Title(text, line):
+                self._add(self._headed(1, [text], [line]))
+            case d.ResultSection():
+                self._add(
+                    self._headed(2, [f"{block.rank}. ", block.title], [[block.snippet], *_about(block)])
+                )
+                self.results.append(ResultLines(start, self._next_line - 2, block.url))
+            case d.Lead(result, markdown):
+                self._add(self._headed(2, [result.title], _about(result)))
+                self._add(markdown.strip("\n"))
+                self.results.append(ResultLines(start, self._next_line - 2, result.url))
+            case d.Steps(steps):
+                self._write(d.Bullets([["→ ", d.Link(s.text, s.url) if s.url else s.text] for s in steps]))
+                for row, step in enumerate(steps, start):
+                    self.steps.append(StepLine(row, row, step.action, self._plain(step.text)))
+            case d.Details(blocks):
+                self.details = Markdown(blocks, self._locale).text
+
+    def _headed(self, level: int, heading: d.Line, lines: Iterable[d.Line]) -> str:
+        """With no blank lines, so that more fits on a screen that shows the Markdown as it is."""
+        below = _LINE_BREAK.join(filter(None, map(self._starting_line, lines)))
+        return f"{'#' * level} {self._line(heading)}\n{below}".rstrip()
 
     def _add(self, text: str) -> None:
         if text:
@@ -100,17 +129,11 @@ class Markdown:
     def _plain(self, text: d.Text) -> str:
         return printable(re.sub(r"\s+", " ", d.translated(text, self._locale)))
 
-    def _table(self, table: d.Overview) -> str:
-        rows = [[one_line(self._plain(cell), WIDTH) for cell in row] for row in (table.header, *table.rows)]
-        widths = [
-            max(d.columns(escape_inline(cell)) for cell in column) for column in zip(*rows, strict=True)
-        ]
-        # The second column, the title, takes the room that the others leave.
-        others = [min(width, _NARROWEST_COLUMN) for width in (widths[0], *widths[2:])]
-        widths = [others[0], min(widths[1], WIDTH - sum(others) - 3 * len(widths) - 1), *others[1:]]
-        cells = [[_cell(text, width) for text, width in zip(row, widths, strict=True)] for row in rows]
-        cells.insert(1, ["-" * width for width in widths])
-        return "\n".join(f"| {' | '.join(row)} |" for row in cells)
+
+def _about(result: d.ResultSection) -> list[d.Line]:
+    facts = d.dotted(d.Link(result.origin, result.url), [result.trust, ": ", *result.facts])
+    warnings: list[d.Line] = [[d.Strong("⚠", "fair"), " ", warning] for warning in result.warnings]
+    return [facts, *warnings]
 
 
 def with_remarks(content: d.SafeMarkdown, locale: str) -> list[str]:
@@ -123,11 +146,3 @@ def with_remarks(content: d.SafeMarkdown, locale: str) -> list[str]:
         )
         lines[number] += f"\n{indent.rstrip()}{''.join(quoted)}"
     return lines
-
-
-def _cell(text: str, width: int) -> str:
-    cell, kept = escape_inline(text), min(len(text), width)
-    while d.columns(cell) > width:
-        kept -= 1
-        cell = escape_inline(text[:kept].rstrip() + "…")
-    return cell + " " * (width - d.columns(cell))

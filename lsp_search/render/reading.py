@@ -1,19 +1,17 @@
 """The documents and hover panels of pages, summaries and imports."""
 
-import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from lsp_search.common.hits import Outcome
 from lsp_search.common.links import site_of
 from lsp_search.common.messages import Message, message
 from lsp_search.common.page import Page
 from lsp_search.context.stack import StackItem
+from lsp_search.pages.summary import Example, Point, Summary
 from lsp_search.ranking.result import Consulted, Label
 from lsp_search.render import document as d
 from lsp_search.render.labels import CREDIBILITY, place_of
-
-if TYPE_CHECKING:
-    from lsp_search.pages.summary import Example, Point, Summary
+from lsp_search.render.outcomes import trouble_notices
 
 HOVER_POINTS = 4
 
@@ -35,11 +33,15 @@ def page_document(page: Page, label: Label, content: d.SafeMarkdown) -> d.Docume
 
 
 def summary_document(
-    title: str, summary: "Summary", consulted: Sequence[Consulted], remarks: Sequence[Sequence[Message]]
+    title: str,
+    summary: Summary,
+    consulted: Sequence[Consulted],
+    remarks: Sequence[Sequence[Message]],
+    outcomes: Sequence[Outcome] = (),
 ) -> d.Document:
-    """`remarks` has an entry for each code example."""
+    """`remarks` has an entry for each code example. `outcomes` are those of the search for the pages."""
     numbers = {source.url: number for number, source in enumerate(consulted, 1)}
-    document: d.Document = [d.Heading(1, [title])]
+    document: d.Document = []
     for heading, points in (
         (message("Key points"), summary.key_points),
         (message("Key data"), summary.key_data),
@@ -53,15 +55,16 @@ def summary_document(
         document.append(d.CodeBlock(example.text, example.language))
         document += [d.Notice(["⚠ ", remark]) for remark in said]
         document.append(d.Paragraph([message("From"), " ", _citation(example, numbers)]))
-    if len(document) == 1:
+    if not document:
         document.append(d.Paragraph([message("These pages have no text to summarise.")]))
     sources = [_source_line(number, source) for number, source in enumerate(consulted, 1)]
-    return [*document, d.Heading(2, [message("Sources")]), d.Bullets(sources)]
+    top = [d.Heading(1, [title]), *trouble_notices(outcomes, with_causes=False)]
+    return [*top, *document, d.Heading(2, [message("Sources")]), d.Bullets(sources)]
 
 
-def summary_panel(title: str, summary: "Summary | None") -> d.Document:
+def summary_panel(title: str, summary: Summary | None) -> d.Document:
     points = summary.key_points[:HOVER_POINTS] if summary else ()
-    return [d.Paragraph([d.Strong(title)]), d.Bullets([_prose(point.text) for point in points])]
+    return [d.Paragraph([d.Strong(title)]), d.Bullets([d.with_code(point.text) for point in points])]
 
 
 def import_panel(item: StackItem, docs_url: str | None) -> d.Document:
@@ -70,17 +73,12 @@ def import_panel(item: StackItem, docs_url: str | None) -> d.Document:
     return [d.Paragraph(d.dotted(d.Strong(f"{name} {item.version or ''}"), docs))]
 
 
-def _in_context(point: "Point") -> list[d.Span]:
+def _in_context(point: Point) -> list[d.Span]:
     """A bare "Default: 5" says little without the heading or the columns that it stands under."""
-    return [*_prose(point.text), *([" — ", *_prose(point.context)] if point.context else [])]
+    return [*d.with_code(point.text), *([" — ", *d.with_code(point.context)] if point.context else [])]
 
 
-def _prose(text: str) -> list[d.Span]:
-    pieces = re.split("`([^`]+)`", text)
-    return [d.Code(piece) if index % 2 else piece for index, piece in enumerate(pieces)]
-
-
-def _citation(cited: "Point | Example", numbers: dict[str, int]) -> d.Link:
+def _citation(cited: Point | Example, numbers: dict[str, int]) -> d.Link:
     return d.Link(f"({numbers[cited.url]})", cited.link or cited.url)
 
 

@@ -1,15 +1,15 @@
-"""The documents of the stack, the history, the doctor and the index."""
+"""The documents of the stack, the history, the ratings, the doctor and the code check."""
 
 import time
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from lsp_search.common.messages import Message, duration, message
+from lsp_search.common.settings import Rating
 from lsp_search.context.stack import Stack
+from lsp_search.installed.checks.problem import CodeProblem
 from lsp_search.render import document as d
-
-if TYPE_CHECKING:
-    from lsp_search.sources.base import Check
+from lsp_search.render.labels import CREDIBILITY
+from lsp_search.sources.base import Check
 
 
 def stack_document(stack: Stack) -> d.Document:
@@ -30,7 +30,25 @@ def history_document(searches: Sequence[tuple[str, float]]) -> d.Document:
     return [d.Heading(1, [message("History")]), found]
 
 
-def doctor_document(checks: "Sequence[Check]") -> d.Document:
+def ratings_document(rated: dict[str, Rating]) -> d.Document:
+    lines: list[d.Line] = [
+        [f"{host}: ", message("you blocked it") if rating == "block" else CREDIBILITY[rating]]
+        for host, rating in sorted(rated.items())
+    ]
+    found: d.Document = [d.Bullets(lines), d.Paragraph([message("The rating none takes one back.")])]
+    return [
+        d.Heading(1, [message("Your ratings")]),
+        *(found if lines else [d.Paragraph([message("You have rated no site.")])]),
+    ]
+
+
+def check_document(problems: Sequence[CodeProblem], file: str | None = None) -> d.Document:
+    place = f"{file}:" if file else ""
+    lines: list[d.Line] = [[f"{place}{problem.line + 1}: ", problem.message] for problem in problems]
+    return [d.Rows(lines) if lines else d.Paragraph([message("No problems found.")])]
+
+
+def doctor_document(checks: Sequence[Check]) -> d.Document:
     marks: dict[bool | None, d.Span] = {True: d.Strong("✓", "good"), False: d.Strong("✗", "bad"), None: "·"}
     lines = [[marks[check.ok], f" {check.name}: ", check.detail] for check in checks]
     return [d.Heading(1, [message("Doctor")]), d.Bullets(lines)]

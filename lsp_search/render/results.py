@@ -1,17 +1,21 @@
 """The results document, its hover panel, and the account of a rewritten query."""
 
+from msgspec.structs import replace
+
 from lsp_search.common.escape import one_line
-from lsp_search.common.hits import Outcome, asked_on_the_web
-from lsp_search.common.messages import Message, duration, message
+from lsp_search.common.hits import asked_on_the_web
+from lsp_search.common.messages import Message, message
 from lsp_search.query.question import Rewrite
 from lsp_search.ranking.findings import Findings
 from lsp_search.ranking.result import Result
 from lsp_search.render import document as d
-from lsp_search.render.labels import CREDIBILITY, STATUS, place_of
+from lsp_search.render.labels import CREDIBILITY, place_of
+from lsp_search.render.outcomes import outcome_line, trouble_notices
 
-SNIPPET_CHARACTERS = 600
+TITLE_CHARACTERS = 200
+SNIPPET_CHARACTERS = 155
 HOVER_RESULTS = 3
-HOVER_SNIPPET_CHARACTERS = 160
+_NOTHING_TO_SEND = message("Nothing can be sent to the web, because every word of this may be private.")
 
 
 def rewrite_document(rewrite: Rewrite) -> d.Document:
@@ -19,102 +23,156 @@ def rewrite_document(rewrite: Rewrite) -> d.Document:
 
 
 def results_document(findings: Findings) -> d.Document:
-    results = findings.results
-    document: d.Document = [
-        d.Heading(1, [findings.rewrite.shown]),
-        *_query_blocks(findings.rewrite, message("Query:")),
-        *(d.Notice([notice]) for notice in findings.notices),
-    ]
-    if results:
-        header: list[d.Text] = ["#", message("Result"), message("Site"), message("Credibility")]
-        rows = [
-            [str(rank), r.hit.title, _origin(r), CREDIBILITY[r.label.credibility].text]
-            for rank, r in enumerate(results, 1)
-        ]
-        document.append(d.Overview(header, rows, [result.hit.url for result in results]))
-    elif not findings.late:
-        document.append(d.Paragraph([_why_empty(findings)]))
-    document += [_section(rank, result) for rank, result in enumerate(results, 1)]
+    """The answer, or the admission that there is none, comes before everything that can wait."""
+    lead = _lead(findings)
+    notices = [d.Notice([notice]) for notice in findings.notices]
+    document: d.Document = [d.Title(findings.rewrite.shown, _sent_line(findings)), *_trouble(findings)]
+    if lead:
+        document += [lead, *notices]
+    else:
+        document += [*_verdict(findings), *notices, d.Steps(_next_steps(findings))]
+    document += _ranked(findings, lead)
     for page in findings.pages.values():
         document += [d.Heading(2, [d.Link(page.title, page.url)]), d.SafeMarkdown(page.content)]
-    if findings.late:
-        document.append(d.Paragraph([d.Strong(message("Arrived later"))]))
-        document += [_section(rank, result) for rank, result in enumerate(findings.late, len(results) + 1)]
-    if findings.browser_url and _web_failed(findings.outcomes):
-        document.append(d.Paragraph([d.Link(message("Open this search in a browser"), findings.browser_url)]))
-    return [*document, d.Heading(2, [message("Sources")]), d.Bullets(_source_lines(findings.outcomes))]
+    if findings.hidden:
+        hidden = message("Results hidden from sites that you blocked: {count}", count=findings.hidden)
+        document.append(d.Steps([d.Step("ratings", hidden)]))
+    if waiting := ", ".join(o.source for o in findings.outcomes if o.status == "pending"):
+        document.append(d.Paragraph([message("Still waiting for {sources}.", sources=waiting)]))
+    return [*document, _details(findings)]
 
 
 def results_panel(findings: Findings) -> d.Document:
-    panel: d.Document = [d.Paragraph([d.Code(findings.rewrite.sent.text or findings.rewrite.shown)])]
-    for result in (findings.results + findings.late)[:HOVER_RESULTS]:
-        hit = result.hit
-        title = d.Link(one_line(hit.title, 70), hit.url)
-        panel.append(d.Paragraph(d.dotted(title, _origin(result), CREDIBILITY[result.label.credibility])))
-        panel.append(d.Paragraph([one_line(hit.snippet, HOVER_SNIPPET_CHARACTERS)]))
-    return panel if len(panel) > 1 else [*panel, d.Paragraph([_why_empty(findings)])]
+    if lead := _lead(findings):
+        trust = d.dotted(d.Link(lead.result.title, lead.result.url), lead.result.origin, lead.result.trust)
+        warnings = [d.Notice([warning]) for warning in lead.result.warnings]
+        return [d.Paragraph(trust), *warnings, d.SafeMarkdown(lead.markdown)]
+    panel = [*_verdict(findings), *_trouble(findings)]
+    for result in [r for r in findings.results + findings.late if not r.weak][:HOVER_RESULTS]:
+        shown = _section(0, result)
+        panel.append(d.Paragraph(d.dotted(d.Link(shown.title, shown.url), shown.origin, shown.trust)))
+        panel.append(d.Paragraph([shown.snippet]))
+    return panel if _has_good_result(findings) else [*panel, d.Steps(_next_steps(findings))]
 
 
-def _query_blocks(rewrite: Rewrite, caption: Message) -> d.Document:
-    sent = rewrite.sent.text
-    query: d.Line = (
-        [caption, " ", d.Code(sent)] if sent else [message("Nothing in it may leave the machine.")]
-    )
-    added: list[d.Line] = [[message("Added"), " ", d.Code(a.word), ": ", a.reason] for a in rewrite.added]
-    removed: list[d.Line] = [[message("Removed"), " ", what] for what in rewrite.removed]
-    return [d.Paragraph(query), d.Bullets(added + removed)]
+def _sent_line(findings: Findings) -> d.Line:
+    rewrite = findings.rewrite
+    if getattr(findings, "offline", False):
+        return [message("Offline: nothing was sent.")]
+    if not rewrite.sent.text:
+        return [_NOTHING_TO_SEND]
+    if not asked_on_the_web(findings.outcomes):
+        return [message("No search engine was asked.")]
+    removed = message("removed as private: {count}", count=len(rewrite.removed))
+    return d.dotted([message("Sent"), " ", d.Code(rewrite.sent.text)], removed if rewrite.removed else None)
 
 
-def _origin(result: Result) -> d.Text:
-    hit = result.hit
-    return f"{hit.package} {hit.version or ''}".strip() if hit.package else place_of(hit.url)
+def _trouble(findings: Findings) -> d.Document:
+    """A web that is out of reach altogether has a notice of its own."""
+    asked = asked_on_the_web(findings.outcomes)
+    is_cut_off = all(outcome.unreachable or outcome.status == "resting" for outcome in asked)
+    told = asked if is_cut_off and any(outcome.unreachable for outcome in asked) else []
+    outcomes = [outcome for outcome in findings.outcomes if outcome not in told]
+    return trouble_notices(outcomes, with_causes=not _has_good_result(findings))
+
+
+def _has_good_result(findings: Findings) -> bool:
+    return bool(findings.passage) or any(not result.weak for result in findings.results + findings.late)
+
+
+def _is_searching(findings: Findings) -> bool:
+    return not findings.done and any(outcome.status == "pending" for outcome in findings.outcomes)
+
+
+def _verdict(findings: Findings) -> d.Document:
+    if _has_good_result(findings):
+        return []
+    if _is_searching(findings):
+        return [d.Paragraph([message("No good match yet.")])]
+    verdict = message("No good match.") if findings.answered else message("No source could answer.")
+    return [d.Paragraph([d.Strong(verdict)])]
+
+
+def _next_steps(findings: Findings) -> list[d.Step]:
+    steps = []
+    is_miss = not _has_good_result(findings)
+    on_the_web = {outcome.status for outcome in asked_on_the_web(findings.outcomes)}
+    if missing := ", ".join(
+        dict.fromkeys(name for o in findings.outcomes for name in getattr(o, "missing", ()))
+    ):
+        if not getattr(findings, "offline", False):
+            steps.append(d.Step("index", message("Get the guides of {packages}", packages=missing)))
+        elif is_miss:
+            text = message("Go online, to search the web and get the guides of {packages}", packages=missing)
+            steps.append(d.Step("online", text))
+    elif is_miss and getattr(findings, "offline", False):
+        steps.append(d.Step("online", message("Go online, to search the web")))
+    web_failed = on_the_web and not on_the_web & {"ok", "empty", "pending"}
+    if findings.browser_url and (is_miss or web_failed):
+        steps.append(d.Step("browser", message("Open this search in a browser"), findings.browser_url))
+    if is_miss or not findings.rewrite.sent.text:
+        steps.append(d.Step("edit", message("Ask in other words")))
+    return steps
+
+
+def _lead(findings: Findings) -> d.Lead | None:
+    if not (passage := findings.passage):
+        return None
+    keys = [result.key for result in findings.results + findings.late]
+    rank = keys.index(passage.result.key) + 1 if passage.result.key in keys else 0
+    return d.Lead(_section(rank, passage.result), passage.markdown)
+
+
+def _ranked(findings: Findings, lead: d.Lead | None) -> d.Document:
+    """Each result keeps the number that it has in the reply, whichever group it stands in."""
+    good, weak, late = message("Results"), message("Weak matches"), message("Arrived later")
+    groups: list[tuple[Message, d.Document]] = [(good, []), (weak, []), (late, [])]
+    for rank, result in enumerate(findings.results + findings.late, 1):
+        section = _section(rank, result)
+        if lead and rank == lead.result.rank:
+            section = replace(section, snippet=message("Shown above."), warnings=())
+        groups[2 if rank > len(findings.results) else int(result.weak)][1].append(section)
+    document: d.Document = []
+    for caption, sections in groups:
+        if sections and (lead or caption is not good):
+            document.append(d.Heading(1, [caption]))
+        document += sections
+    return document
 
 
 def _section(rank: int, result: Result) -> d.ResultSection:
     hit = result.hit
     facts = d.dotted(
-        [CREDIBILITY[result.label.credibility], ": ", result.label.reason],
+        result.label.reason,
         hit.published_at and hit.published_at[:10],
         None if hit.package else ", ".join(result.sources),
         message("copies folded: {count}", count=len(result.copies)) if result.copies else None,
     )
-    blocks: d.Document = [
-        d.Heading(2, [f"{rank}. {one_line(hit.title, 200)}"]),
-        d.Paragraph([d.Link(_origin(result), hit.url)]),
-        d.Paragraph(facts),
-        *([d.Notice([result.version_note])] if result.version_note else []),
-        d.Paragraph([one_line(hit.snippet, SNIPPET_CHARACTERS)]),
-    ]
-    return d.ResultSection(hit.url, blocks)
+    return d.ResultSection(
+        rank=rank,
+        url=hit.url,
+        title=one_line(hit.title, TITLE_CHARACTERS),
+        origin=f"{hit.package} {hit.version or ''}".strip() if hit.package else place_of(hit.url),
+        trust=CREDIBILITY[result.label.credibility],
+        facts=facts,
+        warnings=[warning for warning in (hit.advice, result.version_note) if warning],
+        snippet=one_line(hit.snippet, SNIPPET_CHARACTERS),
+    )
 
 
-def _why_empty(findings: Findings) -> Message:
-    if not findings.done and any(outcome.status == "pending" for outcome in findings.outcomes):
-        return message("Searching…")
-    return message("No matches.") if findings.answered else message("No source could answer.")
-
-
-def _web_failed(outcomes: list[Outcome]) -> bool:
-    statuses = {outcome.status for outcome in asked_on_the_web(outcomes)}
-    return bool(statuses) and not statuses & {"ok", "empty", "pending"}
-
-
-def _source_lines(outcomes: list[Outcome]) -> list[d.Line]:
-    return [
+def _details(findings: Findings) -> d.Details:
+    return d.Details(
         [
-            f"{outcome.source}: ",
-            *d.dotted(
-                STATUS[outcome.status],
-                message("{count} found", count=len(outcome.hits)) if outcome.hits else None,
-                _timing(outcome),
-                outcome.detail,
-            ),
+            d.Heading(1, [message("Details of the search")]),
+            *_query_blocks(findings.rewrite, message("Query for the web:")),
+            d.Heading(2, [message("Sources")]),
+            d.Bullets([outcome_line(outcome) for outcome in findings.outcomes]),
         ]
-        for outcome in outcomes
-    ]
+    )
 
 
-def _timing(outcome: Outcome) -> d.Text | None:
-    if outcome.age is not None:
-        return message("cached {age} ago", age=duration(outcome.age))
-    return f"{outcome.ms} ms" if outcome.ms else None
+def _query_blocks(rewrite: Rewrite, caption: Message) -> d.Document:
+    query: d.Line = [caption, " ", d.Code(rewrite.sent.text)] if rewrite.sent.text else [_NOTHING_TO_SEND]
+    added: list[d.Line] = [[message("Added"), " ", d.Code(a.word), ": ", a.reason] for a in rewrite.added]
+    removed: list[d.Line] = [[message("Removed"), " ", what] for what in rewrite.removed]
+    return [d.Paragraph(query), d.Bullets(added + removed)]
