@@ -9,13 +9,15 @@ from pathlib import Path
 
 WHEEL = "lsp_search-0.1.0-py3-none-any.whl"
 CHECKOUT = '[build-system]\nrequires = []\nbuild-backend = "launcher"\nbackend-path = ["."]\n'
+# As on a platform that has no wheel for the model's runtime.
+EXTRAS = 'Provides-Extra: mcp\nProvides-Extra: semantic\nRequires-Dist: no-such-wheel; extra == "semantic"\n'
 
 
 def write_wheel(folder, server):
     info = "lsp_search-0.1.0.dist-info"
     files = {
         "launch.py": f"import os, sys\ndef main(): os.execv({server!r}, [{server!r}, *sys.argv[1:]])\n",
-        f"{info}/METADATA": "Metadata-Version: 2.1\nName: lsp-search\nVersion: 0.1.0\n",
+        f"{info}/METADATA": "Metadata-Version: 2.1\nName: lsp-search\nVersion: 0.1.0\n" + EXTRAS,
         f"{info}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
         f"{info}/entry_points.txt": "[console_scripts]\nlsp-search = launch:main\n",
     }

@@ -30,7 +30,12 @@ LIBRARY = '''\
 
 
 def download(url, timeout=5.0):
-    """Download a file, giving up after a timeout in seconds."""
+    """Download a file, giving up after a timeout in seconds.
+
+    Example::
+
+        fetchkit.download(url, timeout=30)
+    """
 '''
 
 CODE = "for attempt in range(3):\n    fetchkit.download(url, timeout=30)"
@@ -52,6 +57,11 @@ RETRIES = """<!DOCTYPE html><html><head><title>All about retries</title></head><
 FIRST_TITLE = "TimeoutError: the read operation timed out, explained"
 MARKUP_TITLE = "Read timeout $(bug) [run](command:workbench.action.closeAllEditors) <img src=x>"
 LATE_TITLE = "A late answer on the read timeout"
+PRIVATE_ERROR = (
+    'Traceback (most recent call last):\n  File "/home/ada/app.py", line 7, in main\n'
+    "TimeoutError: The read operation timed out for falcon_margin_q3 at db-prod-7.corp"
+)
+PRIVATE_NAMES = ("falcon", "db-prod", "ada")
 
 
 def eventually(probe, patience=PATIENCE_S, pause=0.02):

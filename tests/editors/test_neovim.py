@@ -14,6 +14,8 @@ from tests.editors.scene import (
     FIRST_TITLE,
     KEY_POINT,
     LATE_TITLE,
+    PRIVATE_ERROR,
+    PRIVATE_NAMES,
     SERVER,
     eventually,
 )
@@ -42,6 +44,8 @@ def test_from_another_servers_diagnostic_to_code_in_the_file(start, scene):
         nvim.go_to("download")
         nvim.choose("Search this error")
         nvim.type("gra")
+        assert "read operation timed out" in nvim.prompt()  # as `edit_query` asks
+        nvim.type("<CR>")
         nvim.see(FIRST_TITLE)
         assert "read operation timed out" in scene.queries()[0]
 
@@ -131,10 +135,17 @@ def test_keys_on_a_result_and_a_page(start, scene):
         assert nvim.wait("opened[1]") == nvim.api.funcs.getreg('"') == "https://forum.example.net/t/1?a=b%26c"
 
         nvim.type("x")
-        eventually(lambda: "forum.example.net" not in nvim.panel())
+        assert "forum.example.net" not in nvim.see("sites that you blocked: 1")
+        nvim.type("U")
+        nvim.see("forum.example.net")
+        nvim.wait_until_searched()
         nvim.go_to("blog.example.org")
         nvim.type("+")
         eventually(lambda: any("blog." in row and "high" in row.lower() for row in nvim.panel().split("\n")))
+        nvim.choose("blog.example.org: high")
+        nvim.run("LspSearch ratings")
+        eventually(lambda: "You rated" not in nvim.panel())
+        nvim.wait_until_searched()
 
         nvim.go_to(FIRST_TITLE)
         nvim.type("<CR>")
@@ -160,6 +171,12 @@ def test_installed_docs_answer_offline_and_lead_to_their_source(start, scene):
         nvim.wait("require('lsp_search.panel').page().reply.outline.source")
         nvim.type("gd")
         nvim.wait("vim.api.nvim_get_current_line():find('^def download')")
+        library = nvim.api.current.buffer
+        nvim.run("LspSearch resume")
+        nvim.type("Gi")
+        nvim.wait("vim.api.nvim_get_current_line() == 'fetchkit.download(url, timeout=30)'")
+        assert nvim.api.current.buffer.name == str(scene.file)
+        assert not library.options["modified"]
     assert scene.web.requests == []
 
 
@@ -202,6 +219,80 @@ def test_a_cancelled_search_shows_nothing_more(start, scene):
         nvim.see("fetchkit")
         assert nvim.lua("return require('lsp_search.panel').back()") is False
         assert nvim.notices() == ""
+
+
+def test_escape_in_the_code_cancels_a_read(start, scene):
+    release = threading.Event()
+    scene.web.routes["/slow"] = lambda _: release.wait(60) and Reply("<h1>Too late</h1>")
+    with start() as nvim:
+        nvim.run(f"LspSearch read {scene.web.url}/slow")
+        eventually(lambda: scene.web.sent_to("/slow"))
+        nvim.type("<Esc>")
+        nvim.wait("next(vim.lsp.get_clients()[1].requests) == nil")
+        release.set()
+        assert nvim.panel() == ""
+
+
+def test_an_error_stays_scrubbed_through_history_an_edit_and_a_summary(start, scene):
+    with start() as nvim:
+        nvim.api.funcs.setreg('"', PRIVATE_ERROR)
+        nvim.run("LspSearch! clipboard")
+        nvim.wait_until_searched()
+        nvim.type("a")
+        nvim.prompt()
+        nvim.type(" again<CR>")
+        eventually(lambda: len(scene.queries()) == 2)
+        nvim.wait_until_searched()
+        nvim.type("S")
+        nvim.see("## Sources")
+        for sent, entry in enumerate(("again", "falcon"), 1):
+            nvim.choose(entry)
+            nvim.run("LspSearch history")
+            nvim.see(FIRST_TITLE)
+            nvim.wait_until_searched()
+            nvim.type("D")
+            assert scene.queries()[-sent] in nvim.see("# Details")
+    assert not [name for name in PRIVATE_NAMES for query in scene.queries() if name in query]
+
+
+def test_a_result_opens_at_the_answer_and_a_miss_offers_the_edit(start, scene):
+    with start() as nvim:
+        search(nvim, "is it safe to retry an operation, and how many attempts")
+        nvim.go_to(FIRST_TITLE)
+        nvim.type("<CR>")
+        nvim.see("# Handling")
+        assert nvim.api.current.line == "## Retrying"
+    with start(settings={"sources": ["installed"], "offline": True}) as nvim:
+        assert "No good match" in search(nvim, "xyzzy plugh")
+        assert "Go online" in nvim.api.current.line
+        nvim.type("<Tab><CR>")
+        assert "xyzzy" in nvim.prompt()
+
+
+@pytest.mark.parametrize(
+    ("before", "code", "after"),
+    [
+        (
+            "def f():\n    a = 1\n|\n    b = 2",
+            "if a:\n    g()",
+            "def f():\n    a = 1\n    if a:\n        g()\n    b = 2",
+        ),
+        ("def f():\n|", "g()", "def f():\n    g()"),
+        ("de|f f():\n    pass", "g()", "def f():\n    g()\n    pass"),
+        ("def f():\n    a\n\n|", "g()", "def f():\n    a\n\ng()"),
+        ("if a:\n    f(|)", "g(\n    1\n)", "if a:\n    f(g(\n        1\n    ))"),
+        ("if a:\n\t|b", "if c:\n    d", "if a:\n\tb\n\tif c:\n\t\td"),
+        ("|", ">>> for a in b:\n...     f(a)\n1", "for a in b:\n    f(a)"),
+    ],
+)
+def test_code_lands_at_the_cursor_indented_for_its_block(start, before, code, after):
+    with start(autostart=False) as nvim:
+        nvim.api.current.buffer[:] = before.replace("|", "").split("\n")
+        above = before.partition("|")[0].split("\n")
+        nvim.api.funcs.cursor(len(above), len(above[-1]) + 1)
+        assert nvim.lua("return require('lsp_search.insert').code(...)", code)
+        assert "\n".join(nvim.api.current.buffer[:]) == after
+        nvim.api.command("set nomodified")
 
 
 def test_a_setting_applies_at_once(start, scene):

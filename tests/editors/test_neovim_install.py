@@ -69,6 +69,28 @@ def test_the_server_is_installed_with_python_and_upgraded_with_the_plugin(start,
     assert second != first
 
 
+def test_a_python_that_lacks_a_wheel_gives_way_to_the_next(start, home, tmp_path):
+    too_new, asked = tmp_path / "too-new", tmp_path / "asked"
+    # It passes for another version, and each environment that it makes has this same script for a Python.
+    too_new.write_text(
+        f"""#!/bin/sh
+        case "$3" in
+          venv) /bin/mkdir -p "$4/bin" && /bin/ln -s '{too_new}' "$4/bin/python" ;;
+          pip) echo "$*" >> '{asked}'; echo 'ERROR: No matching distribution found'; exit 1 ;;
+          *) echo 3.99 ;;
+        esac"""
+    )
+    too_new.chmod(0o755)
+    with start(python3=too_new, python=sys.executable) as nvim:
+        accept_and_search(nvim)
+        nvim.see(FIRST_TITLE)
+    with_model, without = asked.read_text().splitlines()
+    assert "--only-binary :all:" in without
+    assert with_model.endswith("[mcp,semantic]")
+    assert without.endswith("[mcp]")
+    assert len(environments(home)) == 1
+
+
 def test_uv_installs_it_where_no_python_suits(start, home, monkeypatch, tmp_path):
     # uv finds this Python where it would otherwise download one.
     monkeypatch.setenv("UV_PYTHON_SEARCH_PATH", str(toolbox(tmp_path / "for-uv", python3=sys.executable)))

@@ -20,10 +20,13 @@ from tests.editors.scene import (
     FIRST_TITLE,
     KEY_POINT,
     LATE_TITLE,
+    PRIVATE_ERROR,
+    PRIVATE_NAMES,
     SERVER,
     eventually,
 )
 from tests.editors.vscode import CodeServer, chromium, other_extension, see
+from tests.support.loopback import Reply
 from tests.support.needs import program
 
 pytestmark = pytest.mark.timeout(900)
@@ -63,6 +66,7 @@ def test_from_another_servers_diagnostic_to_code_in_the_file(editor, browser, sc
         action = window.page.locator(".action-widget .focused").filter(has_text="Search this error")
         window.until(lambda: window.press("Control+."), action)
         window.press("Enter")
+        assert "read operation timed out" in window.answer("Search")  # as `editQuery` asks
         see(window.rows.filter(has_text=FIRST_TITLE), "127.0.0.1")
         assert "read operation timed out" in scene.queries()[0]
         expect(window.rows.locator(".codicon-bug")).to_have_count(0)
@@ -135,6 +139,9 @@ def test_results_settings_and_keys_in_an_untrusted_workspace(editor, browser, sc
         eventually(lambda: window.clipboard() == "https://forum.example.net/t/1?a=b%26c")
         window.button("Block site", result(window, "forum.example.net")).click()
         result(window, "forum.example.net").wait_for(state="detached")
+        see(window.document, "sites that you blocked: 1")
+        window.button("Undo", window.notices).click()
+        result(window, "forum.example.net").wait_for()
         window.button("Read", result(window, FIRST_TITLE)).click()
         window.document.get_by_role("link", name="the page on retries").click()
         see(window.document, "jitter")
@@ -152,7 +159,68 @@ def test_results_settings_and_keys_in_an_untrusted_workspace(editor, browser, sc
         see(window.title, "a stalled download")
         request, *_ = eventually(lambda: scene.web.sent_to("/brave"))
         assert request.headers["x-subscription-token"] == "brave-secret-0004"
-        see(window.rows, re.compile("Trouble with .*brave"))
+        see(window.rows, re.compile("No answer from .*brave"))
+        assert "brave" in window.titles()[0]
+
+
+def test_an_answer_leads_and_its_code_lands_in_the_users_file(editor, browser, scene):
+    editor.configure(scene.settings | {"executable": SERVER, "sources": ["installed"], "offline": True})
+    example = "fetchkit.download(url, timeout=30)"
+    scene.file.write_text("import fetchkit\n\ndef main():\n    a = 1\n\n    print()\n")
+    with editor.window(browser, scene.file, "--disable-workspace-trust") as window:
+        see(window.status, "fetchkit 2.1.0")
+        window.go_to(5, 1)
+        window.search("fetchkit.download")
+        answer = window.document.locator("[data-kind=answer]")
+        see(answer, example)
+        see(answer.locator("[data-tone=good]"), "high trust")
+        window.button("Details").click()
+        see(window.document, "installed: ok")
+        window.button("Back").click()
+
+        answer.locator("h2").first.click()
+        window.button("Go to source").click()
+        see(window.code, "Small")
+        window.button("Insert", window.document.locator("figure").last).click()
+        see(window.code, "print")
+        window.go_to(6, 11)
+        window.button("Insert", window.document.locator("figure").last).click()
+        see(window.code, "print(fetchkit")
+        window.run_builtin("File: Save")
+        eventually(lambda: scene.file.read_text().endswith(f"a = 1\n    {example}\n    print({example})\n"))
+
+        window.search("xyzzy plugh")
+        see(window.rows, "Ask in other words")
+        assert window.titles()[0] == "No good match"
+
+
+def test_history_a_dead_link_and_escape_lead_back_to_a_scrubbed_search(editor, browser, scene):
+    release = threading.Event()
+    scene.web.routes["/guide"] = Reply("Gone", status=404)
+    with editor.window(browser, scene.file, "--disable-workspace-trust") as window:
+        see(window.status, "fetchkit 2.1.0")
+        window.page.evaluate("(text) => navigator.clipboard.writeText(text)", PRIVATE_ERROR)
+        window.run("Search Error in Clipboard")
+        sent = window.answer("Search")
+        see(window.rows, FIRST_TITLE)
+        window.run("Show History")
+        see(window.title, "Search again")
+        window.input.press("Enter")
+        window.rows.filter(has_text=FIRST_TITLE).click(position={"x": 80, "y": 10})
+        see(window.notices, "404")
+        see(window.rows.and_(window.page.locator(".focused")), FIRST_TITLE)
+        assert window.title.text_content() == sent
+
+        scene.web.routes["/guide"] = lambda _: release.wait(60) and Reply("<h1>Too late</h1>")
+        asked = len(scene.web.sent_to("/guide"))
+        window.input.press("Enter")
+        eventually(lambda: len(scene.web.sent_to("/guide")) > asked)
+        window.title.wait_for(state="hidden")
+        window.code.click()
+        window.press("Escape")
+        window.rows.filter(has_text=FIRST_TITLE).wait_for(timeout=10_000)
+        release.set()
+    assert not [name for name in PRIVATE_NAMES for query in scene.queries() if name in query]
 
 
 def test_a_traceback_from_the_clipboard_goes_through_the_editors_proxy(editor, browser, scene):
@@ -181,7 +249,7 @@ def test_chinese_follows_the_editor(editor, browser, scene):
         window.answer("搜索", "read timeout")
         see(window.rows, FIRST_TITLE)
         window.button("在代码旁显示全部结果", window.page).click()
-        see(window.document.locator("th"), "可信度")
+        see(window.document.locator("strong"), "可信度")
         see(window.document.locator("button"), "在浏览器中打开")
 
 

@@ -3,13 +3,14 @@ import { t } from "./messages";
 /** What can be done with a result, a link or the page on show. */
 export type Action = "read" | "summarize" | "browser" | "copyLink" | "boost" | "block";
 export type PanelAction =
-  Action | "summarizeAll" | "copyCode" | "insertCode" | "source" | "back" | "edit" | "cancel";
+  Action | "details" | "summarizeAll" | "copyCode" | "insertCode" | "source" | "back" | "edit" | "cancel";
 
 export function labels(): Record<PanelAction, string> {
   return {
     read: t("Read"),
     summarize: t("Summarise"),
-    summarizeAll: t("Summarise the top results"),
+    summarizeAll: t("Summarise all"),
+    details: t("Details"),
     browser: t("Open in browser"),
     copyLink: t("Copy link"),
     boost: t("Boost site"),

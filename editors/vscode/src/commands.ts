@@ -1,11 +1,15 @@
 // The commands of the palette and the menus.
 import * as vscode from "vscode";
 import { flash, locale, plain, t, warn } from "./messages";
-import { diagnosticAtCursor, here, selectedText, terminalSelection, urlAtCursor } from "./place";
+import { diagnosticAtCursor, selectedText, terminalSelection, urlAtCursor } from "./place";
 import type { Arguments } from "./protocol";
+import { ratingNames } from "./ratings";
 import type { Server } from "./server";
 import type { Session } from "./session";
-import { setKey, userValue } from "./settings";
+import { setKey } from "./settings";
+
+/** A URL is a scheme or a host, and a path after it. `json.load` is a name. */
+const URL_THEN_QUERY = /^((?:[a-z]+:\S*\/|[\w.-]+\.[a-z]{2,}\/|www\.)\S*)?\s*(.+)?$/s;
 
 /** Takes a keybinding's or a link's argument, or else asks. */
 async function ask(given: unknown, options: vscode.InputBoxOptions): Promise<string | undefined> {
@@ -18,20 +22,19 @@ async function pickFromHistory(server: Server, session: Session): Promise<void> 
   if (history?.length === 0) {
     flash(t("There are no searches yet."));
   } else if (history) {
-    const items = history.map(({ query, at }) => ({
+    const items = history.map(({ query, at, arguments: args }) => ({
       label: plain(query),
       description: new Date(at).toLocaleString(locale(), { dateStyle: "medium", timeStyle: "short" }),
-      query,
+      args,
     }));
     const picked = await vscode.window.showQuickPick(items, { title: t("Search again") });
-    await (picked && session.find({ query: picked.query }));
+    // An entry's text may be an error's, which must not be sent as if it had been typed.
+    await (picked && session.find(picked.args));
   }
 }
 
 export function commands(server: Server, session: Session, secrets: vscode.SecretStorage) {
-  /** Searches with text that the user did not type. */
-  const searchFor = (args: Arguments) =>
-    userValue("editQuery") === false ? session.find(args) : session.editAndFind(args);
+  const searchFor = (args: Arguments) => session.findUntyped(args);
   const searchError = (error: string, whenEmpty: string) =>
     error.trim() ? searchFor({ error }) : warn(whenEmpty);
 
@@ -67,23 +70,24 @@ export function commands(server: Server, session: Session, secrets: vscode.Secre
     summarize: async (given: unknown) => {
       const placeHolder = t("A URL, a question, or a URL and then a question");
       const text = await ask(given, { title: t("Summarise"), placeHolder, value: urlAtCursor() });
-      const [, url, query] = /^(https?:\/\/\S+)?\s*(.+)?$/s.exec(text ?? "") ?? [];
+      const [, url, query] = URL_THEN_QUERY.exec(text ?? "") ?? [];
       await (text && session.show("summarize", { url, query }));
     },
     history: () => pickFromHistory(server, session),
     clearHistory: () => server.execute("history", { clear: true, show: "document" }),
     rateSite: async () => {
       const host = await ask(undefined, { title: t("Rate a site"), placeHolder: "example.com" });
-      const names = { high: t("high"), medium: t("medium"), low: t("low"), block: t("Block site") };
-      const items = Object.entries(names).map(([rating, label]) => ({ label, rating }));
+      const items = Object.entries(ratingNames()).map(([rating, label]) => ({ label, rating }));
       const picked = host && (await vscode.window.showQuickPick(items, { title: plain(host) }));
-      await (picked && server.execute("rateSite", { host, rating: picked.rating, show: "document" }));
+      await (picked && session.ratings.rate(host, picked.rating));
     },
+    ratings: () => session.ratings.list(),
     resume: () => (session.panel.page ? session.panel.reveal() : flash(t("There are no searches yet."))),
     cancel: () => session.cancel(),
     stack: () => session.show("stack", {}),
     doctor: () => session.show("doctor", {}),
-    index: () => server.execute("index", { ...here(), show: "document" }),
+    index: () => session.index({}),
+    rebuildIndex: () => session.index({ fresh: true }),
     setKey: () => setKey(secrets),
     install: () => server.install(),
     restart: () => server.restart(),

@@ -1,6 +1,8 @@
 import * as vscode from "vscode";
+import { offerToAgent } from "./agent";
 import { commands } from "./commands";
 import { middleware } from "./middleware";
+import { watchOwnEditor } from "./place";
 import { Server } from "./server";
 import { Session } from "./session";
 import { showStatus } from "./status";
@@ -22,7 +24,7 @@ export function activate(context: vscode.ExtensionContext): void {
   for (const [name, run] of Object.entries(commands(server, session, context.secrets))) {
     context.subscriptions.push(vscode.commands.registerCommand(`lsp-search.${name}`, run));
   }
-  context.subscriptions.push(showStatus(server));
+  context.subscriptions.push(showStatus(server), watchOwnEditor(), ...offerToAgent(server, context.secrets));
   void start(server, context.globalState);
 }
 

@@ -7,14 +7,24 @@ import { describe, plain, t } from "./messages";
 import { findPrograms, isExecutable, isolation, WINDOWS } from "./programs";
 import { proxy } from "./settings";
 
-const PYTHONS = ["python3", "python", "python3.13", "python3.12", "python3.11", "py"];
-const SUITABLE = "import ensurepip, sys; sys.exit(sys.version_info < (3, 11))";
+const PYTHONS = ["python3", "python", "python3.14", "python3.13", "python3.12", "python3.11", "py"];
+const VERSION = "import ensurepip, sys; assert sys.version_info >= (3, 11); print(sys.version)";
+const FOR_UV = ">=3.11,<3.15"; // every dependency has wheels for these
+const [ALL_EXTRAS, NEEDED_EXTRAS] = ["[mcp,semantic]", "[mcp]"];
 const GET_UV = WINDOWS
   ? 'powershell -ExecutionPolicy ByPass -c "irm https://astral.sh/uv/install.ps1 | iex"'
   : "curl -LsSf https://astral.sh/uv/install.sh | sh";
 
 type Command = [string, ...string[]];
-type Run = (command: Command) => Promise<void>;
+type Run = (command: Command) => Promise<{ ok: boolean; output: string }>;
+
+interface Attempt {
+  create: Command;
+  /** Installs what is appended. */
+  install: Command;
+  /** To try in turn. */
+  extras: string[];
+}
 
 function program(environment: string, name: string): string {
   return WINDOWS ? path.join(environment, "Scripts", `${name}.exe`) : path.join(environment, "bin", name);
@@ -92,15 +102,13 @@ export class PrivateServer {
 
   private async build(run: Run): Promise<boolean> {
     const environment = `${this.prefix}${Date.now().toString(36)}-${process.pid}`;
-    const commands = await this.plan(environment, run);
-    if (!commands) {
+    const attempts = await this.attempts(environment, run);
+    if (attempts.length === 0) {
       void offerUv();
       return false;
     }
     try {
-      for (const command of commands) {
-        await run(command);
-      }
+      await this.tryInTurn(environment, attempts, run);
     } catch (error) {
       await this.remove(environment);
       throw error;
@@ -119,31 +127,60 @@ export class PrivateServer {
     });
   }
 
-  private async plan(environment: string, run: Run): Promise<Command[] | undefined> {
+  /**
+   * The ways to install, best first. A Python that is newer than some dependency's wheels fails quickly, and
+   * the next is tried. Only the last way may need a compiler.
+   */
+  private async attempts(environment: string, run: Run): Promise<Attempt[]> {
     const python = program(environment, "python");
+    const ways = new Map<string, Omit<Attempt, "extras">>();
     for (const candidate of findPrograms(...PYTHONS)) {
-      const suits = await run([candidate, "-I", "-c", SUITABLE]).then(
-        () => true,
-        (error: unknown) =>
-          error instanceof Error && error.name === "AbortError" ? Promise.reject(error) : false,
-      );
-      if (suits) {
-        return [
-          [candidate, "-I", "-m", "venv", environment],
-          [python, "-I", "-m", "pip", "install", "--no-input", "--prefer-binary", this.wheel],
-        ];
+      const { ok, output: version } = await run([candidate, "-I", "-c", VERSION]);
+      if (ok && !ways.has(version)) {
+        ways.set(version, {
+          create: [candidate, "-I", "-m", "venv", environment],
+          install: [python, "-I", "-m", "pip", "install", "--no-input", "--prefer-binary"],
+        });
       }
     }
     const [uv] = findPrograms("uv");
-    return uv === undefined
-      ? undefined
-      : [
-          [uv, "venv", "--no-project", "--python", ">=3.11", environment],
-          [uv, "pip", "install", "--compile-bytecode", "--python", python, this.wheel],
-        ];
+    if (uv) {
+      ways.set(uv, {
+        create: [uv, "venv", "--no-project", "--python", FOR_UV, environment],
+        install: [uv, "pip", "install", "--compile-bytecode", "--python", python],
+      });
+    }
+    const withWheels = [...ways.values()].map(({ create, install }): Attempt => ({
+      create,
+      install: [...install, "--only-binary", ":all:"],
+      extras: [ALL_EXTRAS, NEEDED_EXTRAS],
+    }));
+    const [first] = ways.values();
+    return first ? [...withWheels, { ...first, extras: [NEEDED_EXTRAS] }] : [];
   }
 
-  private run([file, ...args]: Command, report: (line: string) => void, signal: AbortSignal): Promise<void> {
+  private async tryInTurn(environment: string, attempts: Attempt[], run: Run): Promise<void> {
+    let last = { ok: false, output: "" };
+    for (const { create, install, extras } of attempts) {
+      await this.remove(environment);
+      last = await run(create);
+      for (const wanted of last.ok ? extras : []) {
+        last = await run([...install, this.wheel + wanted]);
+        if (last.ok) {
+          return;
+        } else if (/connection broken|Failed to fetch/.test(last.output)) {
+          throw new Error(cause(last.output)); // no other way would do better
+        }
+      }
+    }
+    throw new Error(cause(last.output));
+  }
+
+  private run(
+    [file, ...args]: Command,
+    report: (line: string) => void,
+    signal: AbortSignal,
+  ): ReturnType<Run> {
     const { cwd, env } = isolation(this.folder);
     Object.assign(env, { VIRTUAL_ENV: undefined, CONDA_PREFIX: undefined, UV_SYSTEM_CERTS: "1" });
     env.HTTPS_PROXY = proxy() ?? env.HTTPS_PROXY;
@@ -158,8 +195,10 @@ export class PrivateServer {
           report(lastLine(text));
         });
       }
-      child.on("error", reject);
-      child.on("close", (code) => (code === 0 ? resolve() : reject(new Error(cause(output)))));
+      child.on("error", (error) =>
+        signal.aborted ? reject(error) : resolve({ ok: false, output: error.message }),
+      );
+      child.on("close", (code) => resolve({ ok: code === 0, output }));
     });
   }
 

@@ -9,11 +9,11 @@ import type { Session } from "./session";
 
 const READ = "lsp-search.read";
 
-/** The editor cannot open an `installed:` link, so it becomes the one command that a hover may run. */
+/** The editor cannot open a link to the docs on this machine, so it becomes the one command that a hover may run. */
 function withReadableLinks(content: vscode.Hover["contents"][number]): typeof content {
   if (content instanceof vscode.MarkdownString) {
     content.value = content.value.replace(
-      /(?<!\\)\]\((installed:[^\s()]+)\)/g,
+      /(?<!\\)\]\(((?!https?:)[a-z]+:[^\s()]+)\)/g,
       // The editor decodes a command link twice.
       (_, url: string) =>
         `](command:${READ}?${encodeURIComponent(encodeURIComponent(JSON.stringify([url])))})`,
@@ -33,10 +33,10 @@ export function middleware(server: Server, session: Session): lsp.Middleware {
   return {
     executeCommand: (command, given, next): unknown => {
       const { show, ...rest } = (given[0] ?? {}) as Arguments;
-      const args = show === "hover" ? { ...rest, show } : rest;
+      const args: Arguments = show === "hover" ? { ...rest, show } : rest;
       const name = command.replace("lspSearch.", "");
       if (show !== "none" && name === "search") {
-        return session.find(args);
+        return typeof args.query === "string" ? session.find(args) : session.findUntyped(args);
       }
       const isOurs = show !== "none" && (name === "fetch" || name === "summarize");
       return isOurs ? session.show(name, args) : next(command, given);

@@ -11,6 +11,8 @@ const MAX_TRAIL = 50;
 export interface Page {
   reply: Reply;
   search?: Search;
+  /** What a page was opened to answer. */
+  question?: string;
 }
 
 export class Panel {
@@ -28,10 +30,14 @@ export class Panel {
     return this.trail.at(-1);
   }
 
+  get isVisible(): boolean {
+    return this.view?.visible ?? false;
+  }
+
   /** Adds a page to the trail without showing it, for the user to go back to. */
   push(page: Page): void {
     const { search } = page;
-    const added = { reply: search?.reply ?? page.reply, search, id: ++this.pages };
+    const added = { ...page, reply: search?.reply ?? page.reply, id: ++this.pages };
     this.trail = [...this.trail.slice(1 - MAX_TRAIL), added];
     search?.onChange(() => search.reply && this.update(search.reply));
   }
@@ -52,6 +58,14 @@ export class Panel {
     }
     this.push(page);
     this.reveal();
+  }
+
+  showDetails(): void {
+    const markdown = this.page?.reply.details;
+    const outline = { url: null, site: null, browserUrl: null, source: null, results: [] };
+    if (markdown) {
+      this.show({ reply: { uri: "", markdown, outline } });
+    }
   }
 
   back(): void {
@@ -80,16 +94,17 @@ export class Panel {
     if (!this.view || !page) {
       return;
     }
-    const { markdown, outline, line, browserUrl } = page.reply;
+    const { outline, line, browserUrl, details } = page.reply;
     const bar = renderBar(
       { ...outline, browserUrl: outline.browserUrl ?? browserUrl ?? null },
       {
         canGoBack: this.trail.length > 1,
+        hasDetails: Boolean(details),
         isSearch: page.search !== undefined,
         activity: this.activity ?? (page.search?.isOver === false ? t("Searching…") : undefined),
       },
     );
-    const html = barOnly ? undefined : renderDocument(markdown, outline);
+    const html = barOnly ? undefined : renderDocument(page.reply);
     void this.view.webview.postMessage({
       page: page.id,
       bar,
@@ -118,7 +133,7 @@ export class Panel {
     );
     view.onDidDispose(() => {
       this.view = undefined;
-      this.onMessage({ action: "cancel" });
+      this.onMessage({ action: "closed" });
     });
     return view;
   }

@@ -2,16 +2,21 @@
 import * as vscode from "vscode";
 import { labels, type Action } from "./actions";
 import { plain, t } from "./messages";
-import type { Result } from "./protocol";
+import type { Result, SearchReply, Step } from "./protocol";
+import { ratingNames } from "./ratings";
 import type { Search } from "./search";
 
 export type Choice =
-  { action: Action; result: Result } | { action: "query"; query: string } | { action: "document" | "edit" };
+  | { action: Action; result: Result }
+  | { action: "query"; query: string }
+  | { action: "step"; step: Step["action"] }
+  | { action: "document" | "edit" };
 
 type Item = vscode.QuickPickItem & { choice?: Choice };
 type Button = vscode.QuickInputButton & { choice: Choice };
 
 const ICONS = { high: "verified-filled", medium: "circle-large-outline", low: "warning" };
+const TITLE_CHARACTERS = 60;
 const FINE = ["ok", "empty", "pending", "skipped", "unconfigured"];
 
 function button(icon: string, tooltip: string, choice: Choice): Button {
@@ -21,14 +26,16 @@ function button(icon: string, tooltip: string, choice: Choice): Button {
 function resultItem(result: Result): Item {
   const names = labels();
   const on = (action: Action, icon: string) => button(icon, names[action], { action, result });
-  const credibility = { high: t("high"), medium: t("medium"), low: t("low") }[result.credibility];
-  const origin = [result.site ?? t("installed"), result.version].filter(Boolean).join(" ");
-  const snippet = result.snippet?.slice(0, 300) ?? result.reason;
+  const credibility = ratingNames()[result.credibility];
+  const origin = [result.site ?? result.package ?? t("installed"), result.version].filter(Boolean).join(" ");
+  const snippet = result.advice ?? result.snippet?.slice(0, 300) ?? result.reason;
+  // The editor cuts the end of a long label, which in the docs is the telling part.
+  const isCut = !result.site && result.title.length > TITLE_CHARACTERS;
   return {
-    label: plain(result.title),
+    label: plain(isCut ? `…${result.title.slice(-TITLE_CHARACTERS)}` : result.title),
     iconPath: new vscode.ThemeIcon(ICONS[result.credibility]),
     // Not in the description, which a long title would push out of sight.
-    detail: plain(`${credibility} · ${origin} · ${snippet}`),
+    detail: plain(`${origin} · ${credibility} · ${snippet}`),
     choice: { action: "read", result },
     buttons: [
       on("summarize", "list-flat"),
@@ -39,19 +46,33 @@ function resultItem(result: Result): Item {
   };
 }
 
-/** The last row says which sources failed, so that an outage never looks like "no matches". */
-function statusItem(search: Search): Item | undefined {
-  const failed = search.reply?.sources.filter(({ status }) => !FINE.includes(status)) ?? [];
-  if (!search.isOver || !search.reply || (failed.length === 0 && search.reply.results.length > 0)) {
-    return undefined;
-  }
-  const names = failed.map(({ name }) => name).join(", ");
+function noteItem(
+  icon: string,
+  label: string,
+  description = "",
+  choice: Choice = { action: "document" },
+): Item {
   return {
-    label: failed.length > 0 ? t("Trouble with {names}", { names }) : t("No matches"),
-    iconPath: new vscode.ThemeIcon("info"),
-    description: plain(failed[0]?.detail ?? ""),
-    choice: { action: "document" },
+    label: plain(label),
+    iconPath: new vscode.ThemeIcon(icon),
+    description: plain(description),
+    choice,
   };
+}
+
+/** What the user should know before the results, so that an outage or a miss never looks like an answer. */
+function noteItems(reply: SearchReply, isOver: boolean): Item[] {
+  const failed = reply.sources.filter(({ status }) => !FINE.includes(status));
+  const names = failed.map(({ name }) => name).join(", ");
+  const isMiss = isOver && !reply.passage && reply.results.every(({ weak }) => weak);
+  return [
+    reply.passage && noteItem("book", t("Show the answer"), reply.passage.title),
+    isMiss && noteItem("info", t("No good match")),
+    names && noteItem("warning", t("No answer from {names}", { names }), failed[0]?.detail ?? ""),
+    ...(isOver ? (reply.steps ?? []) : []).map(({ text, action }) =>
+      noteItem("arrow-right", text, "", { action: "step", step: action }),
+    ),
+  ].filter((item) => typeof item === "object" && item !== null);
 }
 
 export class Picker {
@@ -59,7 +80,10 @@ export class Picker {
   private search?: Search;
   private listener?: vscode.Disposable;
   private rows = new Map<string, Item>();
+  private notes: Item[] = [];
+  private start?: Item;
   private hasMoved = false;
+  private readonly weakCaption = { label: t("weak matches"), kind: vscode.QuickPickItemKind.Separator };
   isOpen = true;
 
   constructor(private readonly onChoice: (choice: Choice) => void) {
@@ -69,7 +93,8 @@ export class Picker {
     pick.keepScrollPosition = true;
     pick.onDidChangeValue(() => this.draw());
     pick.onDidChangeActive(
-      ([active]) => (this.hasMoved ||= active !== undefined && active !== pick.items[0]),
+      ([active]) =>
+        (this.hasMoved ||= active !== undefined && active !== this.start && active !== pick.items[0]),
     );
     pick.onDidAccept(() => this.choose(pick.activeItems[0]?.choice ?? this.typedQuery()));
     pick.onDidTriggerButton((pressed) => this.choose((pressed as Button).choice));
@@ -83,20 +108,21 @@ export class Picker {
     pick.show();
   }
 
-  follow(search: Search): void {
+  /** `at` is the address of the result to return to. */
+  follow(search: Search, at?: string): void {
     const { pick } = this;
     this.listener?.dispose();
     this.listener = search.onChange(() => this.draw());
     this.search = search;
     this.rows.clear();
-    this.hasMoved = false;
+    this.hasMoved = at !== undefined;
     pick.value = "";
     pick.title = t("Searching…");
     pick.buttons = [
       button("edit", t("Edit the query"), { action: "edit" }),
       button("open-preview", t("Show all results beside the code"), { action: "document" }),
     ];
-    this.draw();
+    this.draw(at);
   }
 
   private close(): void {
@@ -111,38 +137,52 @@ export class Picker {
   }
 
   private choose(choice: Choice | undefined): void {
-    if (choice && ["read", "summarize", "document", "edit"].includes(choice.action)) {
-      this.close();
-    }
     if (choice) {
-      this.onChoice(choice);
+      this.onChoice(choice); // first, so that the panel takes the keys that were meant for this list
+    }
+    if (choice && ["read", "summarize", "document", "edit", "step"].includes(choice.action)) {
+      this.close();
     }
   }
 
-  private draw(): void {
+  private draw(at?: string): void {
     const { pick, search } = this;
     if (!search) {
       return;
     } else if (search.isOver && !search.reply) {
       return this.close();
     }
-    const [active] = pick.activeItems;
-    // Once the user has moved, the rows keep their places and new ones go below.
+    const { reply } = search;
+    if (reply?.passage && !this.hasMoved && !pick.value) {
+      return this.choose({ action: "document" });
+    }
+    // Once the user has moved, the rows keep their order and new ones go below.
     const rows = new Map(this.hasMoved ? this.rows : []);
-    for (const result of search.reply?.results ?? []) {
+    for (const result of reply?.results ?? []) {
       rows.set(result.url, this.rows.get(result.url) ?? resultItem(result));
     }
     this.rows = rows;
+    this.notes = (reply ? noteItems(reply, search.isOver) : []).map(
+      (note) => this.notes.find(({ label }) => label === note.label) ?? note,
+    );
+    const isWeak = ({ choice }: Item) => choice?.action === "read" && choice.result.weak;
+    const [good, weak] = [
+      [...rows.values()].filter((row) => !isWeak(row)),
+      [...rows.values()].filter(isWeak),
+    ];
     const again = this.typedQuery() && {
       label: t("Search again for what you typed"),
       iconPath: new vscode.ThemeIcon("search"),
       alwaysShow: true,
     };
-    const items = [...rows.values(), statusItem(search), again].filter((item) => item !== undefined);
+    const caption = weak.length > 0 ? this.weakCaption : undefined;
+    const items = [...this.notes, ...good, caption, ...weak, again].filter((item) => item !== undefined);
     // Setting them makes the editor build the whole list again.
     if (items.length !== pick.items.length || items.some((item, index) => item !== pick.items[index])) {
+      this.start = good[0];
+      const active = at ? rows.get(at) : this.hasMoved ? pick.activeItems[0] : this.start;
       pick.items = items;
-      if (this.hasMoved && active && items.includes(active) && !pick.value) {
+      if (active && items.includes(active) && !pick.value) {
         pick.activeItems = [active];
       }
     }

@@ -2,7 +2,13 @@
 import * as vscode from "vscode";
 import type { Arguments } from "./protocol";
 
+/** Where package managers and language installers keep other people's code. */
+const DEPENDENCY_FOLDER =
+  /\/(?:(?:site|dist)-packages|node_modules|lib\/python3[\d.]*|\.cargo\/registry|\.rustup|pkg\/mod)\//;
+
+const openedSources = new Set<string>();
 let last: vscode.TextEditor | undefined;
+let lastOwn: vscode.TextEditor | undefined;
 
 /** Not an output channel, a commit message box, a diff's old side or the like. */
 export function isCode(document: vscode.TextDocument): boolean {
@@ -16,6 +22,41 @@ export function codeEditor(): vscode.TextEditor | undefined {
     (editor) => editor && !editor.document.isClosed && isCode(editor.document),
   );
   return last;
+}
+
+function isOwn({ document }: vscode.TextEditor): boolean {
+  const { path } = document.uri;
+  return isCode(document) && !DEPENDENCY_FOLDER.test(path) && !openedSources.has(path.toLowerCase());
+}
+
+/** The last editor with a file of the user's own, even if a dependency's source now hides it. */
+export function ownEditor(): vscode.TextEditor | undefined {
+  const { activeTextEditor, visibleTextEditors } = vscode.window;
+  lastOwn = [activeTextEditor, lastOwn, ...visibleTextEditors].find(
+    (editor) => editor && !editor.document.isClosed && isOwn(editor),
+  );
+  return lastOwn;
+}
+
+export function watchOwnEditor(): vscode.Disposable {
+  ownEditor();
+  return vscode.window.onDidChangeActiveTextEditor(ownEditor);
+}
+
+/** Opens an installed package's source where the user's code is. */
+export async function openSource(source: { uri: string; line: number }): Promise<void> {
+  const uri = vscode.Uri.parse(source.uri);
+  // An editable package in the workspace is the user's own.
+  if (!vscode.workspace.getWorkspaceFolder(uri)) {
+    openedSources.add(uri.path.toLowerCase());
+  }
+  const selection = new vscode.Range(source.line, 0, source.line, 0);
+  // A preview would take the tab of the user's file, if that is a preview too.
+  await vscode.window.showTextDocument(uri, {
+    selection,
+    viewColumn: codeEditor()?.viewColumn,
+    preview: false,
+  });
 }
 
 export function here(): Arguments {
@@ -66,17 +107,4 @@ export async function terminalSelection(): Promise<string> {
   } finally {
     await clipboard.writeText(saved);
   }
-}
-
-/** Puts code at the cursor, on a line of its own if the cursor's has text. */
-export async function insertCode(code: string): Promise<boolean> {
-  const origin = codeEditor();
-  if (!origin) {
-    return false;
-  }
-  const editor = await vscode.window.showTextDocument(origin.document, origin.viewColumn);
-  const line = editor.document.lineAt(editor.selection.active);
-  const text = editor.selection.isEmpty && !line.isEmptyOrWhitespace ? `\n${code}` : code;
-  const at = editor.selection.isEmpty ? line.range.end : editor.selection;
-  return editor.insertSnippet(new vscode.SnippetString().appendText(text), at); // a snippet is re-indented
 }

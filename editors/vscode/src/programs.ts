@@ -7,7 +7,11 @@ import * as vscode from "vscode";
 export const WINDOWS = process.platform === "win32";
 
 function real(file: string): string {
-  return fs.existsSync(file) ? fs.realpathSync.native(file) : file;
+  try {
+    return fs.realpathSync.native(file);
+  } catch {
+    return file;
+  }
 }
 
 function contains(folder: string, file: string): boolean {
@@ -24,14 +28,23 @@ function isOutsideProjects(file: string): boolean {
   );
 }
 
-function searchPath(): string[] {
+function searchFolders(): string[] {
   const whereUvInstalls = path.join(os.homedir(), ".local", "bin");
   const entries = [...(process.env.PATH ?? "").split(path.delimiter), whereUvInstalls];
   return entries.filter((entry) => path.isAbsolute(entry) && isOutsideProjects(entry));
 }
 
+/** PATH without the project's folders. */
+export function searchPath(): string {
+  return searchFolders().join(path.delimiter);
+}
+
 export function isExecutable(file: string): boolean {
   try {
+    if (WINDOWS) {
+      // Python is often an alias in WindowsApps, which runs though every call that follows it fails.
+      return !fs.lstatSync(file).isDirectory();
+    }
     fs.accessSync(file, fs.constants.X_OK);
     return fs.statSync(file).isFile();
   } catch {
@@ -41,7 +54,7 @@ export function isExecutable(file: string): boolean {
 
 /** Every program of one of these names, in the order of PATH. */
 export function findPrograms(...names: string[]): string[] {
-  return searchPath()
+  return searchFolders()
     .flatMap((entry) => names.map((name) => path.join(entry, WINDOWS ? `${name}.exe` : name)))
     .filter((file) => isExecutable(file) && isOutsideProjects(file));
 }
@@ -50,5 +63,5 @@ export function findPrograms(...names: string[]): string[] {
 export function isolation(folder: string): { cwd: string; env: NodeJS.ProcessEnv } {
   fs.mkdirSync(folder, { recursive: true });
   const kept = Object.entries(process.env).filter(([name]) => !/^(PYTHON)?PATH$|^PYTHONHOME$/i.test(name));
-  return { cwd: folder, env: { ...Object.fromEntries(kept), PATH: searchPath().join(path.delimiter) } };
+  return { cwd: folder, env: { ...Object.fromEntries(kept), PATH: searchPath() } };
 }

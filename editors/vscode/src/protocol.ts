@@ -20,12 +20,21 @@ export interface Outline {
   results: (Lines & { url: string; site: string | null })[];
 }
 
+export interface Step extends Lines {
+  action: "index" | "online" | "browser" | "edit" | "ratings";
+  text: string;
+}
+
 export interface Reply {
   uri: string;
   markdown: string;
   outline: Outline;
   line?: number | null;
   browserUrl?: string | null;
+  steps?: Step[];
+  details?: string | null;
+  query?: string;
+  passage?: { url: string; title: string } | null;
 }
 
 export interface Result {
@@ -36,6 +45,9 @@ export interface Result {
   credibility: "high" | "medium" | "low";
   reason: string;
   version: string | null;
+  package?: string | null;
+  weak: boolean;
+  advice: string | null;
 }
 
 export interface SearchReply extends Reply {
@@ -57,7 +69,8 @@ export interface Replies {
   index: Reply;
   doctor: Reply;
   stack: Reply & { stack: { name: string; version: string | null; evidence: string }[] };
-  history: Reply & { history: { query: string; at: string }[] };
-  rateSite: Reply;
+  history: Reply & { history: { query: string; at: string; arguments: Arguments }[] };
+  rateSite: Reply & { host: string; previous: string };
+  ratings: Reply & { ratings: { host: string; rating: string }[] };
   cancel: null;
 }

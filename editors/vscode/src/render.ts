@@ -2,13 +2,14 @@
 import hljs from "highlight.js/lib/common";
 import MarkdownIt from "markdown-it";
 import { labels, type PanelAction } from "./actions";
-import type { Outline } from "./protocol";
+import type { Outline, Reply } from "./protocol";
 
 const MAX_HIGHLIGHTED_CHARACTERS = 20_000;
 const KEYS: Record<PanelAction, string> = {
   read: "Enter",
   summarize: "s",
   summarizeAll: "S",
+  details: "D",
   browser: "o",
   copyLink: "u",
   boost: "+",
@@ -20,6 +21,9 @@ const KEYS: Record<PanelAction, string> = {
   edit: "a",
   cancel: "Escape",
 };
+
+/** The server begins each label with one of these marks, in bold. */
+const MARKS: Record<string, string> = { "✓": "good", "○": "fair", "⚠": "fair", "✗": "bad" };
 
 const markdown = new MarkdownIt({ html: false }).disable("image");
 const { escapeHtml } = markdown.utils;
@@ -44,7 +48,27 @@ function highlight(code: string, language: string): string {
   return known ? hljs.highlight(code, { language, ignoreIllegals: true }).value : escapeHtml(code);
 }
 
-export function renderDocument(text: string, outline: Outline): string {
+/** Each line in an element of its own, so that a long one wraps below its own indentation. */
+function inLines(html: string): string {
+  const open: string[] = [];
+  return html
+    .split("\n")
+    .map((line) => {
+      const reopened = open.join("");
+      for (const [tag] of line.matchAll(/<\/?span[^>]*>/g)) {
+        if (tag.startsWith("</")) {
+          open.pop();
+        } else {
+          open.push(tag);
+        }
+      }
+      const indent = /^ */.exec(line.replace(/<[^>]*>/g, ""))?.[0].length;
+      return `<div${data({ indent })}>${reopened}${line}${"</span>".repeat(open.length)}\n</div>`;
+    })
+    .join("");
+}
+
+export function renderDocument({ markdown: text, outline, steps = [], passage }: Reply): string {
   const names = labels();
   const codeButtons = buttons(["copyCode", "insertCode"], names);
   const { rules } = markdown.renderer;
@@ -53,9 +77,11 @@ export function renderDocument(text: string, outline: Outline): string {
     const url = String(tokens[index]?.attrGet("href"));
     return `<a role="link" tabindex="0" title="${escapeHtml(url)}"${data({ action: "read", url })}>`;
   };
+  rules.strong_open = (tokens, index) =>
+    `<strong${data({ tone: MARKS[tokens[index + 1]?.content.charAt(0) ?? ""] })}>`;
   rules.fence = rules.code_block = (tokens, index) => {
     const { content = "", info = "", map } = tokens[index] ?? {};
-    const code = `<pre><code>${highlight(content.replace(/\n$/, ""), info.trim())}</code></pre>`;
+    const code = `<pre><code>${inLines(highlight(content.replace(/\n$/, ""), info.trim()))}</code></pre>`;
     return `<figure tabindex="-1"${data({ line: map?.[0] })}><nav>${codeButtons}</nav>${code}</figure>`;
   };
 
@@ -82,11 +108,19 @@ export function renderDocument(text: string, outline: Outline): string {
       open = undefined;
     }
     const result = results.get(line);
-    if (result && token.type === "tr_open") {
-      token.attrSet("data-action", "read");
-      token.attrSet("data-url", result.url);
+    const step = steps.find((candidate) => candidate.line === line);
+    const inline = tokens[index + 2];
+    if (step && token.type === "list_item_open" && inline) {
+      inline.children = [];
+      token.attrSet("class", "step");
+      add(
+        index + 1,
+        `<button${data({ action: "step", step: step.action })}>→ ${escapeHtml(step.text)}</button>`,
+      );
     } else if (result && token.type === "heading_open") {
-      add(index, `<section tabindex="-1"${data({ url: result.url, site: result.site })}>`);
+      const kind = passage && result === outline.results[0] ? "answer" : "result";
+      token.attrSet("data-action", "read");
+      add(index, `<section tabindex="-1"${data({ kind, url: result.url, site: result.site })}>`);
       open = result;
     }
   }
@@ -99,7 +133,7 @@ export function renderDocument(text: string, outline: Outline): string {
 
 export function renderBar(
   outline: Outline | undefined,
-  state: { canGoBack: boolean; isSearch: boolean; activity?: string },
+  state: { canGoBack: boolean; isSearch: boolean; hasDetails: boolean; activity?: string },
 ): string {
   const { url, site = null, browserUrl, source } = outline ?? {};
   const hasAddress = Boolean(browserUrl) || site !== null;
@@ -107,9 +141,10 @@ export function renderBar(
     state.canGoBack && "back",
     state.isSearch && "edit",
     state.isSearch && "summarizeAll",
+    state.hasDetails && "details",
     Boolean(url) && "summarize",
     hasAddress && "browser",
-    hasAddress && "copyLink",
+    hasAddress && !state.isSearch && "copyLink",
     Boolean(source) && "source",
     ...siteActions(site),
   ];

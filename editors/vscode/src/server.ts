@@ -144,7 +144,7 @@ export class Server {
     return (this.starting ??= work().finally(() => (this.starting = undefined)));
   }
 
-  private executable(): string | undefined {
+  executable(): string | undefined {
     const chosen = userText("executable")?.replace(/^~(?=[/\\])/, () => os.homedir());
     if (chosen) {
       return path.isAbsolute(chosen) ? [chosen].find(isExecutable) : findPrograms(chosen)[0];

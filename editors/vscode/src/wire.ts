@@ -1,4 +1,5 @@
 // What the extension and its webview say to each other.
+import type { Step } from "./protocol";
 
 export interface ToView {
   /** Names the page, so that the view knows an update from a new page and can return to its place. */
@@ -14,4 +15,5 @@ export interface FromView {
   url?: string;
   site?: string;
   code?: string;
+  step?: Step["action"];
 }

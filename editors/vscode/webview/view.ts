@@ -8,12 +8,17 @@ const RATING_KEYS = ["+", "x"];
 const vscode = acquireVsCodeApi();
 const bar = document.body.children[0] as HTMLElement;
 const main = document.body.children[1] as HTMLElement;
-const places = new Map<number, { top: number; url?: string }>();
+const places = new Map<number, { top: number; key?: string }>();
 let shown: number | undefined;
 
 const all = (selector: string) => [...main.querySelectorAll<HTMLElement>(selector)];
 const focused = () => document.activeElement?.closest<HTMLElement>("section, figure") ?? undefined;
-const result = (url?: string) => all("section").find((section) => section.dataset.url === url);
+/** The answer and its own entry in the list share an address. */
+const keyOf = (element?: HTMLElement) => {
+  const { kind, url } = element?.closest<HTMLElement>("section")?.dataset ?? {};
+  return url && `${kind} ${url}`;
+};
+const result = (key?: string) => all("section").find((section) => keyOf(section) === key);
 const firstInView = (selector: string) =>
   all(selector).find((element) => element.getBoundingClientRect().bottom > bar.offsetHeight);
 
@@ -23,16 +28,26 @@ function send(message: FromView): void {
 
 function act(element: HTMLElement, action = element.dataset.action ?? ""): void {
   const { url, site } = element.closest<HTMLElement>("[data-url]")?.dataset ?? {};
-  send({ action, url, site, code: element.closest("figure")?.querySelector("code")?.textContent });
+  const code = element.closest("figure")?.querySelector("code")?.textContent.replace(/\n$/, "");
+  send({ action, url, site, code, step: element.dataset.step as FromView["step"] });
+}
+
+function fill(html: string): void {
+  main.innerHTML = html;
+  // Set here, because the page's security policy allows no style attribute.
+  for (const line of all("[data-indent]")) {
+    line.style.setProperty("--indent", `${line.dataset.indent}ch`);
+  }
 }
 
 /** New results arrive: the one being read keeps its place on the screen. */
 function update(html: string): void {
   const hadFocus = focused();
-  const anchor = hadFocus ?? (scrollY > 0 ? firstInView("section") : undefined);
+  const anchor =
+    hadFocus?.closest<HTMLElement>("section") ?? (scrollY > 0 ? firstInView("section") : undefined);
   const before = anchor?.getBoundingClientRect().top ?? 0;
-  main.innerHTML = html;
-  const after = anchor && result(anchor.dataset.url);
+  fill(html);
+  const after = anchor && result(keyOf(anchor));
   if (after) {
     scrollBy(0, after.getBoundingClientRect().top - before);
     if (hadFocus) {
@@ -43,14 +58,14 @@ function update(html: string): void {
 
 function turnTo(page: number, html: string, line?: number): void {
   if (shown !== undefined) {
-    places.set(shown, { top: scrollY, url: focused()?.dataset.url });
+    places.set(shown, { top: scrollY, key: keyOf(focused()) });
   }
   shown = page;
-  main.innerHTML = html;
+  fill(html);
   const place = places.get(page);
   scrollTo(0, place?.top ?? 0);
   if (place) {
-    result(place.url)?.focus({ preventScroll: true });
+    result(place.key)?.focus({ preventScroll: true });
   } else if (line) {
     all("[data-line]")
       .find((element) => Number(element.dataset.line) >= line)
@@ -98,11 +113,15 @@ addEventListener("keydown", (event) => {
     bar.querySelector<HTMLElement>(button) ??
     (RATING_KEYS.includes(event.key)
       ? undefined
-      : firstInView(`:is(section, figure):has(${button})`)?.querySelector<HTMLElement>(button));
+      : (
+          firstInView(`figure:has(${button})`) ?? firstInView(`section:has(${button})`)
+        )?.querySelector<HTMLElement>(button));
   if (target) {
     act(target);
   } else if (event.key === "j" || event.key === "k") {
     step(event.key === "j" ? 1 : -1);
+  } else if (event.key === "U") {
+    send({ action: "undo" });
   }
 });
 

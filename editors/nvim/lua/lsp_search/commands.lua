@@ -4,21 +4,24 @@ local messages = require("lsp_search.messages")
 local neighbours = require("lsp_search.neighbours")
 local panel = require("lsp_search.panel")
 local place = require("lsp_search.place")
+local ratings = require("lsp_search.ratings")
 local requests = require("lsp_search.requests")
 local server = require("lsp_search.server")
 local t = messages.t
 
 local M = {}
 
-local RATINGS = { "high", "medium", "low", "block" }
+local RATINGS = { "high", "medium", "low", "block", "none" }
 
 ---@class lsp_search.Call
 ---@field text string What follows the subcommand.
 ---@field selection? string The text of the range.
 ---@field edit boolean Whether to offer the query for editing.
 
+---A scheme or a host, and a path after it. `json.load` is a name.
 local function is_url(text)
-  return text:match("^https?://%S+$") ~= nil or text:match("^installed:%S+$") ~= nil
+  return (text:match("^%l+:%S*/%S*$") or text:match("^[%w.-]+%.%l%l+/%S*$") or text:match("^www%.%S+$"))
+    ~= nil
 end
 
 local function url_under_cursor()
@@ -56,10 +59,12 @@ local function pick_from_history(reply)
   if reply and #reply.history == 0 then
     messages.notify(t("There are no searches yet."))
   elseif reply then
-    local queries = vim.tbl_map(function(entry)
+    -- An entry's text may be an error's, which must not be sent as if it had been typed.
+    messages.choose(t("Search again"), reply.history, function(entry)
+      requests.show("search", entry.arguments)
+    end, function(entry)
       return entry.query
-    end, reply.history)
-    messages.choose(t("Search again"), queries, search_typed)
+    end)
   end
 end
 
@@ -126,17 +131,17 @@ local subcommands = {
     end
   end,
   rate = function(call)
-    local host, rating = call.text:match("^(%S+)%s+(%S+)$")
-    requests.execute("rateSite", { host = host, rating = rating, show = "document" })
+    ratings.rate(call.text:match("^(%S+)%s+(%S+)$"))
   end,
+  ratings = ratings.list,
   stack = function()
     requests.show("stack", {})
   end,
   doctor = function()
     requests.show("doctor", {})
   end,
-  index = function()
-    requests.execute("index", { show = "document" })
+  index = function(call)
+    requests.index({ fresh = call.text == "fresh" })
   end,
   resume = function()
     place.here()
@@ -162,6 +167,7 @@ local function is_subcommand(name, text)
     or name == "summarize"
     or name == "read" and is_url(text)
     or name == "history" and text == "clear"
+    or name == "index" and text == "fresh"
     or name == "rate" and vim.list_contains(RATINGS, text:match("^%S+%.%S+%s+(%S+)$"))
 end
 
@@ -186,6 +192,7 @@ function M.complete(lead, line)
   local words = vim.split(line:match("LspS%a*!?%s+(.*)") or "", "%s+")
   local choices = #words == 1 and vim.tbl_keys(subcommands)
     or #words == 2 and words[1] == "history" and { "clear" }
+    or #words == 2 and words[1] == "index" and { "fresh" }
     or #words == 3 and words[1] == "rate" and RATINGS
     or {}
   choices = vim.tbl_filter(function(choice)

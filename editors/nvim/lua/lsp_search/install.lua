@@ -6,8 +6,10 @@ local t = messages.t
 
 local M = {}
 
-local PYTHONS = { "python3", "python", "python3.13", "python3.12", "python3.11", "py" }
-local SUITABLE = "import ensurepip, sys; sys.exit(sys.version_info < (3, 11))"
+local PYTHONS = { "python3", "python", "python3.14", "python3.13", "python3.12", "python3.11", "py" }
+local VERSION = "import ensurepip, sys; assert sys.version_info >= (3, 11); print(sys.version)"
+local FOR_UV = ">=3.11,<3.15" -- every dependency has wheels for these
+local ALL_EXTRAS, NEEDED_EXTRAS = "[mcp,semantic]", "[mcp]"
 local GET_UV = programs.windows
     and 'powershell -ExecutionPolicy ByPass -c "irm https://astral.sh/uv/install.ps1 | iex"'
   or "curl -LsSf https://astral.sh/uv/install.sh | sh"
@@ -87,23 +89,39 @@ local function run(command, on_line)
   return ok, table.concat(output)
 end
 
----@return string[][]? commands Nothing when there is neither a suitable Python nor uv.
-local function plan(environment)
-  local python = program(environment, "python")
+---@class lsp_search.Attempt
+---@field create string[] Makes the environment.
+---@field install string[] Installs into it what is appended.
+---@field extras string[] To try in turn.
+
+---The ways to install, best first. A Python that is newer than some dependency's wheels fails quickly, and
+---the next is tried. Only the last way may need a compiler.
+---@return lsp_search.Attempt[]
+local function attempts(environment)
+  local python, ways, seen = program(environment, "python"), {}, {}
   for _, candidate in ipairs(programs.find(PYTHONS)) do
-    if run({ candidate, "-I", "-c", SUITABLE }) then
-      return {
-        { candidate, "-I", "-m", "venv", environment },
-        { python, "-I", "-m", "pip", "install", "--no-input", "--prefer-binary", "--editable", checkout },
-      }
+    local suits, version = run({ candidate, "-I", "-c", VERSION })
+    if suits and not seen[version] then
+      seen[version] = true
+      table.insert(ways, {
+        create = { candidate, "-I", "-m", "venv", environment },
+        install = { python, "-I", "-m", "pip", "install", "--no-input", "--prefer-binary" },
+      })
     end
   end
   local uv = programs.find({ "uv" })[1]
-  return uv
-    and {
-      { uv, "venv", "--no-project", "--python", ">=3.11", environment },
-      { uv, "pip", "install", "--compile-bytecode", "--python", python, "--editable", checkout },
-    }
+  if uv then
+    table.insert(ways, {
+      create = { uv, "venv", "--no-project", "--python", FOR_UV, environment },
+      install = { uv, "pip", "install", "--compile-bytecode", "--python", python },
+    })
+  end
+  local found = vim.tbl_map(function(way)
+    local install = vim.list_extend(vim.list_slice(way.install), { "--only-binary", ":all:" })
+    return { create = way.create, install = install, extras = { ALL_EXTRAS, NEEDED_EXTRAS } }
+  end, ways)
+  table.insert(found, ways[1] and vim.tbl_extend("error", ways[1], { extras = { NEEDED_EXTRAS } }))
+  return found
 end
 
 ---An installer's last lines are general advice. What went wrong comes earlier.
@@ -119,24 +137,41 @@ local function show_progress(line)
   messages.progress(t("Installing lsp-search… {step}", { step = line }))
 end
 
+---@param ways lsp_search.Attempt[]
+---@return string? output Of the last command, if no way worked.
+local function build(environment, ways)
+  local ok, output
+  for _, way in ipairs(ways) do
+    vim.fn.delete(environment, "rf")
+    ok, output = run(way.create, show_progress)
+    for _, extras in ipairs(ok and way.extras or {}) do
+      ok, output =
+        run(vim.list_extend(vim.list_slice(way.install), { "--editable", checkout .. extras }), show_progress)
+      if ok then
+        return nil
+      elseif output:find("connection broken") or output:find("Failed to fetch") then -- no other way would do better
+        return output
+      end
+    end
+  end
+  return output
+end
+
 ---@return string? problem
 local function install()
   local name = ("server-%s-%d-%d"):format(stamp(), os.time(), vim.uv.os_getpid())
   local environment = vim.fs.joinpath(programs.folder(), name)
   show_progress("")
-  local commands = plan(environment)
-  if not commands then
+  local ways = attempts(environment)
+  if #ways == 0 then
     return t("The server needs Python 3.11 or newer, or uv. This line installs uv: {line}", { line = GET_UV })
   end
-  for _, command in ipairs(commands) do
-    local ok, output = run(command, show_progress)
-    if not ok then
-      local lines = vim.split(output, "[\r\n]+", { trimempty = true })
-      local log = vim.fs.joinpath(programs.folder(), "install.log")
-      vim.fn.writefile(lines, log)
-      vim.fn.delete(environment, "rf")
-      return t("The server could not be installed. The log is {log}.", { log = log }) .. "\n" .. cause(output)
-    end
+  local output = build(environment, ways)
+  if output then
+    local log = vim.fs.joinpath(programs.folder(), "install.log")
+    vim.fn.writefile(vim.split(output, "[\r\n]+", { trimempty = true }), log)
+    vim.fn.delete(environment, "rf")
+    return t("The server could not be installed. The log is {log}.", { log = log }) .. "\n" .. cause(output)
   end
   for _, other in ipairs(environments()) do
     if other.ready or not other.current then -- what is left is being built, here or by another Neovim

@@ -1,7 +1,9 @@
 -- What each key does in the panel.
+local insert = require("lsp_search.insert")
 local messages = require("lsp_search.messages")
 local panel = require("lsp_search.panel")
 local place = require("lsp_search.place")
+local ratings = require("lsp_search.ratings")
 local requests = require("lsp_search.requests")
 local t = messages.t
 
@@ -30,6 +32,20 @@ local function result_here()
   return on_cursor_line(outline().results)[1]
 end
 
+---A passage is a result with links inside it, so a link counts first when the cursor is right on it.
+local function target_here()
+  local link, column = link_here(), vim.fn.col(".")
+  return link and link.start <= column and column <= link.ending and link or result_here() or link
+end
+
+---The question, for the server to find the place in a result that answers it.
+local function question_for(target)
+  local page, result = panel.page(), result_here()
+  return result and result.url == target.url and page.reply.query
+    or target == outline() and page.question
+    or nil
+end
+
 local function is_web(url)
   return url ~= nil and url:match("^https?://") ~= nil
 end
@@ -44,7 +60,7 @@ local function on_web_address(action)
     end
   end
   return function()
-    local target = result_here() or link_here()
+    local target = target_here()
     if not target then
       act(outline().browserUrl or outline().url or panel.page().reply.browserUrl)
     elseif is_web(target.url) then
@@ -90,10 +106,10 @@ local function copy_code(code)
 end
 
 local function insert_code(code)
-  if place.insert(code) then
+  if insert.code(code) then
     panel.close_if_floating()
   else
-    messages.warn(t("The buffer that you came from cannot be changed."))
+    messages.warn(t("Open the file that the code should go into."))
   end
 end
 
@@ -104,10 +120,48 @@ local function open_in_browser(url)
   end
 end
 
+local function edit_query()
+  local arguments = panel.page().arguments
+  if arguments then
+    requests.edit_and_search(arguments, true)
+  else
+    vim.cmd.LspSearch()
+  end
+end
+
+local STEPS = {
+  index = function()
+    local page = panel.page()
+    requests.index({ uri = page.arguments and page.arguments.uri }, function()
+      if page == panel.page() then
+        requests.search_again()
+      end
+    end)
+  end,
+  online = function()
+    messages.notify(t("Turn off the setting offline, and search again."))
+  end,
+  browser = function()
+    open_in_browser(panel.page().reply.browserUrl)
+  end,
+  edit = edit_query,
+  ratings = ratings.list,
+}
+
 local function read()
-  local target = result_here() or link_here()
-  if target then
-    requests.show("fetch", { url = target.url })
+  local step, target = on_cursor_line(panel.page().reply.steps or {})[1], target_here()
+  if step then
+    STEPS[step.action]()
+  elseif target then
+    requests.show("fetch", { url = target.url, query = question_for(target) })
+  else
+    messages.progress(t("Put the cursor on a result or a link."))
+  end
+end
+
+local function summarize_all()
+  if panel.page().arguments then
+    requests.show("summarize", panel.page().arguments)
   else
     messages.progress(t("Put the cursor on a result or a link."))
   end
@@ -117,25 +171,30 @@ end
 local function summarize()
   local target = result_here() or outline().url and outline() or link_here()
   if target then
-    requests.show("summarize", { url = target.url })
-  elseif panel.page().arguments then
-    requests.show("summarize", panel.page().arguments)
+    requests.show("summarize", { url = target.url, query = question_for(target) })
   else
-    messages.progress(t("Put the cursor on a result or a link."))
+    summarize_all()
+  end
+end
+
+local function show_details()
+  local details = panel.page().reply.details
+  if details then
+    panel.show({ reply = { markdown = details, outline = { results = {}, links = {}, code = {} } } })
+  else
+    messages.progress(t("Only a search has details."))
   end
 end
 
 local function rate(rating)
   return function()
-    local site, page = (result_here() or outline()).site, panel.page()
+    local site = (result_here() or outline()).site
     if not site then
       return messages.warn(t("Put the cursor on a result from the web."))
     end
-    requests.execute("rateSite", { host = site, rating = rating, show = "document" }, function(reply)
-      if reply and page.arguments and page == panel.page() then
-        requests.show("search", page.arguments, true)
-      end
-    end)
+    local note = rating == "block" and t("Blocked {site}. U undoes it.", { site = site })
+      or t("Boosted {site}. U undoes it.", { site = site })
+    ratings.rate(site, rating, note)
   end
 end
 
@@ -145,31 +204,25 @@ local function go_to_source()
     return messages.warn(t("Only a page of installed docs has a source file."))
   end
   panel.close_if_floating()
-  vim.api.nvim_set_current_win(place.here().win)
-  local start = { line = source.line, character = 0 }
-  vim.lsp.util.show_document({ uri = source.uri, range = { start = start, ["end"] = start } }, "utf-8")
+  place.open_source(source)
 end
 
 local function jump(direction)
   return function()
     local here, best = vim.fn.line(".") - 1, nil
-    for _, item in
-      ipairs(vim.iter({ outline().results, outline().code, panel.page().links }):flatten():totable())
-    do
+    local page = panel.page()
+    local items = {
+      outline().results,
+      outline().code,
+      page.reply.steps or {},
+      not page.reply.results and page.links or {},
+    }
+    for _, item in ipairs(vim.iter(items):flatten():totable()) do
       if (item.line - here) * direction > 0 and (not best or (item.line - best) * direction < 0) then
         best = item.line
       end
     end
     vim.fn.cursor((best or here) + 1, 1)
-  end
-end
-
-local function edit_query()
-  local arguments = panel.page().arguments
-  if arguments then
-    requests.edit_and_search(arguments)
-  else
-    vim.cmd.LspSearch()
   end
 end
 
@@ -180,28 +233,31 @@ local function back()
 end
 
 local function close()
-  requests.cancel()
+  requests.stop_waiting()
   panel.close()
 end
 
 ---@return { [1]: string[], [2]: string, [3]: function }[]
 local function bindings()
   return {
-    { { "<CR>" }, t("Read the result or link here"), read },
+    { { "<CR>" }, t("Read the result or link here, or take the step"), read },
     { { "s" }, t("Summarise it"), summarize },
+    { { "S" }, t("Summarise the top results"), summarize_all },
     { { "o", "gx" }, t("Open it in the browser"), on_web_address(open_in_browser) },
     { { "u" }, t("Copy its link"), on_web_address(copy_link) },
     { { "c" }, t("Copy the code block"), on_code(copy_code) },
     { { "i" }, t("Insert the code block into your file"), on_code(insert_code) },
     { { "+" }, t("Boost the site"), rate("high") },
     { { "x" }, t("Block the site"), rate("block") },
+    { { "U" }, t("Undo the last boost or block"), ratings.undo },
+    { { "D" }, t("Show what was sent, and how each source answered"), show_details },
     { { "gd" }, t("Go to the installed source"), go_to_source },
     { { "<Tab>" }, t("Next result, link or code block"), jump(1) },
     { { "<S-Tab>" }, t("Previous result, link or code block"), jump(-1) },
     { { "a" }, t("Edit the query and ask again"), edit_query },
     { { "r" }, t("Show the results that came late"), panel.show_held },
     { { "<BS>", "<C-o>" }, t("Go back"), back },
-    { { "<C-c>" }, t("Cancel"), requests.cancel },
+    { { "<Esc>", "<C-c>" }, t("Cancel"), requests.cancel },
     { { "q" }, t("Close"), close },
   }
 end

@@ -67,11 +67,13 @@ function M.ask(options, on_text)
   end)
 end
 
+---@generic T
 ---@param prompt string
----@param choices string[]
----@param on_choice fun(choice: string)
-function M.choose(prompt, choices, on_choice)
-  vim.ui.select(choices, { prompt = prompt }, function(choice)
+---@param choices T[]
+---@param on_choice fun(choice: T)
+---@param describe? fun(choice: T): string
+function M.choose(prompt, choices, on_choice, describe)
+  vim.ui.select(choices, { prompt = prompt, format_item = describe }, function(choice)
     vim.cmd.redraw()
     if choice then
       on_choice(choice)

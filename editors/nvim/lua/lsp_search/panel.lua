@@ -6,13 +6,14 @@ local M = {}
 ---@class lsp_search.Page
 ---@field reply? table The server's reply, with the `markdown` and `outline` that are on show.
 ---@field arguments? table What a search was asked with.
+---@field question? string What a page was opened to answer.
 ---@field searching? boolean More results may come.
 ---@field held? table A later reply, kept back because it drops the result that is being read.
 ---@field links? table[] Where each link stands in the buffer.
 ---@field view? table Where the reader left off.
 
 local MAX_TRAIL = 50
-local DOCUMENT_COLUMNS, PANEL_COLUMNS, MIN_COLUMNS_SIDE_BY_SIDE = 80, 84, 130
+local PANEL_COLUMNS, MIN_COLUMNS_SIDE_BY_SIDE, ANSWER_ROWS = 84, 130, 24
 
 local trail = {} ---@type lsp_search.Page[]
 local buf = -1
@@ -56,7 +57,9 @@ local function layout()
   elseif kind == "vsplit" or kind == "auto" and columns >= MIN_COLUMNS_SIDE_BY_SIDE then
     return { split = "right", win = -1, width = math.min(PANEL_COLUMNS, math.floor(columns * 0.63)) }
   end
-  return { split = "below", win = -1, height = math.floor(vim.o.lines * 0.6) }
+  local height =
+    math.min(math.max(math.floor(vim.o.lines * 0.6), ANSWER_ROWS), math.floor(vim.o.lines * 0.75))
+  return { split = "below", win = -1, height = height }
 end
 
 local function open_window()
@@ -77,7 +80,7 @@ local function open_window()
     linebreak = true,
     breakindent = true,
     breakindentopt = "list:-1",
-    statuscolumn = vim.api.nvim_win_get_width(win) > DOCUMENT_COLUMNS and " " or "",
+    statuscolumn = "%#NonText#%{v:lua.require'lsp_search.text'.margin()} ",
     conceallevel = 2,
     concealcursor = "nc",
     cursorline = true,
@@ -99,7 +102,12 @@ local function draw_bar()
   local state = activity
     or page.held and t("New results: r shows them")
     or page.searching and t("Searching…")
-  local hints = page.reply.results and t("Enter read · s summarise · o browser · q close · g? keys")
+  local has_code = #page.reply.outline.code > 0
+  local hints = page.reply.results
+      and has_code
+      and t("c copy code · i insert · Enter read · D details · g? keys")
+    or page.reply.results and t("Enter read · s summarise · o browser · D details · g? keys")
+    or not has_code and t("o browser · Backspace back · q close · g? keys")
     or t("c copy code · i insert · o browser · Backspace back · g? keys")
   vim.wo[win][0].winbar = (state and " %#MoreMsg#" .. state .. " " or "") .. " %#Comment#%<" .. hints
 end
@@ -116,11 +124,14 @@ local function current_view(win)
   return vim.api.nvim_win_call(win, vim.fn.winsaveview)
 end
 
----A page starts on its first result, or on the section that its URL names.
+---A search starts on its answer, or else its first next step or result. A page starts at the right section.
 local function first_view(reply)
-  local first_result = reply.results and reply.outline.results[1]
+  local first, step = reply.results and reply.outline.results[1], (reply.steps or {})[1]
+  if step and not (first and first.line < step.line) then
+    first = step
+  end
   local top = (reply.line or 0) + 1
-  return { topline = top, lnum = first_result and first_result.line + 1 or top, col = 0, curswant = 0 }
+  return { topline = top, lnum = first and first.line + 1 or top, col = 0, curswant = 0 }
 end
 
 local function present()
@@ -161,8 +172,9 @@ local function follow(view, old, new)
   if not read then
     return view
   end
+  local was_passage = old.passage ~= nil and read == old.outline.results[1]
   local moved = vim.iter(new.outline.results):find(function(entry)
-    return entry.url == read.url and (entry.line == entry.endLine) == (read.line == read.endLine)
+    return entry.url == read.url and (new.passage ~= nil and entry == new.outline.results[1]) == was_passage
   end)
   local shift = moved and moved.line - read.line
   return moved and vim.tbl_extend("force", view, { lnum = view.lnum + shift, topline = view.topline + shift })

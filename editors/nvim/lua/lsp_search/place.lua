@@ -7,7 +7,29 @@ local M = {}
 ---@field line integer From 0.
 ---@field column integer In bytes, from 0.
 
+-- Where package managers and language installers keep other people's code.
+local DEPENDENCY_FOLDERS = {
+  "/site%-packages/",
+  "/dist%-packages/",
+  "/node_modules/",
+  "/lib/python3[%d.]*/",
+  "/%.cargo/registry/",
+  "/%.rustup/",
+  "/pkg/mod/",
+}
+
 local last ---@type lsp_search.Place?
+local last_own ---@type lsp_search.Place? The last place in a file of the user's own.
+
+local function is_own(buf)
+  local path = vim.fs.normalize(vim.api.nvim_buf_get_name(buf))
+  return vim.api.nvim_buf_is_loaded(buf)
+    and vim.bo[buf].buftype == ""
+    and not vim.b[buf].lsp_search_dependency
+    and not vim.iter(DEPENDENCY_FOLDERS):any(function(folder)
+      return path:find(folder) ~= nil
+    end)
+end
 
 ---The cursor, or from inside our panel the place that the user came from.
 ---@return lsp_search.Place
@@ -18,6 +40,7 @@ function M.here()
   end
   local line, column = unpack(vim.api.nvim_win_get_cursor(win))
   last = { win = win, buf = vim.api.nvim_win_get_buf(win), line = line - 1, column = column }
+  last_own = is_own(last.buf) and last or last_own
   return last
 end
 
@@ -47,22 +70,30 @@ function M.selection(first, final)
   return table.concat(lines, "\n")
 end
 
----Put code below the cursor, indented like its line, and go there.
----@param code string
----@return boolean inserted
-function M.insert(code)
-  local place = M.here()
-  if not vim.bo[place.buf].modifiable then
-    return false
+---Open an installed package's source where the user's code is.
+---@param source { uri: string, line: integer }
+function M.open_source(source)
+  vim.api.nvim_set_current_win(M.here().win)
+  local start = { line = source.line, character = 0 }
+  vim.lsp.util.show_document({ uri = source.uri, range = { start = start, ["end"] = start } }, "utf-8")
+  -- An editable package in the project is the user's own.
+  vim.b.lsp_search_dependency = vim.fs.relpath(vim.fn.getcwd(), vim.uri_to_fname(source.uri)) == nil
+end
+
+---Go to where the user last was in a file of their own, if it can be changed.
+---@return lsp_search.Place?
+function M.return_to_own_file()
+  local win, own = M.here().win, last_own
+  if not (own and vim.api.nvim_buf_is_loaded(own.buf) and vim.bo[own.buf].modifiable) then
+    return nil
   end
-  local indent = vim.api.nvim_buf_get_lines(place.buf, place.line, place.line + 1, true)[1]:match("^%s*")
-  local lines = vim.tbl_map(function(line)
-    return line == "" and line or indent .. line
-  end, vim.split(code:gsub("\n$", ""), "\n"))
-  vim.api.nvim_buf_set_lines(place.buf, place.line + 1, place.line + 1, true, lines)
-  vim.api.nvim_set_current_win(place.win)
-  vim.api.nvim_win_set_cursor(place.win, { place.line + 2, #indent })
-  return true
+  vim.api.nvim_set_current_win(vim.api.nvim_win_is_valid(own.win) and own.win or win)
+  if vim.wo.winfixbuf and vim.api.nvim_get_current_buf() ~= own.buf then
+    vim.cmd.sbuffer(own.buf)
+  end
+  vim.api.nvim_set_current_buf(own.buf)
+  vim.fn.cursor(own.line + 1, own.column + 1)
+  return M.here()
 end
 
 return M

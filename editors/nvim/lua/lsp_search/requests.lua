@@ -11,6 +11,7 @@ local M = {}
 ---@type { tag: string, page: lsp_search.Page, replaces: boolean?, request: integer? }?
 local search
 local pending ---@type integer? The request for any other document.
+local indexing ---@type integer? The request to index, which goes on while the user searches.
 local scripted = {} -- The latest update of a search that a script, not this plugin, began.
 local searches = 0
 
@@ -55,6 +56,7 @@ local function cancel_request(id)
 end
 
 local function set_busy(label)
+  label = label or indexing and t("Indexing…") or nil
   panel.set_activity(label)
   if label and not panel.is_open() then
     messages.progress(label)
@@ -76,13 +78,27 @@ local function cancel_search()
   search = nil
 end
 
----Stop waiting for whatever is still to come.
-function M.cancel()
+---Give up on the search and the page that are still to come.
+function M.stop_waiting()
   cancel_search()
   cancel_request(pending)
   pending = nil
   set_busy(nil)
 end
+
+---Stop whatever is running.
+function M.cancel()
+  cancel_request(indexing)
+  indexing = nil
+  M.stop_waiting()
+end
+
+-- Escape in Normal mode does nothing of its own, so it can cancel from any window without being mapped.
+vim.on_key(function(_, typed)
+  if typed == "\27" and (search or pending or indexing) and vim.fn.mode(1) == "n" then
+    vim.schedule(M.cancel)
+  end
+end)
 
 local function follow_script(reply)
   scripted = reply
@@ -117,7 +133,7 @@ end
 ---@param arguments table
 ---@param replaces? boolean Take the place of the page on show, not a place after it.
 local function stream(arguments, replaces)
-  M.cancel()
+  M.stop_waiting()
   searches = searches + 1
   local this = { tag = tostring(searches), page = {}, replaces = replaces }
   search = this
@@ -125,7 +141,7 @@ local function stream(arguments, replaces)
     if reply then
       M.on_update(vim.tbl_extend("force", reply, { tag = this.tag }))
     elseif search == this then
-      M.cancel()
+      M.stop_waiting()
     end
   end, function(id, location)
     this.request = id
@@ -152,7 +168,7 @@ function M.show(command, arguments, replaces)
     pending = nil
     set_busy(nil)
     if reply and arguments.show ~= "hover" then
-      panel.show({ reply = reply })
+      panel.show({ reply = reply, question = arguments.url and arguments.query })
     elseif reply and vim.deep_equal(place.here(), asked_at) then
       vim.lsp.buf.hover({ focus = false }) -- or it would enter an older one that is still open
     end
@@ -162,12 +178,38 @@ function M.show(command, arguments, replaces)
   end)
 end
 
+---Repeat the search that is on show, because a rating or the index has changed.
+function M.search_again()
+  local page = panel.is_open() and panel.page()
+  if page and page.arguments then
+    stream(page.arguments, true)
+  end
+end
+
+---@param arguments table
+---@param on_indexed? fun()
+function M.index(arguments, on_indexed)
+  M.execute("index", vim.tbl_extend("force", arguments, { show = "document" }), function(reply)
+    indexing = nil
+    panel.set_activity(nil)
+    if reply and on_indexed then
+      on_indexed()
+    end
+  end, function(id)
+    indexing = id
+    set_busy(nil)
+  end)
+end
+
 ---Let the user edit the query that the server would send, then search.
 ---@param arguments table
-function M.edit_and_search(arguments)
+---@param insists? boolean Ask even if there is nothing to send. Otherwise the docs on this machine go first.
+function M.edit_and_search(arguments, insists)
   M.execute("rewrite", vim.tbl_extend("force", arguments, { show = "none" }), function(reply)
     if not reply then
       return
+    elseif reply.sentQuery == "" and not insists then
+      return M.show("search", arguments)
     end
     messages.ask({ prompt = t("Search: "), default = reply.sentQuery }, function(text)
       local edited = text ~= reply.sentQuery and text or nil
@@ -178,9 +220,13 @@ end
 
 ---@param action lsp.Command The command of one of the server's code actions.
 function M.run_action(action)
-  local arguments = vim.deepcopy(action.arguments[1] --[[@as table]])
+  local command, arguments = action.command:match("%w+$"), vim.deepcopy(action.arguments[1] --[[@as table]])
   arguments.show = arguments.show == "hover" and "hover" or nil
-  M.show(action.command:match("%w+$"), arguments)
+  if command == "search" and require("lsp_search.config").get().edit_query then
+    M.edit_and_search(arguments)
+  else
+    M.show(command, arguments)
+  end
 end
 
 ---The server shows a document by itself when a script, not this plugin, sent the command.

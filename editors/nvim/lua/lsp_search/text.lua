@@ -2,14 +2,30 @@
 local M = {}
 
 local namespace = vim.api.nvim_create_namespace("lsp_search")
+local HIGHLIGHTS = {
+  LspSearchCode = "CursorColumn",
+  LspSearchFacts = "Comment",
+  LspSearchHigh = "DiagnosticOk",
+  LspSearchMedium = "DiagnosticWarn",
+  LspSearchLow = "DiagnosticError",
+}
+-- The server begins each label with one of these marks, in bold.
+local MARKS = {
+  ["✓"] = "LspSearchHigh",
+  ["○"] = "LspSearchMedium",
+  ["✗"] = "LspSearchLow",
+  ["⚠"] = "LspSearchMedium",
+}
+
+local is_code = {} ---@type table<integer, boolean> By row, from 0.
 
 ---Cut each link's address out, since concealed text still takes up room when a line wraps.
----@return { line: integer, endLine: integer, ending: integer, url: string }[] links `ending` is a column.
+---@return { line: integer, endLine: integer, start: integer, ending: integer, url: string }[] links With columns.
 local function cut_addresses(lines, links)
   local placed, row, column = {}, 0, 1
   for _, link in ipairs(links) do
     local address = "](" .. link.url .. ")"
-    local at = { line = link.line, endLine = link.line, ending = math.huge, url = link.url }
+    local at = { line = link.line, endLine = link.line, start = 1, ending = math.huge, url = link.url }
     for line = math.max(link.line, row), link.endLine do
       local text = lines[line + 1]
       local start = text:find(address, line == row and column or 1, true)
@@ -17,6 +33,7 @@ local function cut_addresses(lines, links)
         lines[line + 1] = text:sub(1, start) .. text:sub(start + #address)
         row, column = line, start
         at.line, at.endLine, at.ending = line, line, start
+        at.start = text:sub(1, start):match(".*()%[") or 1
         break
       end
     end
@@ -34,6 +51,29 @@ local function hide_escapes(buf, row, line)
   end
 end
 
+local function colour_label(buf, row, line)
+  for mark, group in pairs(MARKS) do
+    local first, last = line:find("%*%*" .. mark .. "[^*]*%*%*")
+    if first and last then
+      vim.api.nvim_buf_set_extmark(buf, namespace, row, first - 1, { end_col = last, hl_group = group })
+      if line:sub(last + 1, last + 1) == ":" then -- the reason follows
+        vim.api.nvim_buf_set_extmark(
+          buf,
+          namespace,
+          row,
+          last,
+          { end_col = #line, hl_group = "LspSearchFacts" }
+        )
+      end
+    end
+  end
+end
+
+---For 'statuscolumn': a mark where a line of code goes on, which would otherwise read as a new line.
+function M.margin()
+  return vim.v.virtnum > 0 and is_code[vim.v.lnum - 1] and "↪" or " "
+end
+
 ---@param buf integer
 ---@param reply table
 ---@return table[] links Where each link now stands.
@@ -45,8 +85,10 @@ function M.fill(buf, reply)
   vim.api.nvim_buf_set_lines(buf, 0, -1, true, lines)
   vim.bo[buf].modifiable = false
 
-  vim.api.nvim_set_hl(0, "LspSearchCode", { link = "CursorColumn", default = true })
-  local is_code = {}
+  for name, link in pairs(HIGHLIGHTS) do
+    vim.api.nvim_set_hl(0, name, { link = link, default = true })
+  end
+  is_code = {}
   for _, block in ipairs(reply.outline.code) do
     local shade = { end_row = block.endLine + 1, hl_group = "LspSearchCode", hl_eol = true, priority = 1 }
     vim.api.nvim_buf_set_extmark(buf, namespace, block.line, 0, shade)
@@ -58,6 +100,9 @@ function M.fill(buf, reply)
     -- A table keeps its escapes, or its columns would no longer line up.
     if line:find("\\", 1, true) and not is_code[number - 1] and not vim.startswith(line, "|") then
       hide_escapes(buf, number - 1, line)
+    end
+    if line:find("**", 1, true) and not is_code[number - 1] then
+      colour_label(buf, number - 1, line)
     end
   end
   return links
