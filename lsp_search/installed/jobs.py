@@ -1,50 +1,33 @@
 """What an indexing worker does."""
 
 import gc
-import importlib
-import os
-from itertools import islice
+from collections.abc import Collection
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from lsp_search.common.folders import write_atomically
+from lsp_search.common.lazy import lazy
 from lsp_search.common.priority import give_way
 from lsp_search.context.stack import Package
-from lsp_search.installed.entry import Entry
-from lsp_search.installed.store.identity import earlier_states
-from lsp_search.installed.store.shard_store import remove
+from lsp_search.installed.search import vectors
+from lsp_search.installed.store.record import UpdateMode
+from lsp_search.semantic.model import Model
 
-MAX_ENTRIES = 100_000  # of one package
+if TYPE_CHECKING:
+    from lsp_search.installed.store import updating
+else:
+    updating = lazy("lsp_search.installed.store.updating")
 
 
-def index_package(package: Package, path: Path) -> None:
-    """Raises OSError only if the shard cannot be written."""
-    from lsp_search.installed.store.writer import build
-
-    if os.access(path, os.F_OK):  # another window was quicker
-        return
+def index_package(package: Package, folder: Path, mode: UpdateMode, damaged: Collection[Path]) -> None:
     give_way()
-    gc.disable()  # millions of objects are made, and they all live until the end
+    gc.disable()  # millions of objects are made, and nearly all live until the end
     try:
-        write_atomically(path, build(package, _read(package)))
+        updating.update(package, folder, mode, damaged)
     finally:
         gc.enable()
         gc.collect()
-    for old in earlier_states(path):
-        remove(old)
 
 
-def embed_package(path: Path, model: str, fingerprint: str) -> None:
-    from lsp_search.installed.search.vectors import embed_shard
-
+def embed_package(path: Path, model: Model) -> None:
     give_way()
-    embed_shard(path, model, fingerprint)
-
-
-def _read(package: Package) -> list[Entry]:
-    reader = importlib.import_module(f"lsp_search.installed.readers.{package.ecosystem}.reader")
-    try:
-        entries = list(islice(reader.read(package), MAX_ENTRIES))
-    except OSError as error:
-        raise ValueError(str(error)) from error
-    gc.collect()  # the reader's own structures make room for the index
-    return entries
+    vectors.embed_shard(path, model)

@@ -1,5 +1,6 @@
 """The dotted names and the addresses of entries."""
 
+import os
 import re
 from typing import NamedTuple
 from urllib.parse import quote, unquote
@@ -35,10 +36,7 @@ def is_standard(package: Package) -> bool:
 
 def described_by(package: Package) -> str:
     """The name of the package whose API this one holds: `@types/babel__core` describes `@babel/core`."""
-    if not package.name.startswith("@types/"):
-        return package.name
-    name = package.name.removeprefix("@types/")
-    return "@" + name.replace("__", "/") if "__" in name else name
+    return package.describes or package.name
 
 
 def is_built_in(module: str) -> bool:
@@ -61,6 +59,10 @@ def top_module(name: str) -> str:
 
 def title_of(entry: Entry) -> str:
     return entry.name.removeprefix(f"{BUILTINS}.")
+
+
+def source_path(package: Package, entry: Entry) -> str:
+    return os.path.normpath(os.path.join(package.location or "", entry.path))  # noqa: PTH118 (pathlib is slow)
 
 
 def release_of(package: Package) -> Release:

@@ -9,9 +9,6 @@ class ReadableEcosystem(NamedTuple):
     code_language: str  # the label of a code block that shows its signatures
     api_suffixes: tuple[str, ...]  # of the files that declare a package's names
     other_suffixes: tuple[str, ...] = ()  # of the other files that its reader opens, besides Markdown
-    # The package manager keeps published releases under a folder with one of these names. A package that is
-    # anywhere else is being worked on. If there are none, the reader's `roots` tell where a package is.
-    release_folders: tuple[str, ...] = ()
     build_folders: tuple[str, ...] = ()  # inside a package, these hold none of its sources
     standard_packages: tuple[str, ...] = ()  # ordinary packages that describe the standard library
     imports_transitive: bool = False  # programs freely import what their dependencies brought along
@@ -21,7 +18,7 @@ READABLE = {
     "python": ReadableEcosystem(
         "python",
         (".py", ".pyi"),
-        other_suffixes=(".so", ".pyd"),
+        other_suffixes=(".so", ".pyd", "METADATA", "PKG-INFO"),
         build_folders=("__pycache__", "site-packages", "dist-packages"),
         imports_transitive=True,
     ),
@@ -29,12 +26,9 @@ READABLE = {
         "typescript",
         (".d.ts", ".d.mts", ".d.cts"),
         other_suffixes=(".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", "package.json"),
-        release_folders=("node_modules", ".yarn"),
         build_folders=("node_modules",),
         standard_packages=("@types/node", "typescript"),
     ),
-    "cargo": ReadableEcosystem(
-        "rust", (".rs",), ("Cargo.toml",), release_folders=("registry",), build_folders=("target",)
-    ),
-    "go": ReadableEcosystem("go", (".go",), ("go.mod",), release_folders=("mod",)),
+    "cargo": ReadableEcosystem("rust", (".rs",), ("Cargo.toml",), build_folders=("target",)),
+    "go": ReadableEcosystem("go", (".go",), ("go.mod",)),
 }

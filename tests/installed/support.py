@@ -5,14 +5,15 @@ import textwrap
 from lsp_search.context.stack import Package
 from lsp_search.installed.lookup import Lookup
 from lsp_search.installed.store.shard import Shard
-from lsp_search.installed.store.writer import build
+from lsp_search.installed.store.writer import write_shard
 
 
 def shards_of(entries_by_package, folder):
     shards = []
     for number, (package, entries) in enumerate(entries_by_package.items()):
         path = folder / f"{number}.db"
-        path.write_bytes(build(package, entries))
+        path.unlink(missing_ok=True)
+        write_shard(path, package, entries)
         shards.append(Shard(path, package))
     return shards
 

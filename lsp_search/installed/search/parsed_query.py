@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from lsp_search.common.thesaurus import synonyms
 from lsp_search.common.words import IDENTIFIER, split_words, terms, whole_term, word_terms
-from lsp_search.context.stack import Stack
+from lsp_search.context.stack import Stack, Weight
 from lsp_search.installed.names import described_by, is_standard, top_module
 from lsp_search.installed.store.shard import Shard
 from lsp_search.known.technologies import mentioned
@@ -150,7 +150,9 @@ def _import_proximity(stack: Stack, shards: Sequence[Shard]) -> dict[str, float]
     for item in stack.items:
         if item.kind == "library":
             for name in {item.name, described_by(item.package) if item.package else item.name}:
-                import_proximity[name] = max(import_proximity.get(name, 0), min(1, item.weight / 0.8))
+                import_proximity[name] = max(
+                    import_proximity.get(name, 0), min(1, item.weight / Weight.IMPORTED)
+                )
     for module in stack.imports:
         module = module.removeprefix("node:").replace("::", ".")
         import_proximity[module] = import_proximity[top_module(module)] = 1

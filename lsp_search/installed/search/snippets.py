@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from lsp_search.common.escape import one_line
 from lsp_search.common.hits import Hit
+from lsp_search.common.messages import Message, message
 from lsp_search.common.words import terms
 from lsp_search.context.stack import Package
 from lsp_search.installed.entry import Entry
@@ -40,9 +41,16 @@ def to_hit(ranked: RankedEntry, wanted: Collection[str]) -> Hit:
         ),
         symbol=None if entry.kind == "section" else entry.name,
         package=package.name,
-        version=package.version,
+        version=package.api_version,
         strength=strength,
+        provenance=_provenance(package),
     )
+
+
+def _provenance(package: Package) -> Message:
+    if package.standard and not package.version:
+        return message("The docs of the standard library; your version of it is not known")
+    return message("The docs of the version that you have installed")
 
 
 def _snippet(entry: Entry, wanted: Collection[str]) -> str:

@@ -8,12 +8,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lsp_search.common.folders import write_atomically
+from lsp_search.common.lazy import lazy
 from lsp_search.installed.names import BUILTINS
 from lsp_search.installed.store.layout import EntryFeatures
 from lsp_search.installed.store.shard import Shard
+from lsp_search.semantic.model import Model
 
 if TYPE_CHECKING:
+    import numpy as np
     from numpy.typing import NDArray
+
+    from lsp_search.semantic import embedding
+else:
+    np = lazy("numpy")
+    embedding = lazy("lsp_search.semantic.embedding")
 
 NEAREST = 300
 _MAX_TOKENS = 40
@@ -30,12 +38,12 @@ class Similarities(NamedTuple):
         return self.scores[number] / 255 if number < len(self.scores) else 0
 
 
-def vectors_path(shard: Path, fingerprint: str) -> Path:
-    return shard.with_suffix(f".{fingerprint}.npz")
+def vectors_path(shard: Path, model: Model) -> Path:
+    return shard.with_suffix(f".{model.fingerprint}.npz")
 
 
-def embedded(fingerprint: str, shards: list[Shard]) -> list[Path]:
-    return [shard.path for shard in shards if os.access(vectors_path(shard.path, fingerprint), os.F_OK)]
+def embedded(model: Model, shards: list[Shard]) -> list[Path]:
+    return [shard.path for shard in shards if os.access(vectors_path(shard.path, model), os.F_OK)]
 
 
 def describe(features: EntryFeatures) -> str:
@@ -46,11 +54,7 @@ def describe(features: EntryFeatures) -> str:
     return f"{' '.join([package, *path[-2:]]).replace('_', ' ')}: {features.summary}"
 
 
-def embed_shard(path: Path, model: str, fingerprint: str) -> None:
-    import numpy as np
-
-    from lsp_search.semantic.embedding import embed
-
+def embed_shard(path: Path, model: Model) -> None:
     with contextlib.closing(Shard(path)) as shard:
         size = len(shard.header.priors)
         chunks = (range(start, min(size, start + _CHUNK)) for start in range(0, size, _CHUNK))
@@ -61,24 +65,20 @@ def embed_shard(path: Path, model: str, fingerprint: str) -> None:
     texts = [describe(features_by_id[number]) for number in ids]
     vectors, scales = [], []
     for start in range(0, len(ids) or 1, _CHUNK):  # a byte for each number, and a scale for each row
-        rows = embed(model, texts[start : start + _CHUNK], _MAX_TOKENS)
+        rows = embedding.embed(model.folder, texts[start : start + _CHUNK], _MAX_TOKENS)
         scales.append(np.abs(rows).max(axis=1).clip(min=1e-9) / 127)
         vectors.append((rows / scales[-1][:, None]).round().astype(np.int8))
     file = io.BytesIO()
     np.savez(file, np.array(ids, dtype=np.uint32), np.concatenate(vectors), np.concatenate(scales))
-    write_atomically(vectors_path(path, fingerprint), file.getvalue())
+    write_atomically(vectors_path(path, model), file.getvalue())
 
 
-def compare(question: str, model: str, fingerprint: str, shards: list[Path]) -> dict[Path, Similarities]:
+def compare(question: str, model: Model, shards: list[Path]) -> dict[Path, Similarities]:
     """A damaged file is deleted, and its shard is left out."""
-    import numpy as np
-
-    from lsp_search.semantic.embedding import embed
-
-    query = embed(model, [question])[0] * 255
+    query = embedding.embed(model.folder, [question])[0] * 255
     found = {}
     for shard in shards:
-        path = vectors_path(shard, fingerprint)
+        path = vectors_path(shard, model)
         try:
             ids, vectors, scales = _load(path, path.stat().st_ino)
         except Exception:  # zipfile and numpy raise many kinds
@@ -97,7 +97,5 @@ def compare(question: str, model: str, fingerprint: str, shards: list[Path]) -> 
 
 @lru_cache(maxsize=500)
 def _load(path: Path, _identity: int) -> "list[NDArray[Any]]":
-    import numpy as np
-
     with np.load(path) as file:  # the archive's checksums reveal damage
         return [file[f"arr_{place}"] for place in range(3)]

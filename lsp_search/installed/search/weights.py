@@ -1,9 +1,8 @@
 """How much each signal counts. `python -m scripts.bench.installed_fit` fits the four tables."""
 
-import math
 from collections.abc import Mapping
 
-from lsp_search.installed.store.layout import IN_NAME, IN_OWNER, LEVELS, SUMMARY_SHIFT, EntryFeatures
+from lsp_search.installed.store.layout import IN_NAME, IN_OWNER, LEVELS, SUMMARY_SHIFT
 
 # Set by hand, since the question sets hardly exercise them.
 BY_HAND = {"is_asked": 30.0, "is_spelled": 2.0, "subject": 12.0, "heading": 3.5}
@@ -93,15 +92,6 @@ IMPACT = [
     for code in range(256)
 ]
 NEAR_POINTS, NAMED_POINTS, STANDARD_POINTS, BUILT_IN_POINTS, SIMILARITY_POINTS = 8, 14, 6, 4, 60
-
-
-def prior(features: EntryFeatures) -> int:
-    """The points that an entry has whatever the question."""
-    points = (
-        40 + 2 * math.log1p(features.uses) + math.log1p(features.mentions) + math.log1p(features.length / 50)
-    )
-    points += 1.5 * math.log(features.share) - 10 * features.internal
-    return max(0, round(points - 5 * (features.kind in ("attribute", "section", "module"))))
 
 
 def score(weighting: Mapping[str, float], signals: Mapping[str, float]) -> float:

@@ -1,14 +1,16 @@
-"""What a shard holds. Raise VERSION with any change to it, to the terms or to what a reader finds."""
+"""What a shard holds."""
 
-from msgspec import Struct
+from typing import Annotated
+
+from msgspec import Meta, Struct
 
 from lsp_search.context.stack import Package
 from lsp_search.installed.entry import Kind
 
-VERSION = 9
 SCHEMA = """
 CREATE TABLE header (value BLOB);
 CREATE TABLE borrowed (value BLOB);
+CREATE TABLE source_files (value BLOB);
 CREATE TABLE entries (id INTEGER PRIMARY KEY, value BLOB);
 CREATE TABLE features (id INTEGER PRIMARY KEY, value BLOB);
 CREATE TABLE names (parent TEXT, name TEXT, id INTEGER, PRIMARY KEY (parent, name, id)) WITHOUT ROWID;
@@ -24,6 +26,8 @@ LEVELS = 7
 # The terms of error messages are kept apart by this prefix. Their code is the number of terms in the message.
 ERROR_MARK = "!"
 
+Count = Annotated[int, Meta(ge=0)]  # checked when it is read, since a file may be damaged
+
 
 class ShardHeader(Struct, kw_only=True):
     package: Package
@@ -32,6 +36,16 @@ class ShardHeader(Struct, kw_only=True):
     module_of: list[int]  # for each entry but the errors, a place in `modules`
     base_modules: list[str]  # the modules of other packages that its entries inherit from or pass on
     priors: bytes  # for the same entries: how likely each is to be wanted, whatever the question
+    has_api: bool  # anything but modules, guides and error messages
+    cut_modules: list[str]  # of which a limit left out a part
+    replaces: list[int]  # in a patch: the ids of the base shard's entries from the same files
+
+
+class SourceFiles(Struct):
+    """Of an editable package, by absolute path."""
+
+    stamps: dict[str, tuple[int, int, int]]
+    entry_ids: dict[str, list[int]]
 
 
 class EntryFeatures(Struct, array_like=True, gc=False):
@@ -41,9 +55,10 @@ class EntryFeatures(Struct, array_like=True, gc=False):
     kind: Kind
     aliases: tuple[str, ...]
     summary: str
-    length: int  # of the docs
-    uses: int
-    mentions: int  # in the docs of other entries
-    share: float  # of the uses of all members with its short name, by how much each class is used
+    length: Count  # of the docs
+    uses: Count
+    mentions: Count  # in the docs of other entries
+    # Of the uses of all members with its short name, by how much each class is used.
+    share: Annotated[float, Meta(gt=0, le=1)]
     internal: bool
     deprecated: bool

@@ -1,56 +1,113 @@
 """Chooses the packages of a project that are indexed and searched."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from lsp_search.context.stack import Package, Stack
+from lsp_search.context.stack import Package, Stack, Weight
 from lsp_search.installed.names import described_by as described_by
-from lsp_search.installed.names import is_standard
+from lsp_search.installed.names import is_standard, top_module
+from lsp_search.installed.store.shard import Shard
+from lsp_search.installed.store.shard_store import ShardStore
 from lsp_search.known.ecosystems import READABLE
 from lsp_search.known.technologies import ECOSYSTEMS
+from lsp_search.query.question import ParsedError, Rewrite
 
 MAX_PACKAGES = 400
 MAX_TRANSITIVE = 100  # where programs seldom import them, a larger tree of small helpers only adds noise
+_BASE_LEVELS = 3
+# How urgent these are, on the scale of `Weight`.
+_STANDARD, _BASE = 0.9, 0.1
+_NAME = re.compile(r"[\w-]+")
 
 
 class PackageSelection(NamedTuple):
-    first: list[Package]  # standard (it takes longest), imported and direct, in that order
+    imported: list[Package]  # by the file, with the standard library. They are the start of `first`.
+    first: list[Package]  # those, what other files import, and the direct ones, with what they inherit from
     rest: list[Package]
-    left_out: int  # by MAX_PACKAGES
+    left_out: list[Package]  # by MAX_PACKAGES
 
     @property
     def packages(self) -> list[Package]:
         return self.first + self.rest
 
 
-def select(stack: Stack, base_modules: Iterable[str] = ()) -> PackageSelection:
+class PackageSelector:
+    def __init__(self, store: ShardStore) -> None:
+        self._store = store
+        self._settled: tuple[object, PackageSelection] | None = None  # the last one that could grow no more
+
+    def select(self, stack: Stack, error: ParsedError | None = None) -> PackageSelection:
+        """It grows as packages are indexed and show what they inherit from."""
+        blamed = error.package if error else None
+        basis = stack.language, stack.items, stack.packages, blamed
+        if (settled := self._settled) and settled[0] == basis:
+            return settled[1]
+        weights: dict[str, float] = {blamed: Weight.IMPORTED} if blamed else {}
+        selection = select(stack, weights)
+        for _ in range(_BASE_LEVELS):
+            bases = dict.fromkeys(self._store.use(selection.first, _base_modules), _BASE)
+            bases |= dict.fromkeys(self._store.use(selection.imported, _base_modules), Weight.IMPORTED)
+            if all(weights.get(module, 0) >= weight for module, weight in bases.items()):
+                break
+            weights |= {module: max(weight, weights.get(module, 0)) for module, weight in bases.items()}
+            selection = select(stack, weights)
+        else:
+            return selection
+        if len(self._store.records(selection.first)) == len(selection.first):
+            self._settled = basis, selection
+        return selection
+
+
+def select(stack: Stack, wanted: dict[str, float] | None = None) -> PackageSelection:
     """The packages of the file's own ecosystem, or of all for a file that is in no such language.
 
-    `base_modules` are the modules that hold the real definitions of what the first packages offer.
+    `wanted` gives an urgency to more packages, by their name or that of a module of theirs.
     """
     own = ECOSYSTEMS.get(stack.language or "")
     ecosystems = READABLE.keys() & {own} if own else READABLE.keys()
-    weights = {
-        described_by(package): 0.2 for package in stack.packages if package.direct and not package.development
+    weights: dict[str, float] = {
+        described_by(p): Weight.DECLARED for p in stack.packages if p.direct and not p.development
     }
     for item in stack.items:
-        if item.package and (item.weight > 0.2 or not item.package.development):
+        if item.package and (item.weight > Weight.DECLARED or not item.package.development):
             weights[described_by(item.package)] = max(item.weight, weights.get(described_by(item.package), 0))
-    needed = set(base_modules)
 
     def urgency(package: Package) -> float:
-        is_needed = needed and not needed.isdisjoint((described_by(package), *package.modules))
-        return max(weights.get(described_by(package), 0), 0.9 * is_standard(package), 0.1 * bool(is_needed))
+        name = described_by(package)
+        as_wanted = max(wanted.get(module, 0) for module in (name, *package.modules)) if wanted else 0
+        return max(weights.get(name, 0), _STANDARD * is_standard(package), as_wanted)
 
     # Typings come before the package that they describe, whose plain JavaScript says less.
     on_disk = [p for p in stack.packages if p.location and p.ecosystem in ecosystems]
-    on_disk.sort(
-        key=lambda package: (-urgency(package), not package.direct, described_by(package) == package.name)
-    )
+    on_disk.sort(key=lambda p: (-urgency(p), not p.direct, described_by(p) == p.name))
     first = list(takewhile(urgency, on_disk))
     rest = on_disk[len(first) :]
     importable = [p for p in rest if p.direct or READABLE[p.ecosystem].imports_transitive]
     rest = importable if len(rest) - len(importable) > MAX_TRANSITIVE else rest
-    room = max(0, MAX_PACKAGES - len(first))
-    return PackageSelection(first[:MAX_PACKAGES], rest[:room], max(0, len(first) + len(rest) - MAX_PACKAGES))
+    left_out = (first + rest)[MAX_PACKAGES:]
+    first, rest = first[:MAX_PACKAGES], rest[: max(0, MAX_PACKAGES - len(first))]
+    return PackageSelection(
+        list(takewhile(lambda p: urgency(p) >= Weight.IMPORTED, first)), first, rest, left_out
+    )
+
+
+def named_in(rewrite: Rewrite, packages: Sequence[Package]) -> list[Package]:
+    """Those that the question names, or whose files an error's traceback goes through."""
+    said = set(
+        _NAME.findall(" ".join([rewrite.local, *(rewrite.error.files if rewrite.error else ())]).lower())
+    )
+    return [
+        package
+        for package in packages
+        if any(
+            top_module(name).rpartition("/")[2].lower() in said
+            for name in (described_by(package), *package.modules)
+        )
+    ]
+
+
+def _base_modules(shards: list[Shard]) -> set[str]:
+    own = {module for shard in shards for module in shard.header.modules}
+    return {module for shard in shards for module in shard.header.base_modules} - own

@@ -3,6 +3,7 @@
 import sqlite3
 from array import array
 from collections.abc import Collection, Sequence
+from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -10,7 +11,7 @@ import msgspec
 
 from lsp_search.context.stack import Package
 from lsp_search.installed.entry import Entry
-from lsp_search.installed.store.layout import EntryFeatures, ShardHeader
+from lsp_search.installed.store.layout import EntryFeatures, ShardHeader, SourceFiles
 
 T = TypeVar("T")
 _CACHE_KIB = 16  # for each of some hundred files, whose pages the system caches anyway
@@ -34,6 +35,7 @@ class Shard:
         """`package` is this project's copy, which may be elsewhere than the one that was indexed."""
         self.path = path
         self.stays_open = stays_open  # else the file is opened for each read
+        self.hidden: frozenset[int] = frozenset()  # the entries that a patch replaces
         self._db: sqlite3.Connection | None = None
         self.header = self._one(ShardHeader, "SELECT value FROM header")
         self.package = package or self.header.package
@@ -47,31 +49,42 @@ class Shard:
         for term, ids, codes in self._rows_among("SELECT term, ids, codes FROM postings WHERE term", terms):
             if not (isinstance(ids, bytes) and isinstance(codes, bytes) and len(ids) == 4 * len(codes) > 0):
                 raise DamagedShard(self.path)
-            found[term] = ShardPostings(array("I", ids), codes)
+            numbers = array("I", ids)
+            if self.hidden:
+                is_shown = [number not in self.hidden for number in numbers]
+                numbers, codes = array("I", compress(numbers, is_shown)), bytes(compress(codes, is_shown))
+            if codes:
+                found[term] = ShardPostings(numbers, codes)
         return found
 
     def features_by_id(self, ids: Collection[int]) -> dict[int, EntryFeatures]:
         rows = self._rows_among("SELECT id, value FROM features WHERE id", ids)
-        return {number: self._decode(EntryFeatures, value) for number, value in rows}
+        return {
+            number: self._decode(EntryFeatures, value) for number, value in rows if number not in self.hidden
+        }
 
     def borrowed(self) -> list[str]:
         """What this package uses of others."""
         return self._one(list[str], "SELECT value FROM borrowed")
 
+    def source_files(self) -> SourceFiles:
+        return self._one(SourceFiles, "SELECT value FROM source_files")
+
     def entry(self, number: int) -> Entry:
         return self._one(Entry, "SELECT value FROM entries WHERE id = ?", number)
 
     def named(self, name: str) -> list[int]:
-        """The entries with this name or alias: an API first, then sections and errors."""
+        """The entries with this name or alias, errors last."""
         parent, _, short = name.rpartition(".")
         rows = self._rows("SELECT id FROM names WHERE parent = ? AND name = ?", parent, short)
-        return [number for (number,) in rows]
+        return [number for (number,) in rows if number not in self.hidden]
 
     def children(self, name: str) -> list[tuple[str, int]]:
         """The short names and ids of the entries that stand directly under a name, errors aside."""
-        return self._rows(
+        rows = self._rows(
             "SELECT name, id FROM names WHERE parent = ? AND id < ?", name, len(self.header.priors)
         )
+        return [row for row in rows if row[1] not in self.hidden]
 
     def close(self) -> None:
         if self._db:

@@ -1,12 +1,14 @@
 """Builds the shard of a package from its entries."""
 
+import math
 import re
 import sqlite3
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import chain
+from pathlib import Path
 
 import msgspec
 
@@ -23,10 +25,9 @@ from lsp_search.context.stack import Package
 from lsp_search.installed.checks.deprecation import is_deprecated
 from lsp_search.installed.entry import Entry
 from lsp_search.installed.lookup import Found
-from lsp_search.installed.names import module_of, short_name, top_module
-from lsp_search.installed.search.weights import prior
+from lsp_search.installed.names import module_of, short_name, source_path, top_module
 from lsp_search.installed.store import layout
-from lsp_search.installed.store.layout import EntryFeatures, ShardHeader
+from lsp_search.installed.store.layout import EntryFeatures, ShardHeader, SourceFiles
 from lsp_search.markup.summary import summary
 
 MAX_DOC_CHARACTERS = 100_000
@@ -37,87 +38,137 @@ _MENTION = re.compile(r"\b\w++(?=[(`])")
 _SUMMARY_NORM = (10, 0.6)
 _BODY_NORM = (60, 0.3)
 
+_encode = msgspec.msgpack.Encoder().encode
+_decode_features = msgspec.msgpack.Decoder(EntryFeatures).decode
 
-def build(package: Package, found: Iterable[Entry]) -> bytes:
-    """The content of the shard's file."""
-    entries = sorted(found, key=lambda e: (e.kind == "error", e.kind == "section"))
-    for entry in entries:
+
+def write_shard(
+    path: Path,
+    package: Package,
+    entries: Iterable[Entry],
+    *,
+    stamps: dict[str, tuple[int, int, int]] | None = None,
+    replaces: Sequence[int] = (),
+) -> None:
+    """Entries go to the file as they come, so that a huge package is never in memory whole."""
+    try:
+        with closing(sqlite3.connect(path)) as db:
+            db.executescript(f"PRAGMA journal_mode = OFF; {layout.SCHEMA}")
+            writer = _ShardWriter(db, package, SourceFiles(stamps or {}, {}))
+            errors = []
+            for entry in entries:
+                if entry.kind == "error":
+                    errors.append(entry)
+                else:
+                    writer.add(entry)
+            for entry in errors:
+                writer.add(entry)
+            writer.finish(list(replaces))
+            db.commit()
+    except sqlite3.OperationalError as error:  # the disk is full or read-only
+        raise OSError(str(error)) from error
+
+
+class _ShardWriter:
+    def __init__(self, db: sqlite3.Connection, package: Package, files: SourceFiles) -> None:
+        self._db, self._package, self._files = db, package, files
+        self._size = 0
+        self._postings: defaultdict[str, array[int]] = defaultdict(lambda: array("I"))  # id and code in one
+        self._features: list[bytes] = []  # encoded, which takes a third of the memory
+        self._modules: dict[str, int] = {}
+        self._module_of: list[int] = []
+        self._mentions: Counter[str] = Counter()
+        self._class_uses: dict[str, int] = {}
+        self._borrowed: set[str] = set()
+        self._base_modules: set[str] = set()
+        self._cut_modules: list[str] = []
+        self._has_api = False
+
+    def add(self, entry: Entry) -> None:
+        number, self._size = self._size, self._size + 1
         entry.doc = entry.doc[:MAX_DOC_CHARACTERS]
-    borrowed = sorted({name for entry in entries for name in entry.borrows})
-    documented = [entry for entry in entries if entry.kind != "error"]
-    features_by_id = _features(package, documented)
-    postings: defaultdict[str, array[int]] = defaultdict(lambda: array("I"))  # id and code in one number
-    for number, entry in enumerate(entries):
-        codes = _error_codes(entry) if entry.kind == "error" else _codes(entry, features_by_id[number])
+        self._borrowed.update(entry.borrows)
+        entry.borrows = ()
+        self._db.execute("INSERT INTO entries VALUES (?, ?)", (number, _encode(entry)))
+        for name in {entry.name, *entry.aliases}:
+            self._db.execute("INSERT INTO names VALUES (?, ?, ?)", (*name.rpartition(".")[::2], number))
+        if self._files.stamps:
+            self._files.entry_ids.setdefault(source_path(self._package, entry), []).append(number)
+        codes = _error_codes(entry) if entry.kind == "error" else _codes(entry, self._describe(entry))
+        postings, shifted = self._postings, number << 8
         for term, code in codes.items():
-            postings[term].append(number << 8 | code)
+            postings[term].append(shifted | code)
 
-    owners = [module_of(entry, package) for entry in documented]
-    places = {module: place for place, module in enumerate(dict.fromkeys(owners))}
-    header = ShardHeader(
-        package=package,
-        size=len(entries),
-        modules=list(places),
-        module_of=[places[module] for module in owners],
-        base_modules=sorted(
-            {top_module(base) for entry in documented for base in entry.bases} - places.keys()
-        ),
-        priors=bytes(map(prior, features_by_id)),
-    )
-    encode = msgspec.msgpack.Encoder().encode
-    with closing(sqlite3.connect(":memory:")) as db:
-        db.executescript(layout.SCHEMA)
-        db.execute("INSERT INTO header VALUES (?)", (encode(header),))
-        db.execute("INSERT INTO borrowed VALUES (?)", (encode(borrowed),))
-        db.executemany("INSERT INTO features VALUES (?, ?)", enumerate(map(encode, features_by_id)))
-        db.executemany("INSERT INTO entries VALUES (?, ?)", enumerate(map(encode, entries)))
-        db.executemany("INSERT INTO names VALUES (?, ?, ?)", sorted(_name_rows(entries)))
-        db.executemany(
+    def finish(self, replaces: list[int]) -> None:
+        priors = bytearray()
+        for number, features in enumerate(self._completed_features()):
+            priors.append(_prior(features))
+            self._db.execute("INSERT INTO features VALUES (?, ?)", (number, _encode(features)))
+        header = ShardHeader(
+            package=self._package,
+            size=self._size,
+            modules=list(self._modules),
+            module_of=self._module_of,
+            base_modules=sorted(self._base_modules - self._modules.keys()),
+            priors=bytes(priors),
+            has_api=self._has_api,
+            cut_modules=self._cut_modules,
+            replaces=replaces,
+        )
+        self._db.execute("INSERT INTO header VALUES (?)", (_encode(header),))
+        self._db.execute("INSERT INTO borrowed VALUES (?)", (_encode(sorted(self._borrowed)),))
+        self._db.execute("INSERT INTO source_files VALUES (?)", (_encode(self._files),))
+        self._db.executemany(
             "INSERT INTO postings VALUES (?, ?, ?)",
             (
                 (term, array("I", [p >> 8 for p in packed]).tobytes(), bytes([p & 0xFF for p in packed]))
-                for term, packed in sorted(postings.items())
+                for term, packed in sorted(self._postings.items())
             ),
         )
-        db.commit()
-        return db.serialize()
 
-
-def _name_rows(entries: list[Entry]) -> set[tuple[str, str, int]]:
-    return {
-        (*name.rpartition(".")[::2], number)
-        for number, entry in enumerate(entries)
-        for name in (entry.name, *entry.aliases)
-    }
-
-
-def _features(package: Package, entries: list[Entry]) -> list[EntryFeatures]:
-    mentions: Counter[str] = Counter()
-    for entry in entries:
-        mentions.update(set(_MENTION.findall(entry.doc)) - {short_name(entry.name)})
-    uses = {entry.name: entry.uses for entry in entries}
-    classes = {entry.name for entry in entries if entry.kind in ("class", "type")}
-    claims = [
-        0.5 + uses[owner] if (owner := entry.name.rpartition(".")[0]) in classes else 0 for entry in entries
-    ]
-    rivals: defaultdict[str, float] = defaultdict(float)
-    for entry, claim in zip(entries, claims, strict=True):
-        rivals[short_name(entry.name)] += claim
-    return [
-        EntryFeatures(
+    def _describe(self, entry: Entry) -> EntryFeatures:
+        """Its features, but for those that depend on the entries still to come."""
+        self._module_of.append(self._modules.setdefault(module_of(entry, self._package), len(self._modules)))
+        self._mentions.update(set(_MENTION.findall(entry.doc)) - {short_name(entry.name)})
+        self._base_modules.update(map(top_module, entry.bases))
+        self._has_api |= entry.kind not in ("module", "section")
+        if entry.kind in ("class", "type"):
+            self._class_uses[entry.name] = entry.uses
+        features = EntryFeatures(
             name=entry.name,
             kind=entry.kind,
             aliases=entry.aliases,
             summary=summary(entry.doc, entry.markup)[:_SUMMARY_CHARACTERS] if entry.doc else "",
             length=len(entry.doc),
             uses=entry.uses,
-            mentions=0 if entry.kind == "section" else mentions[short_name(entry.name)],
-            share=claim / rivals[short_name(entry.name)] if claim else 1,
+            mentions=0,
+            share=1,
             internal=entry.internal,
-            deprecated=entry.deprecated and is_deprecated(Found(entry, package)),
+            deprecated=entry.deprecated and is_deprecated(Found(entry, self._package)),
         )
-        for entry, claim in zip(entries, claims, strict=True)
-    ]
+        self._features.append(_encode(features))
+        return features
+
+    def _completed_features(self) -> Iterator[EntryFeatures]:
+        def claim(features: EntryFeatures) -> float:
+            owner = features.name.rpartition(".")[0]
+            return 0.5 + self._class_uses[owner] if owner in self._class_uses else 0
+
+        rivals: defaultdict[str, float] = defaultdict(float)
+        for features in map(_decode_features, self._features):
+            rivals[short_name(features.name)] += claim(features)
+        for features in map(_decode_features, self._features):
+            short = short_name(features.name)
+            features.mentions = 0 if features.kind == "section" else self._mentions[short]
+            features.share = claim(features) / rivals[short] if claim(features) else 1
+            yield features
+
+
+def _prior(features: EntryFeatures) -> int:
+    """The points that an entry has in the first stage of a search, whatever the question."""
+    points = 40 + 2 * math.log1p(features.uses) + math.log1p(features.mentions)
+    points += math.log1p(features.length / 50) + 1.5 * math.log(features.share) - 10 * features.internal
+    return max(0, round(points - 5 * (features.kind in ("attribute", "section", "module"))))
 
 
 def _codes(entry: Entry, features: EntryFeatures) -> dict[str, int]:
