@@ -9,6 +9,7 @@ from lsp_search.common.progress import Progress
 from lsp_search.common.settings import Settings
 from lsp_search.common.worker import Worker
 from lsp_search.context.stack import Stack
+from lsp_search.installed.checks.problem import remarks
 from lsp_search.installed.source import InstalledSource
 from lsp_search.query.question import Rewrite
 from lsp_search.sources.base import IndexReport, LocalContext, LocalRequest
@@ -36,4 +37,6 @@ class InstalledDocs:
         return await self._source.read(url, LocalContext(stack=stack, settings=Settings()))
 
     async def check_code(self, code: str, language: str | None, stack: Stack) -> list[Message]:
-        return await self._source.check_code(code, language, LocalContext(stack=stack, settings=Settings()))
+        return remarks(
+            await self._source.check_code(code, language, LocalContext(stack=stack, settings=Settings()))
+        )

@@ -15,7 +15,7 @@ from lsp_search.common.failures import Failure
 from lsp_search.common.folders import cache_folder
 from lsp_search.common.hits import Hit, Outcome
 from lsp_search.common.lazy import lazy
-from lsp_search.common.messages import Message, message
+from lsp_search.common.messages import message
 from lsp_search.common.page import Page
 from lsp_search.common.progress import Progress, silent
 from lsp_search.common.tasks import Tasks
@@ -23,11 +23,13 @@ from lsp_search.common.worker import Worker
 from lsp_search.context.stack import Package
 from lsp_search.installed import health
 from lsp_search.installed.building import IndexBuilder, Priority, as_finished, finish
+from lsp_search.installed.document import page_at
 from lsp_search.installed.lookup import Lookup
 from lsp_search.installed.names import parse_url, release_of
 from lsp_search.installed.search import vectors
 from lsp_search.installed.search.parsed_query import without_language
 from lsp_search.installed.search.ranking import find
+from lsp_search.installed.search.snippets import provenance_of
 from lsp_search.installed.store.selection import PackageSelection, PackageSelector, named_in
 from lsp_search.installed.store.shard import Shard
 from lsp_search.installed.store.shard_store import ShardStore
@@ -35,10 +37,9 @@ from lsp_search.semantic.model import Model, usable
 from lsp_search.sources.base import Check, IndexReport, LocalContext, LocalRequest
 
 if TYPE_CHECKING:
-    from lsp_search.installed import document
     from lsp_search.installed.checks import check as code_check
+    from lsp_search.installed.checks.problem import CodeProblem
 else:
-    document = lazy("lsp_search.installed.document")
     code_check = lazy("lsp_search.installed.checks.check")
 
 T = TypeVar("T")
@@ -95,7 +96,8 @@ class InstalledSource:
         own = [p for p in context.stack.packages if p.location and release_of(p) == release][:1]
 
         def show(shards: list[Shard]) -> Page | None:
-            return document.page_at(url, address, shards)
+            page = page_at(url, address, shards)
+            return page and replace(page, provenance=provenance_of(shards[0].package))
 
         page = None if own else await asyncio.to_thread(self._store.use_release, release, show)
         for _ in own * 2:  # the first try may find the shard damaged
@@ -139,11 +141,19 @@ class InstalledSource:
         return await asyncio.to_thread(health.checks, self.name, self._store, selection, problems)
 
     async def check_code(
-        self, code: str, language: str | None, context: LocalContext, *, wait_s: float | None = 0.0
-    ) -> list[Message]:
+        self,
+        code: str,
+        language: str | None,
+        context: LocalContext,
+        *,
+        wait_s: float | None = 0.0,
+        strict: bool = False,
+    ) -> "list[CodeProblem]":
         """What the code uses that the installed versions lack or deprecate."""
         return await self.look_up(
-            context, lambda lookup: code_check.check(code, language, context.stack, lookup), wait_s=wait_s
+            context,
+            lambda lookup: code_check.check(code, language, context.stack, lookup, strict=strict),
+            wait_s=wait_s,
         )
 
     async def look_up(

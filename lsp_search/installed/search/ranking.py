@@ -25,6 +25,7 @@ from lsp_search.installed.store.shard import Shard
 from lsp_search.query.question import Rewrite
 
 _NAMES_IN_ERROR = 2
+_PASSAGES = 5  # only the first hits get one, since rendering costs more than ranking
 
 Scored = tuple[EntryCandidate, dict[str, float]]
 
@@ -51,7 +52,7 @@ def find(
         if ceiling >= WEAKEST:
             add(Found(candidate.shard.entry(candidate.id), candidate.shard.package), candidate.features.name)
     best = sorted([*raised(query.text, shards), *ranked.values()], key=lambda one: -one.strength)
-    return [to_hit(one, query.wanted) for one in best[:limit]]
+    return [to_hit(one, query.wanted, with_passage=n < _PASSAGES) for n, one in enumerate(best[:limit])]
 
 
 def score_candidates(

@@ -10,6 +10,7 @@ from lsp_search.common.hits import Hit
 from lsp_search.common.messages import Message, message
 from lsp_search.common.words import terms
 from lsp_search.context.stack import Package
+from lsp_search.installed.document import passage_of
 from lsp_search.installed.entry import Entry
 from lsp_search.installed.names import title_of, url_of
 from lsp_search.markup.summary import plain, summary
@@ -28,7 +29,7 @@ class RankedEntry(NamedTuple):
     strength: float
 
 
-def to_hit(ranked: RankedEntry, wanted: Collection[str]) -> Hit:
+def to_hit(ranked: RankedEntry, wanted: Collection[str], *, with_passage: bool) -> Hit:
     """`wanted` are the terms that the snippet should show."""
     package, entry, strength = ranked
     place = f"{PurePath(entry.path).name}:{entry.line + 1}"
@@ -43,11 +44,12 @@ def to_hit(ranked: RankedEntry, wanted: Collection[str]) -> Hit:
         package=package.name,
         version=package.api_version,
         strength=strength,
-        provenance=_provenance(package),
+        passage=passage_of(entry, package) if with_passage else None,
+        provenance=provenance_of(package),
     )
 
 
-def _provenance(package: Package) -> Message:
+def provenance_of(package: Package) -> Message:
     if package.standard and not package.version:
         return message("The docs of the standard library; your version of it is not known")
     return message("The docs of the version that you have installed")

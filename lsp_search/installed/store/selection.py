@@ -6,8 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from lsp_search.context.stack import Package, Stack, Weight
-from lsp_search.installed.names import described_by as described_by
-from lsp_search.installed.names import is_standard, top_module
+from lsp_search.installed.names import described_by, is_standard, top_module
 from lsp_search.installed.store.shard import Shard
 from lsp_search.installed.store.shard_store import ShardStore
 from lsp_search.known.ecosystems import READABLE

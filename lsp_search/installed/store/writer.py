@@ -132,6 +132,8 @@ class _ShardWriter:
         self._mentions.update(set(_MENTION.findall(entry.doc)) - {short_name(entry.name)})
         self._base_modules.update(map(top_module, entry.bases))
         self._has_api |= entry.kind not in ("module", "section")
+        if entry.is_cut and entry.kind == "module":
+            self._cut_modules.append(entry.name)
         if entry.kind in ("class", "type"):
             self._class_uses[entry.name] = entry.uses
         features = EntryFeatures(

@@ -6,7 +6,6 @@ from pathlib import Path
 from lsp_search.context.stack import Package
 from lsp_search.installed.entry import Entry
 from lsp_search.installed.readers.python import distribution, reader
-from lsp_search.installed.readers.python.entries import entries
 
 
 def roots(package: Package) -> list[str]:
@@ -34,6 +33,4 @@ def read_again(package: Package, paths: Collection[str], names: Collection[str])
         return None
     around = {*names, *(file.module for file in edited)}
     modules = {name.rsplit(".", cut)[0] for name in around for cut in range(name.count(".") + 1)}
-    return entries(
-        *reader._outlines([f for f in files if f.module in modules], Path(package.location or ""), None)
-    )
+    return reader.read_modules(package, [file for file in files if file.module in modules])
