@@ -1,7 +1,7 @@
 """The parts of one Markdown page that best answer a question. With a model, call it only inside a Worker."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -44,7 +44,7 @@ def best_passages(
     It is empty if nothing on the page has to do with the question.
     """
     document = ParsedMarkdown(markdown)
-    spans = _spans(document, set(starts))
+    spans = page_spans(document, set(starts))
     index, chunks, signals = page_signals(document, spans, question, model)
     if not len(chunks):
         return []
@@ -100,7 +100,7 @@ def _cosines(
     return found
 
 
-def _spans(document: ParsedMarkdown, starts: set[int]) -> list[Span]:
+def page_spans(document: ParsedMarkdown, starts: Collection[int]) -> list[Span]:
     openers = {
         block.line: (_TERM_LEVEL, document.text([block]).partition("\n")[0][:200])
         for block in document.blocks
