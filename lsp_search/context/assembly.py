@@ -76,13 +76,14 @@ class Assembly:
             self._add(subject.item)
         defined = frozenset[str]().union(*self._defined, self._private) - self._public
         private = self._project.private_names | defined
+        used = dict.fromkeys(item.package for item in self._items.values() if item.package)
         return Stack(
             language=language.name if language.name not in ("", "plaintext") else None,
             items=tuple(sorted(self._items.values(), key=lambda item: -item.weight)),
             subject=subject,
             cursor_name=None if member in private else member,
             imports=tuple(self._imports),
-            packages=self._project.packages,
+            packages=self._project.packages + tuple(p for p in used if p.name in self._project.unrelated),
             private_names=private,
             private_names_error=self._private_names_error,
             splits=self._project.splits,

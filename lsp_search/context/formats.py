@@ -3,18 +3,17 @@
 import configparser
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
+from xml.etree.ElementTree import Element, fromstring
 
 import msgspec
+import pyjson5
 import rtoml
-
-if TYPE_CHECKING:
-    from xml.etree.ElementTree import Element
 
 T = TypeVar("T")
 _PIECE = 200_000  # characters that a native parser takes at once; it holds the GIL meanwhile
+_MAX_DEPTH = 200
 _INDENT = re.compile(r"\n([ \t]++)[^\s#]")
-_JSON_EXTRAS = re.compile(r'("[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?)|//.*|/\*(?s:.*?)(?:\*/|\Z)|,(?=\s*+[\]}])')
 
 
 def toml(text: str, shape: type[T]) -> T:
@@ -46,13 +45,18 @@ def json(text: str, shape: type[T]) -> T:
 
 def json_with_comments(text: str, shape: type[T]) -> T:
     """Comments and trailing commas are allowed."""
-    return json(_JSON_EXTRAS.sub(lambda found: found[1] or "", text), shape)
+    try:
+        return msgspec.convert(pyjson5.decode(text, maxdepth=_MAX_DEPTH), shape)
+    except pyjson5.Json5EOF as error:
+        if "No JSON data" in str(error.message):  # only comments
+            return msgspec.convert({}, shape)
+        raise ValueError(error.message) from error
+    except pyjson5.Json5Exception as error:
+        raise ValueError(error.message) from error
 
 
-def xml(text: str) -> "Element":
+def xml(text: str) -> Element:
     """Without namespaces. Entities can be declared only in a DTD, which no manifest needs."""
-    from xml.etree.ElementTree import fromstring
-
     if "<!ENTITY" in text:
         raise ValueError("it declares XML entities")
     root = fromstring(text.lstrip())
@@ -84,6 +88,13 @@ def outline(text: str, deepest: int = 100) -> Iterator[tuple[int, str, str]]:
 def text_of(value: Any) -> str | None:
     """For a field that is meant to be text, in data that others wrote."""
     return value if isinstance(value, str) and value else None
+
+
+def setting_in(tables: Any, *keys: str) -> str | None:
+    """The text under these nested keys, if it is there."""
+    for key in keys:
+        tables = tables.get(key) if isinstance(tables, dict) else None
+    return text_of(tables)
 
 
 def _lines(text: str) -> Iterator[str]:

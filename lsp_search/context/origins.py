@@ -5,17 +5,11 @@ from collections.abc import Iterable
 
 from lsp_search.context.stack import Ecosystem, Origin, Package
 from lsp_search.known.popularity import is_popular
+from lsp_search.known.table import rows
 from lsp_search.known.technologies import for_package
 
-_DEFAULT_REGISTRY = re.compile(
-    r"""(?:registry\+|sparse\+)?https?://(?:
-        pypi\.org | pypi\.python\.org | files\.pythonhosted\.org
-        | registry\.npmjs\.(?:org|com) | registry\.yarnpkg\.com
-        | github\.com/rust-lang/crates\.io-index | index\.crates\.io
-        | rubygems\.org | (?:repo\.)?packagist\.org | api\.nuget\.org
-    )(?:/|$)""",
-    re.VERBOSE | re.IGNORECASE,
-)
+_PUBLIC_REGISTRIES = tuple(f"{address}/" for (address,) in rows("registries.tsv"))
+_SCHEME = re.compile(r"(?:registry\+|sparse\+)?https?://", re.IGNORECASE)
 _MOST_PRIVATE_FIRST: tuple[Origin, ...] = ("workspace", "elsewhere", "registry")
 _RELEASE = re.compile(r"v?\d+(?:\.\d+)*")
 _SHORTHAND = re.compile(r"(?:(github|gitlab):)?([\w.-]+/[\w.-]+)")
@@ -26,7 +20,7 @@ _ADDRESS = re.compile(
 
 def origin_of(url: str) -> Origin:
     """Of a package that was fetched from this index or address."""
-    if _DEFAULT_REGISTRY.match(url):
+    if (scheme := _SCHEME.match(url)) and f"{url[scheme.end() :].lower()}/".startswith(_PUBLIC_REGISTRIES):
         return "registry"
     return "workspace" if url.startswith(("file:", ".", "/")) else "elsewhere"
 

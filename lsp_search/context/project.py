@@ -27,12 +27,15 @@ class Project:
     own_names: Iterable[str] = ()  # of the project and the other members of its workspace
     # Modules that `Package.modules` is too coarse for, such as `google.protobuf`.
     submodules: Mapping[str, Package] = field(default_factory=dict)
+    # Names of installed packages that count only where a buffer imports them.
+    unrelated: frozenset[str] = frozenset()
     splits: tuple[Split, ...] = ()
     private_names_error: Message | None = None
 
     @cached_property
     def packages(self) -> tuple[Package, ...]:
-        return (self.standard, *self.dependencies) if self.standard else self.dependencies
+        related = tuple(package for package in self.dependencies if package.name not in self.unrelated)
+        return (self.standard, *related) if self.standard else related
 
     @cached_property
     def direct(self) -> tuple[Package, ...]:
@@ -42,7 +45,7 @@ class Project:
     def private_names(self) -> frozenset[str]:
         names = {*self.own_modules, *self.own_names}
         public = {name for p in self.packages if p.public for name in (p.name, *p.modules)}
-        for package in self.dependencies:
+        for package in self.packages:
             if not package.public:
                 names.update(name for name in (package.name, *package.modules) if name not in public)
         return frozenset(filter(None, names))
@@ -96,7 +99,9 @@ class Project:
 
     @cached_property
     def _by_location(self) -> dict[str, Package]:
-        return {package.location: package for package in self.packages if package.location}
+        return {
+            package.location: package for package in (*self.packages, *self.dependencies) if package.location
+        }
 
     @cached_property
     def _site_folders(self) -> set[str]:

@@ -33,7 +33,7 @@ KINDS: dict[Ecosystem, Kind] = {
         "python.reader",
         "python",
         "pyproject.toml Pipfile setup.py setup.cfg [Rr]equirements*.txt requirements*.in environment.y*ml"
-        " uv.lock poetry.lock pdm.lock Pipfile.lock requirements/*.txt",
+        " pixi.toml uv.lock poetry.lock pdm.lock Pipfile.lock pixi.lock pylock*.toml requirements/*.txt",
     ),
     "cargo": Kind("cargo", "rust", "Cargo.toml"),
     "go": Kind("go", "go", "go.mod"),
@@ -144,7 +144,7 @@ def _read(place: Place, settings: Settings) -> Reading:
         standard = standard_library(place.ecosystem, kind.language)
         return Reading(Project(standard=standard, private_names_error=cause), disk)
     # A lockfile only adds versions and evidence. A manifest says which names are the project's own.
-    manifests = [name for name in kind.manifests.split() if not name.endswith(".lock")]
+    manifests = [name for name in kind.manifests.split() if "lock" not in name]
     for path, why in disk.broken.items():
         if any(Path(path).match(name) for name in manifests) and "node_modules" not in path:
             cause = message("{file} cannot be read: {cause}.", file=path, cause=why)

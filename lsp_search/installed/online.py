@@ -25,7 +25,7 @@ def online_url(package: Package, entry: Entry) -> str | None:
         return _npm(package, name)
     if package.ecosystem == "cargo":
         return _cargo(package, name, entry, is_api or entry.markup == "rustdoc")
-    if is_api and (page := _python(package, name, entry)):
+    if package.ecosystem == "python" and is_api and (page := _python(package, name, entry)):
         return page
     return package_home(package.ecosystem, package.name, package.version, package.docs_url)
 

@@ -28,6 +28,9 @@ class Owners:
         packages = (*(item.package for item in stack.items if item.package), *stack.packages)
         self._sites, self._versions = _tables(packages)
         self._languages = {item.name: item.version for item in stack.items if item.kind == "language"}
+        for package in stack.packages:
+            if package.standard and package.location and not package.version:  # the user's was not found
+                self._languages.pop(package.name, None)
 
     def version_of(self, name: str, ecosystem: str | None = None) -> str | None:
         """Of a language or a public package. A private one only shares a name with what a site documents."""

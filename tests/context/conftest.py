@@ -17,6 +17,10 @@ _TOOL_VARIABLES = (
     "NUGET_",
     "WORKON_",
     "MAMBA_",
+    "PNPM_",
+    "PIP_",
+    "HATCH_",
+    "PYTHON",
 )
 
 
@@ -25,4 +29,5 @@ def workspace(tmp_path, monkeypatch):
     for name in list(os.environ):
         if name.upper().startswith(_TOOL_VARIABLES):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("PATH", "")
     return Workspace(tmp_path.resolve() / "work")

@@ -162,7 +162,7 @@ def test_older_pnpm_lockfiles(workspace, lock):
 @pytest.mark.parametrize(
     ("config", "public"),
     [
-        ({}, {"@acme/vault", "obscure", "react"}),
+        ({}, {"obscure", "react"}),
         ({".npmrc": "; ours\n@acme:registry = https://npm.acme.example/"}, {"obscure", "react"}),
         ({".npmrc": "registry=https://npm.acme.example/"}, {"react"}),
         ({"~/.npmrc": "registry=https://npm.acme.example/"}, {"react"}),
@@ -322,3 +322,26 @@ def test_a_member_with_another_major_version_is_noted(workspace, lockfile):
         ("react", "This package resolves @types/react 18.2.1, but @ourco/ui, which it uses, resolves 19.0.2.")
     ]
     assert not workspace.stack("ui/a.tsx", "").splits
+
+
+@pytest.mark.parametrize(
+    "text", ['{"compilerOptions": {"paths": {"redux": ["./state.ts"]}, // ours\n /* , */ },}', "// empty\n"]
+)
+def test_tsconfig_may_have_comments_anywhere(workspace, text):
+    stack = workspace.write({"package.json": {}, "tsconfig.json": text}).stack("a.ts", "import 'redux'")
+    assert (stack.problems, "redux" in stack.private_names) == ((), "redux" in text)
+
+
+def test_type_declarations_have_the_version_of_what_they_describe(workspace):
+    workspace.write({"package.json": {}} | node_package(".", "@types/react", "19.0.7"))
+    assert workspace.packages("a.ts")["@types/react"].api_version is None
+    assert (
+        workspace.write(node_package(".", "react", "19.1.0")).packages("a.ts")["@types/react"].api_version
+        == "19.1.0"
+    )
+
+
+def test_yarn_s_placeholder_is_no_version(workspace):
+    lock = '"b@workspace:*":\n  version: 0.0.0-use.local\n  resolution: "b@workspace:b"\n'
+    workspace.write({"package.json": {"dependencies": {"b": "workspace:*"}}, "yarn.lock": lock})
+    assert workspace.summary("a.js") == {"b": (None, False)}

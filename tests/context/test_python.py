@@ -1,7 +1,6 @@
 import base64
 import hashlib
 import os
-import sys
 from pathlib import Path
 
 import pytest
@@ -76,7 +75,7 @@ PIPFILE_LOCK = {
 )
 def test_manifests_give_pinned_versions(workspace, files):
     stack = workspace.write(files).stack("a.py", "")
-    assert (versions(stack), stack.problems) == ({"python": None, "django": "4.2.7", "httpx": None}, ())
+    assert (versions(stack), problems(stack)) == ({"python": None, "django": "4.2.7", "httpx": None}, [])
 
 
 @pytest.mark.parametrize(
@@ -180,7 +179,7 @@ def test_a_broken_file_is_named_and_the_rest_is_used(workspace):
         "a.py", ""
     )
     assert versions(stack)["flask"] == "1.0"
-    assert len(stack.problems) == 1
+    assert len(problems(stack)) == 1
     assert "pyproject.toml cannot be read and was skipped" in problems(stack)[0]
 
 
@@ -255,15 +254,6 @@ def test_a_conda_environment_is_found_by_its_name(workspace, home):
     assert packages["numpy"].public
 
 
-def test_without_an_environment_the_server_s_own_standard_library_answers(workspace):
-    workspace.settings = Settings(python_environment="missing")
-    stack = workspace.write({"pyproject.toml": '[project]\nrequires-python = ">=3.9"'}).stack("a.py", "")
-    assert versions(stack) == {"python": "3.9"}
-    assert stack.packages[0].version.startswith(f"3.{sys.version_info.minor}.")
-    assert Path(stack.packages[0].location, "shutil.py").is_file()
-    assert problems(stack) == ["pythonEnvironment is ignored: missing is not a Python environment."]
-
-
 def test_a_much_used_package_is_public_unless_it_comes_from_elsewhere(workspace):
     listed = "Tabulate==0.9.0\nGitPython==3.1.0\nacme-ledger\nchannels @ git+https://git.example/channels"
     workspace.write({"requirements.txt": listed})
@@ -298,3 +288,11 @@ def test_of_several_locked_versions_the_projects_python_chooses(workspace, lockf
     lock = "".join(entry.format(v, field.format(f"python_full_version {when}")) for v, when in forks.items())
     workspace.write({lockfile: lock, ".python-version": python})
     assert workspace.packages("a.py")["numpy"].version == numpy
+
+
+def test_without_a_python_our_own_standard_library_stands_in_with_no_version(workspace):
+    workspace.settings = Settings(python_environment="missing")
+    stack = workspace.write({"pyproject.toml": '[project]\nrequires-python = ">=3.9"'}).stack("a.py", "")
+    assert stack.packages[0].version is None
+    assert Path(stack.packages[0].location, "shutil.py").is_file()
+    assert problems(stack) == ["pythonEnvironment is ignored: missing is not a Python environment."]

@@ -54,7 +54,8 @@ def versions(stack):
 
 
 def problems(stack):
-    return [str(problem) for problem in stack.problems]
+    """But for the one that every Python project without an interpreter has."""
+    return [text for text in map(str, stack.problems) if not text.startswith("No Python")]
 
 
 def venv(prefix, version="3.12.4", home="/nowhere/bin"):

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import rtoml
@@ -11,7 +12,7 @@ from msgspec.structs import replace
 
 from lsp_search.common.settings import Settings
 from lsp_search.context.disk import Disk, join, names_in, peek, upwards
-from lsp_search.context.formats import text_of, toml_in_pieces
+from lsp_search.context.formats import setting_in, text_of, toml_in_pieces
 from lsp_search.context.origins import make_package, origin_of
 from lsp_search.context.project import Project, first_version, standard_library
 from lsp_search.context.stack import Origin, Package
@@ -69,12 +70,13 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
             _declared(key, workspace.shared.get(key, {}), top) if is_shared else _declared(key, spec, folder)
         )
     keys = {entry.name: key for key, entry in declared.items()}
-    sources = _Sources(disk, top)
+    sources, crates_io = _Sources(disk, top), _crates_io_origin(disk, folder)
     packages: dict[str, Package] = {}
     for entry in _used(lock, manifest.name):
         alias = keys.get(entry.name)
         path = declared[alias].path if alias else None
         origin = origin_of(entry.source) if entry.source else "workspace"
+        origin = crates_io if origin == "registry" else origin
         packages[entry.name] = _package(entry.name, entry.version, origin, alias, path or sources.find(entry))
     for key, wanted in declared.items():
         if wanted.name not in packages:
@@ -121,6 +123,27 @@ def _declared(key: str, spec: Any, folder: str) -> _Declared:
     )
     pin = first_version(version) if version.startswith("=") else None
     return _Declared(text_of(table.get("package")) or key, pin, origin, join(folder, path) if path else None)
+
+
+def _crates_io_origin(disk: Disk, folder: str) -> Origin:
+    """Cargo.lock says crates.io even when `replace-with` sends Cargo to another registry."""
+    homes = [
+        disk.folder("CARGO_HOME", ".cargo"),
+        *(str(p / ".cargo") for p in Path(folder, "x").parents[::-1]),
+    ]
+    files = (join(home, name) for home in homes for name in ("config.toml", "config"))
+    configs = [disk.parse(file, rtoml.loads) for file in files][::-1]
+
+    def setting(*keys: str) -> str | None:
+        return next(filter(None, (setting_in(config, *keys) for config in configs)), None)
+
+    chain = ["crates-io"]
+    while (name := setting("source", chain[-1], "replace-with")) and name not in chain:
+        chain.append(name)
+    if len(chain) == 1 or setting("source", chain[-1], "directory"):  # `cargo vendor` copies what is locked
+        return "registry"
+    index = setting("source", chain[-1], "registry") or setting("registries", chain[-1], "index")
+    return "registry" if origin_of(index or "") == "registry" else "elsewhere"
 
 
 def _lock(text: str) -> dict[str, list[_Locked]]:

@@ -1,7 +1,8 @@
 """go.mod and go.work, the module cache, the vendor folder and GOROOT.
 
 go.mod does not say whether a module is public: `github.com/acme/x` looks like any other. It counts as public
-only if it is well known, is on a host that serves nothing else, or was found in the public checksum database.
+only if it is well known, is on a host that serves nothing else, or the module cache shows that it came from
+the public checksum database or the public proxy.
 """
 
 import fnmatch
@@ -15,8 +16,8 @@ from typing import NamedTuple
 import platformdirs
 
 from lsp_search.common.settings import Settings
-from lsp_search.context.disk import Disk, join, signature
-from lsp_search.context.origins import make_package
+from lsp_search.context.disk import Disk, join, names_in, peek, signature
+from lsp_search.context.origins import make_package, origin_of
 from lsp_search.context.project import Project, first_version, standard_library
 from lsp_search.context.stack import Origin, Package
 
@@ -39,6 +40,13 @@ _DIRECTIVES = {
     "ignore",
 }
 _MAX_AWAITED = 100
+_LICENCE_BYTES = 4096
+_OPEN_LICENCE = re.compile(
+    r"Permission is hereby granted, free of charge|Redistribution and use in source and binary"
+    r"|Apache License|Mozilla Public License|GENERAL PUBLIC LICENSE|Permission to use, copy, modify",
+    re.IGNORECASE,
+)
+_CLONED = re.compile(r"://(?:[^/@]*@)?(\S+?)(?:\.git)?$")
 _CAPITAL = re.compile(r"[A-Z]")
 
 
@@ -72,6 +80,19 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
     vendor = join(folder, "vendor") if folder and disk.watch(join(folder, "vendor", "modules.txt")) else None
     has_cache, awaited = disk.watch(cache), count()
 
+    proxy = re.split("[,|]", config["GOPROXY"])[0]
+    has_public_proxy = not proxy or origin_of(proxy) == "registry"
+    clones = _direct_clones(disk, cache)
+
+    def is_cached_as_public(path: str, stored: str) -> bool:
+        if signature(f"{cache}/cache/download/sumdb/sum.golang.org/lookup/{stored}"):
+            return True
+        # Go asks that database only about what go.sum lacks. What the proxy lacks, it clones instead. The
+        # proxy may have been another one in the shell that ran Go, so the module must also be open source.
+        note = peek(f"{cache}/cache/download/{stored.replace('@', '/@v/')}.info")
+        was_cloned = any(f"{path.lower()}/".startswith(f"{c}/") or f"//{c}" in note.lower() for c in clones)
+        return has_public_proxy and bool(note) and not was_cloned and _is_open_source(join(cache, stored))
+
     def package(path: str, version: str, direct: bool) -> Package:
         source, *pinned = replaced.get(path, [path, version])
         if not pinned:
@@ -84,7 +105,7 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
         origin: Origin = "unknown"
         if source != path or any(_covers(pattern, path) for pattern in patterns if pattern):
             origin = "elsewhere"
-        elif path.startswith(_PUBLIC_HOSTS) or (has_cache and _is_in_public_database(cache, stored)):
+        elif path.startswith(_PUBLIC_HOSTS) or (has_cache and is_cached_as_public(path, stored)):
             origin = "registry"
         location = next(filter(signature, places), None)
         if places and location is None and next(awaited) < _MAX_AWAITED:
@@ -157,7 +178,7 @@ def _configuration(disk: Disk) -> dict[str, str]:
         platformdirs.user_config_dir("go", appauthor=False, roaming=True), "env"
     )
     saved = dict(line.partition("=")[::2] for line in disk.text(file).split("\n"))
-    names = ("GOMODCACHE", "GOPATH", "GOROOT", "GOPRIVATE", "GONOPROXY", "GONOSUMDB")
+    names = ("GOMODCACHE", "GOPATH", "GOROOT", "GOPRIVATE", "GONOPROXY", "GONOSUMDB", "GOPROXY")
     return {name: disk.variable(name) or saved.get(name, "") for name in names}
 
 
@@ -169,8 +190,16 @@ def _escaped(path: str) -> str:
     return _CAPITAL.sub(lambda capital: f"!{capital[0].lower()}", path)
 
 
-def _is_in_public_database(cache: str, stored: str) -> bool:
-    return signature(f"{cache}/cache/download/sumdb/sum.golang.org/lookup/{stored}") is not None
+def _direct_clones(disk: Disk, cache: str) -> list[str]:
+    """The host and path of each repository that Go fetched without a proxy."""
+    folder = join(cache, "cache", "vcs")
+    found = (_CLONED.search(peek(join(folder, name)).strip()) for name in disk.names(folder, "*.info"))
+    return [address[1].lower() for address in found if address]
+
+
+def _is_open_source(folder: str) -> bool:
+    names = (name for name in names_in(folder) if name.upper().startswith(("LICEN", "COPYING")))
+    return any(_OPEN_LICENCE.search(peek(join(folder, name), _LICENCE_BYTES)) for name in names)
 
 
 def _repository(path: str) -> str | None:

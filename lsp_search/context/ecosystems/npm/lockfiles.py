@@ -149,7 +149,7 @@ def _yarn(text: str) -> Lock:
         if wanted.startswith("npm:") and "@" in wanted[5:]:
             name = split_specifier(wanted[4:])[0]
         if key == "version":
-            version = value
+            version = None if value == "0.0.0-use.local" else value  # Yarn's mark for a workspace
             note(name, origin_of_range(wanted))
         elif key == "resolved":
             note(name, origin_of(value))

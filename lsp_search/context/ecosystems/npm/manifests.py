@@ -1,22 +1,16 @@
-"""package.json, tsconfig.json, and the settings that say which registry a package comes from."""
+"""package.json and tsconfig.json."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from msgspec import Struct, field
 
-from lsp_search.context.disk import Disk, join, upwards
-from lsp_search.context.formats import json, json_with_comments, outline, text_of
+from lsp_search.context.disk import Disk, join
+from lsp_search.context.formats import json, json_with_comments, text_of
 from lsp_search.context.origins import origin_of
 from lsp_search.context.stack import Origin
 
 _LOCAL = ("workspace:", "file:", "link:", "portal:", ".", "/", "~/")
-_REGISTRY_LINE = re.compile(
-    r"""^[ \t]*"?(?:(@[\w.-]+):)?registry"?[ \t=]+["']?([^\s"']+)""", re.MULTILINE | re.I
-)
-_BUN_SCOPES = re.compile(r"\[install\.scopes\]([^\[]*)")
-_BUN_SCOPE = re.compile(r"""^\s*["']?@?([\w.-]+)["']?\s*=""", re.MULTILINE)
 
 
 class Manifest(Struct, rename="camel"):
@@ -33,6 +27,7 @@ class Manifest(Struct, rename="camel"):
     volta: Any = None
     homepage: Any = None
     repository: Any = None
+    publish_config: Any = None
 
     def needed(self) -> dict[str, str]:
         """What is installed along with it."""
@@ -64,9 +59,7 @@ class _CompilerConfig(Struct, rename="camel"):
 def aliases(disk: Disk, folder: str) -> Iterator[str]:
     """The names that tsconfig.json gives to the project's own folders. They look like packages."""
     for name in disk.names(folder, "[jt]sconfig*.json"):
-        config = disk.parse(
-            join(folder, name), lambda text: json_with_comments(text.strip() or "{}", _CompilerConfig)
-        )
+        config = disk.parse(join(folder, name), lambda text: json_with_comments(text, _CompilerConfig))
         options = (config or _CompilerConfig()).compiler_options
         for pattern, targets in options.paths.items():
             if not any("node_modules" in target for target in targets):
@@ -91,50 +84,3 @@ def origin_of_range(wanted: str) -> Origin | None:
     if wanted.startswith(("npm:", "catalog:", "patch:")) or not (":" in wanted or "/" in wanted):
         return None
     return origin_of(wanted)
-
-
-class Registries:
-    """pnpm, Yarn and Bun leave the registry out of a lockfile when it is the configured one."""
-
-    def __init__(self, disk: Disk, folder: str) -> None:
-        self._by_scope: dict[str, Origin] = {}
-        folders = [disk.home(), *reversed(list(upwards(folder)))]
-        texts = [disk.text(disk.variable("NPM_CONFIG_USERCONFIG"))]
-        for parent in folders:
-            texts += [
-                disk.text(join(parent, name)) for name in (".npmrc", ".yarnrc", "bunfig.toml", ".bunfig.toml")
-            ]
-        for text in texts:
-            for scope, url in _REGISTRY_LINE.findall(text):
-                self._note(scope, url)
-            for table in _BUN_SCOPES.findall(text):
-                self._by_scope |= {f"@{scope}": "elsewhere" for scope in _BUN_SCOPE.findall(table)}
-        for parent in folders:
-            for name in (".yarnrc.yml", "pnpm-workspace.yaml"):
-                for scope, url in disk.parse(join(parent, name), _yaml_registries) or ():
-                    self._note(scope, url)
-        for name in ("npm_config_registry", "NPM_CONFIG_REGISTRY", "YARN_NPM_REGISTRY_SERVER"):
-            if url := disk.variable(name):
-                self._note("", url)
-
-    def origin(self, name: str) -> Origin:
-        return self.of_scope(name) or self._by_scope.get("", "registry")
-
-    def of_scope(self, name: str) -> Origin | None:
-        return self._by_scope.get(name.partition("/")[0]) if name.startswith("@") else None
-
-    def _note(self, scope: str, url: str) -> None:
-        # A scope is given a registry of its own, even the default one, in order to log in to it.
-        self._by_scope[scope] = "registry" if not scope and origin_of(url) == "registry" else "elsewhere"
-
-
-def _yaml_registries(text: str) -> list[tuple[str, str]]:
-    found, section, scope_indent = [], "", 0
-    for indent, key, value in outline(text):
-        if indent == 0:
-            section, scope_indent = key, 0
-            if key in ("npmRegistryServer", "registry"):
-                found.append(("", value))
-        elif section in ("npmScopes", "registries") and indent == (scope_indent := scope_indent or indent):
-            found.append(("" if key == "default" else f"@{key.lstrip('@')}", value))
-    return found

@@ -11,16 +11,18 @@ from lsp_search.context.disk import Disk, join, relative, signature, upwards
 from lsp_search.context.ecosystems.npm.lockfiles import PARSERS, Lock, Locked
 from lsp_search.context.ecosystems.npm.manifests import (
     Manifest,
-    Registries,
     aliases,
     origin_of_range,
     parse_manifest,
 )
 from lsp_search.context.ecosystems.npm.modules import Installed, installed_packages
-from lsp_search.context.formats import text_of
+from lsp_search.context.ecosystems.npm.registries import Registries
+from lsp_search.context.formats import setting_in, text_of
 from lsp_search.context.origins import make_package, most_private
 from lsp_search.context.project import Project, first_version, mismatches, standard_library
 from lsp_search.context.stack import Origin, Package, Split
+from lsp_search.known.popularity import is_popular
+from lsp_search.known.technologies import for_package
 
 _EXACT = re.compile(r"[=v]?(\d+\.\d+\.\d+(?:-[\w.]+)?)")
 _REPOSITORY_PAGE = re.compile(r"https?://(?:www\.)?git(?:hub|lab)\.com/")
@@ -58,17 +60,21 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
             signs.append("elsewhere")
         return most_private([*signs, "workspace" if found and found.is_linked else None])
 
-    packages: dict[str, Package] = {}
+    origins: dict[str, Origin] = {}
+    entries: dict[str, Locked | None] = {}
     # Without an install, only a lone project's lockfile is known to hold nothing of another app's.
     for name in {**wanted, **installed, **(locked if top == folder else {})}:
         found, entry = installed.get(name), locked.get(name)
         if found:
             entry = lock.packages.get((found.manifest.name or name, found.manifest.version), entry)
         if name != manifest.name or name in declared:
-            package = _package(name, found, entry, wanted.get(name, ""), origin(name, found, entry))
-            packages[name] = (
-                replace(package, direct=True, development=name not in needed) if name in declared else package
-            )
+            origins[name], entries[name] = origin(name, found, entry), entry
+    packages: dict[str, Package] = {}
+    for name, source in _doubting_scopes(origins, entries, installed).items():
+        package = _package(name, installed.get(name), entries[name], wanted.get(name, ""), source)
+        packages[name] = (
+            replace(package, direct=True, development=name not in needed) if name in declared else package
+        )
     disk.problems += mismatches(
         [
             (name, entry.version, version)
@@ -94,6 +100,36 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
         own_names={*own, *scopes, *(scope[1:] for scope in scopes)},
         splits=tuple(_splits(disk, top, lock, {name: pins.get(name) for name in declared})),
     )
+
+
+def _doubting_scopes(
+    origins: dict[str, Origin], entries: dict[str, Locked | None], installed: dict[str, Installed]
+) -> dict[str, Origin]:
+    """The default registry also sells private scopes, and a lockfile does not tell those apart.
+
+    A scoped package from it is public if we know it, it was published as public, or a public one needs it.
+    """
+
+    def is_shown_public(name: str) -> bool:
+        manifest, entry = installed[name].manifest if name in installed else Manifest(), entries[name]
+        real = manifest.name or (entry.name if entry else name)  # behind an alias
+        return (
+            not real.startswith("@")
+            or real.startswith("@types/")
+            or setting_in(manifest.publish_config, "access") == "public"
+            or is_popular("npm", real)
+            or for_package("npm", real) is not None
+        )
+
+    doubted = {name for name, origin in origins.items() if origin == "registry" and not is_shown_public(name)}
+    public = [name for name, origin in origins.items() if origin == "registry" and name not in doubted]
+    for name in public:
+        if doubted and name in installed:
+            manifest = installed[name].manifest
+            shown = doubted & {*(manifest.dependencies or ()), *(manifest.optional_dependencies or ())}
+            doubted -= shown
+            public += shown
+    return origins | dict.fromkeys(doubted, "unknown")
 
 
 def _splits(disk: Disk, top: str, lock: Lock, mine: dict[str, Locked | None]) -> Iterator[Split]:

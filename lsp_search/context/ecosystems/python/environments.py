@@ -1,56 +1,70 @@
-"""Finds a project's Python environment and its standard library, without starting an interpreter."""
+"""Finds the Python that a project runs on, without starting an interpreter."""
 
+import base64
+import hashlib
 import os
 import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 import platformdirs
 
 from lsp_search.common.messages import message
-from lsp_search.context.disk import Disk, join, names_in, upwards
-from lsp_search.context.ecosystems.python.manifests import Manifest
+from lsp_search.context.disk import Disk, join, upwards
+from lsp_search.context.ecosystems.python.interpreters import (
+    Environment,
+    environment_at,
+    installation_at,
+    interpreter_at,
+    minor_of,
+    read_environment,
+    release_of,
+)
+from lsp_search.context.ecosystems.python.manifests import PythonManifest
 from lsp_search.context.ecosystems.python.requirements import canonical
-from lsp_search.context.project import first_version
+from lsp_search.context.formats import setting_in, toml
 
 _USUAL_NAMES = (".venv", "venv", "env", ".env", ".conda", ".pixi/envs/default")
 _CONDA_HOMES = (".conda", "miniconda3", "anaconda3", "miniforge3", "mambaforge", "micromamba")
-
-
-class Environment(NamedTuple):
-    version: str | None
-    site_folders: list[str]
-    standard_library: str | None
+_PINNED = re.compile(r"^[ \t]*+([^\s#]+)", re.MULTILINE)
+_TOOL_VERSION = re.compile(r"^python[ \t]+(\S+)", re.MULTILINE)
+_RELEASE = re.compile(r"(?:c?python|pypy)?[@-]?(\d\.\d+(?:\.\d+)?)")
 
 
 def find_environment(
-    disk: Disk, folder: str | None, manifest: Manifest, setting: str | None
+    disk: Disk, folder: str | None, manifest: PythonManifest, setting: str | None
 ) -> Environment | None:
     if setting:
-        chosen = Path(join(folder or "", os.path.expanduser(setting))).absolute()  # noqa: PTH111 (it never raises)
-        # People also give the interpreter: env/bin/python, env\Scripts\python.exe or env\python.exe.
-        for prefix in (chosen, *(chosen.parents[:2] if chosen.name.startswith("python") else ())):
-            if environment := _environment(disk, str(prefix)):
-                return environment
+        chosen = _absolute(folder or "", setting)
+        found = (
+            environment_at(disk, chosen) or installation_at(disk, chosen) or read_environment(disk, chosen)
+        )
+        if found := found or (interpreter_at(disk, chosen) if Path(chosen).name.startswith("py") else None):
+            return found._replace(is_shared=False)
         disk.problems.append(
             message("pythonEnvironment is ignored: {path} is not a Python environment.", path=setting)
         )
-    found = (
-        _environment(disk, prefix)
-        for prefix in _candidates(disk, folder, manifest)
-        if _is_marked(disk, prefix)
-    )
-    return next(filter(None, found), None)
+    environments = (environment_at(disk, prefix) for prefix in _candidates(disk, folder, manifest))
+    return next(filter(None, environments), None) or _shared_python(disk, folder, manifest)
 
 
-def own_standard_library() -> tuple[str, str]:
-    """The version and folder of the one that this program runs on."""
-    return ".".join(map(str, sys.version_info[:3])), str(Path(os.__file__).parent)
+def pinned_version(disk: Disk, folder: str | None) -> str | None:
+    found = _RELEASE.match(_pin(disk, folder))
+    return found[1] if found else None
 
 
-def _candidates(disk: Disk, folder: str | None, manifest: Manifest) -> Iterator[str]:
+def _pin(disk: Disk, folder: str | None) -> str:
+    """A version, or the name of one of pyenv's environments."""
+    if folder is None:
+        return ""
+    found = _PINNED.search(disk.text(disk.nearest(folder, ".python-version")))
+    found = found or _TOOL_VERSION.search(disk.text(disk.nearest(folder, ".tool-versions")))
+    return found[1] if found else ""
+
+
+def _candidates(disk: Disk, folder: str | None, manifest: PythonManifest) -> Iterator[str]:
     """What belongs to the project comes before what happened to be active when the editor started."""
     if folder:
         if configured := disk.variable("UV_PROJECT_ENVIRONMENT"):
@@ -64,19 +78,13 @@ def _candidates(disk: Disk, folder: str | None, manifest: Manifest) -> Iterator[
     yield from filter(None, map(disk.variable, ("VIRTUAL_ENV", "CONDA_PREFIX")))
 
 
-def _managed(disk: Disk, folder: str, manifest: Manifest) -> Iterator[str]:
-    """Where PDM, Poetry, Pipenv, conda and pyenv keep a project's environment."""
+def _managed(disk: Disk, folder: str, manifest: PythonManifest) -> Iterator[str]:
+    """Where PDM, Poetry, Hatch, Pipenv, conda and pyenv keep a project's environment."""
     if interpreter := disk.text(join(folder, ".pdm-python")).strip():
         yield join(folder, interpreter, "..", "..")
-    if manifest.name and disk.exists(join(folder, "poetry.lock")):
-        cache = disk.variable("POETRY_CACHE_DIR") or platformdirs.user_cache_dir("pypoetry", appauthor=False)
-        home = disk.variable("POETRY_VIRTUALENVS_PATH") or join(cache, "virtualenvs")
-        digest = _digest(os.path.normcase(os.path.realpath(folder)))
-        name = f"{canonical(manifest.name)[:42]}-{digest}"
-        active = re.search(rf'\[{re.escape(name)}\]\s+minor = "([\d.]+)"', disk.text(join(home, "envs.toml")))
-        yield from (
-            join(home, n) for n in reversed(disk.names(home, f"*-{digest}-py{active[1] if active else '*'}"))
-        )
+    if manifest.name:
+        yield from _poetry(disk, folder, canonical(manifest.name))
+        yield from _hatch(disk, folder, canonical(manifest.name))
     if disk.exists(pipfile := join(folder, "Pipfile")):
         shared = join(disk.folder("XDG_DATA_HOME", ".local", "share"), "virtualenvs")
         home = disk.variable("WORKON_HOME") or (disk.home(".virtualenvs") if os.name == "nt" else shared)
@@ -86,57 +94,106 @@ def _managed(disk: Disk, folder: str, manifest: Manifest) -> Iterator[str]:
         yield from (prefix for prefix in known if Path(prefix).name == name)
         homes = [disk.variable("MAMBA_ROOT_PREFIX"), *map(disk.home, _CONDA_HOMES)]
         yield from (join(home, "envs", name) for home in homes if home)
-    if name := disk.text(disk.nearest(folder, ".python-version")).strip().partition("\n")[0]:
-        yield join(disk.folder("PYENV_ROOT", ".pyenv"), "versions", name)
+    if name := _pin(disk, folder):
+        yield join(_pyenv_root(disk), "versions", name)
+
+
+def _poetry(disk: Disk, folder: str, project: str) -> Iterator[str]:
+    config = disk.variable("POETRY_CONFIG_DIR") or platformdirs.user_config_dir(
+        "pypoetry", False, roaming=True
+    )
+    files = [_settings(disk, join(folder, "poetry.toml")), _settings(disk, join(config, "config.toml"))]
+
+    def setting(variable: str, *keys: str) -> str | None:
+        return disk.variable(variable) or next(filter(None, (setting_in(f, *keys) for f in files)), None)
+
+    cache = setting("POETRY_CACHE_DIR", "cache-dir") or platformdirs.user_cache_dir("pypoetry", False)
+    path = setting("POETRY_VIRTUALENVS_PATH", "virtualenvs", "path") or "{cache-dir}/virtualenvs"
+    home = _absolute(folder, path.replace("{cache-dir}", cache).replace("{project-dir}", folder))
+    digest = _digest(os.path.normcase(os.path.realpath(folder)))
+    name = re.escape(f"{project[:42]}-{digest}")
+    active = re.search(rf'\[{name}\]\s+minor = "([\d.]+)"', disk.text(join(home, "envs.toml")))
+    names = disk.names(home, f"*-{digest}-py{active[1] if active else '*'}")
+    yield from (join(home, name) for name in reversed(names))
+
+
+def _hatch(disk: Disk, folder: str, project: str) -> Iterator[str]:
+    own = setting_in(_settings(disk, join(folder, "hatch.toml")), "envs", "default", "path")
+    pyproject = _settings(disk, join(folder, "pyproject.toml"))
+    if own := own or setting_in(pyproject, "tool", "hatch", "envs", "default", "path"):
+        yield _absolute(folder, own)
+    file = disk.variable("HATCH_CONFIG") or join(platformdirs.user_config_dir("hatch", False), "config.toml")
+    config = _settings(disk, file)
+    data = disk.variable("HATCH_DATA_DIR") or setting_in(config, "dirs", "data")
+    usual = join(data or platformdirs.user_data_dir("hatch", False), "env", "virtual")
+    home = _absolute(folder, setting_in(config, "dirs", "env", "virtual") or usual)
+    real = os.path.realpath(folder)
+    holder = join(home, project, _digest(real.casefold() if sys.platform in ("win32", "darwin") else real))
+    # The default environment has the project's name. A folder in the project has no level for each project.
+    yield from (join(holder, project), join(home, project))
+    yield from (join(holder, name) for name in disk.names(holder) if not name.endswith("-build"))
+
+
+def _shared_python(disk: Disk, folder: str | None, manifest: PythonManifest) -> Environment | None:
+    """The one that the project pins, or else the first that is new enough for it."""
+    pinned = pinned_version(disk, folder)
+    if pinned:
+        near = [
+            found
+            for found in (*_downloaded(disk, minor_of(pinned)), *_on_path(disk, f"python{minor_of(pinned)}"))
+            if minor_of(found.version or "") == minor_of(pinned)
+        ]
+        return max(near, key=lambda found: found.version == pinned, default=None)
+    least = release_of(manifest.least_python)[:2]
+    for pythons in (_on_path(disk), _downloaded(disk, "3")):
+        if found := next((found for found in pythons if release_of(found.version) >= least), None):
+            return found
+    return None
+
+
+def _downloaded(disk: Disk, series: str) -> Iterator[Environment]:
+    """The Pythons of pyenv, uv, mise and asdf, the newest of each first."""
+    data = disk.folder("XDG_DATA_HOME", ".local", "share")
+    homes = (
+        join(_pyenv_root(disk), "versions"),
+        disk.variable("UV_PYTHON_INSTALL_DIR") or join(disk.variable("APPDATA") or data, "uv", "python"),
+        join(disk.variable("MISE_DATA_DIR") or join(data, "mise"), "installs", "python"),
+        join(disk.folder("ASDF_DATA_DIR", ".asdf"), "installs", "python"),
+    )
+    for home in homes:
+        names = [*disk.names(home, f"{series}.*"), *disk.names(home, f"cpython-{series}.*")]
+        for name in sorted(names, key=release_of, reverse=True):
+            if found := installation_at(disk, join(home, name)):
+                yield found
+
+
+def _on_path(disk: Disk, *more_names: str) -> Iterator[Environment]:
+    """What `python3` is in the user's shell."""
+    pyenv = _pyenv_root(disk)
+    for folder in filter(os.path.isabs, (disk.variable("PATH") or "").split(os.pathsep)):
+        prefixes = []
+        if join(folder) == join(pyenv, "shims"):
+            chosen = _PINNED.search(disk.variable("PYENV_VERSION") or disk.text(join(pyenv, "version")))
+            name, versions = chosen[1].partition(":")[0] if chosen else "system", join(pyenv, "versions")
+            names = [name, *sorted(disk.names(versions, f"{name}.*"), key=release_of, reverse=True)]
+            prefixes = [join(versions, name) for name in names]
+        found = [environment_at(disk, prefix) or installation_at(disk, prefix) for prefix in prefixes]
+        programs = (join(folder, name) for name in (*more_names, "python3", "python", "python.exe"))
+        found += [interpreter_at(disk, program) for program in filter(disk.exists, programs)]
+        yield from (python._replace(is_shared=True) for python in found if python)
+
+
+def _pyenv_root(disk: Disk) -> str:
+    return disk.folder("PYENV_ROOT", ".pyenv", *(["pyenv-win"] if os.name == "nt" else []))
+
+
+def _settings(disk: Disk, path: str) -> dict[str, Any] | None:
+    return disk.parse(path, lambda text: toml(text, dict[str, Any]))
+
+
+def _absolute(folder: str, path: str) -> str:
+    return str(Path(join(folder, os.path.expanduser(path))).absolute())  # noqa: PTH111 (it never raises)
 
 
 def _digest(path: str) -> str:
-    import base64
-    import hashlib  # loads OpenSSL, which a first hover can mostly do without
-
     return base64.urlsafe_b64encode(hashlib.sha256(os.fsencode(path)).digest()).decode()[:8]
-
-
-def _is_marked(disk: Disk, prefix: str) -> bool:
-    return disk.exists(prefix) and (
-        disk.exists(join(prefix, "pyvenv.cfg")) or disk.exists(join(prefix, "conda-meta"))
-    )
-
-
-def _environment(disk: Disk, prefix: str) -> Environment | None:
-    lines = (line.partition("=") for line in disk.text(join(prefix, "pyvenv.cfg")).split("\n"))
-    config = {key.strip().lower(): value.strip() for key, _, value in lines}
-    libraries = _library_folders(disk, prefix)
-    sites = [site for library in libraries if disk.exists(site := join(library, "site-packages"))]
-    if not sites and "home" not in config:
-        return None
-    conda = disk.names(join(prefix, "conda-meta"), "python-[0-9]*.json")
-    version = first_version(
-        config.get("version_info"), config.get("version"), *conda, *(Path(f).name for f in libraries)
-    )
-    version = ".".join(version.split(".")[:3]) if version else None
-    minor = ".".join(version.split(".")[:2]) if version else ""
-    sites.sort(key=lambda site: minor not in Path(site).parent.name)
-    bases = [prefix]
-    if home := config.get("home"):
-        interpreter = Path(os.path.realpath(config.get("executable") or join(prefix, "bin", "python")))
-        bases = [home, join(home, ".."), str(interpreter.parent.parent)]
-    folders = (folder for base in bases for folder in _library_folders(disk, base))
-    standard = next((f for f in folders if _is_standard_library(f, minor)), None)
-    if standard and config.get("include-system-site-packages", "").lower() == "true":
-        sites[1:] = [join(standard, "site-packages"), join(standard, "..", "python3", "dist-packages")]
-        return Environment(version, sites, standard)
-    return Environment(version, sites[:1], standard)
-
-
-def _library_folders(disk: Disk, prefix: str) -> list[str]:
-    """`lib/python3.12` and `lib/pypy3.10`, or `Lib` on Windows."""
-    names = [
-        (lib, name) for lib in ("lib", "lib64") for name in disk.names(join(prefix, lib), "py*[0-9].[0-9]*")
-    ]
-    return [join(prefix, *name) for name in names] or [join(prefix, "Lib")]
-
-
-def _is_standard_library(folder: str, minor: str) -> bool:
-    name = Path(folder).name
-    return (name == "Lib" or name.rstrip("t").endswith(minor)) and "os.py" in names_in(folder)

@@ -1,19 +1,22 @@
-"""uv.lock, poetry.lock, pdm.lock and Pipfile.lock."""
+"""uv.lock, poetry.lock, pdm.lock, Pipfile.lock, pylock.toml and pixi.lock."""
 
 import re
+import sys
 from collections.abc import Callable
 from typing import Any
 
 from msgspec import Struct, field
 
 from lsp_search.context.ecosystems.python.requirements import Requirement, canonical, pinned
-from lsp_search.context.formats import json, text_of, toml_in_pieces
+from lsp_search.context.formats import json, outline, text_of, toml, toml_in_pieces
 from lsp_search.context.origins import origin_of
 from lsp_search.context.stack import Origin
 
 # By canonical name. A lockfile for several platforms or Pythons can hold several versions of a package.
 Lock = dict[str, list[Requirement]]
 _PYTHON_MARKER = re.compile(r"""python(?:_full)?_version ([<>=]=?) ['"](\d{1,3}(?:\.\d{1,3})*)""")
+_CONDA_FILE = re.compile(r"/([^/]+)-([^-/]+)-([^-/]+)\.(?:conda|tar\.bz2)$")  # name, version and build
+_PLATFORM = {"win32": "win-", "darwin": "osx-"}.get(sys.platform, "linux-")
 _ORDERS = {"<": (-1,), "<=": (-1, 0), "==": (0,), ">=": (0, 1), ">": (1,)}
 
 
@@ -135,4 +138,78 @@ def _pipenv(text: str) -> Lock:
     return {canonical(name): [Requirement(name, pinned(e.version), origin(e))] for name, e in entries.items()}
 
 
-PARSERS = {"uv.lock": _uv, "poetry.lock": _poetry, "pdm.lock": _pdm, "Pipfile.lock": _pipenv}
+class _PylockFile(Struct):
+    url: str = ""
+
+
+class _PylockEntry(Struct):
+    name: str
+    version: str | None = None
+    marker: str = ""
+    index: str | None = None
+    directory: Any = None
+    vcs: Any = None
+    archive: Any = None
+    sdist: _PylockFile | None = None
+    wheels: list[_PylockFile] = []
+
+    def origin(self) -> Origin:
+        if self.directory is not None:
+            return "workspace"
+        if self.vcs is not None or self.archive is not None:
+            return "elsewhere"
+        address = self.index or next((file.url for file in (self.sdist, *self.wheels) if file), "")
+        return origin_of(address) if address else "unknown"
+
+
+class _Pylock(Struct):
+    packages: list[_PylockEntry] = []
+
+
+def _pylock(text: str) -> Lock:
+    lock: Lock = {}
+    for entry in toml(text, _Pylock).packages:
+        locked = Requirement(
+            entry.name, entry.version, entry.origin(), markers=tuple(entry.marker.split(" or "))
+        )
+        lock.setdefault(canonical(entry.name), []).append(locked)
+    return lock
+
+
+def _pixi(text: str) -> Lock:
+    """Python and its packages in the default environment, on this platform if the file has it."""
+    used: dict[str, list[str]] = {}  # addresses, by platform
+    described: list[dict[str, str]] = []
+    section = environment = platform = ""
+    for indent, key, value in outline(text):
+        if key.startswith("- ") and section == "packages" and indent <= 2:
+            described.append({key[2:]: value})
+        elif key in ("- conda", "- pypi") and environment == "default":
+            used.setdefault(platform, []).append(value)
+        elif indent == 0:
+            section, environment = key, ""
+        elif section == "environments":
+            environment, platform = key if indent == 2 else environment, key
+        elif described:
+            described[-1].setdefault(key, value)
+    by_address = {p.get("pypi") or p.get("url") or p.get("path"): p for p in described if "name" in p}
+    lock: Lock = {}
+    for address in used[max(used, key=lambda name: name.startswith(_PLATFORM))] if used else ():
+        name, version = (by_address.get(address, {}).get(key) for key in ("name", "version"))
+        if conda := _CONDA_FILE.search(address):
+            is_python = conda[1] == "python" or re.search(r"(?:^|_|\d)py(?:\d|h|_)", conda[3])
+            name, version = conda[1] if is_python else None, conda[2]
+        if name:
+            lock[canonical(name)] = [Requirement(name, version, origin_of(address))]
+    return lock
+
+
+PARSERS = {
+    "uv.lock": _uv,
+    "poetry.lock": _poetry,
+    "pdm.lock": _pdm,
+    "Pipfile.lock": _pipenv,
+    "pixi.lock": _pixi,
+    "pylock.toml": _pylock,
+    "pylock.*.toml": _pylock,
+}

@@ -1,72 +1,110 @@
 """Puts a Python project's manifests, lockfile and environment together."""
 
+import os
 import sys
 from pathlib import Path
 
+import platformdirs
 from msgspec.structs import replace
 
+from lsp_search.common.messages import Message, message
 from lsp_search.common.settings import Settings
 from lsp_search.context.disk import Disk, join, listing, names_in, upwards
-from lsp_search.context.ecosystems.python.distributions import Distribution, distributions
-from lsp_search.context.ecosystems.python.environments import (
-    Environment,
-    find_environment,
-    own_standard_library,
-)
+from lsp_search.context.ecosystems.python.distributions import Distribution, distributions, path_file_folders
+from lsp_search.context.ecosystems.python.environments import find_environment, pinned_version
+from lsp_search.context.ecosystems.python.interpreters import Environment
 from lsp_search.context.ecosystems.python.lockfiles import PARSERS, Lock, for_python
-from lsp_search.context.ecosystems.python.manifests import Manifest, read_manifests
+from lsp_search.context.ecosystems.python.manifests import PythonManifest, read_manifests
 from lsp_search.context.ecosystems.python.requirements import Requirement, canonical
 from lsp_search.context.origins import make_package, most_private, origin_of
-from lsp_search.context.project import Project, first_version, mismatches, standard_library
+from lsp_search.context.project import Project, mismatches, standard_library
 from lsp_search.context.stack import Package
 from lsp_search.known.popularity import python_module
 from lsp_search.known.technologies import for_package
 
 _NOT_STANDARD = {"sitecustomize", "usercustomize", "test", "__pycache__", "__phello__", "__hello__"}
+# The packages of the operating system's own programs, and ours.
+_NOT_THE_USERS = (
+    "/usr/lib/",
+    "/usr/lib64/",
+    *([sys.prefix + os.sep] if sys.prefix != sys.base_prefix else []),
+)
 _TOOL_SCRIPTS = {"setup", "conftest", "manage", "noxfile", "__init__", "__main__"}
 
 
 def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
-    manifest = read_manifests(disk, folder) if folder else Manifest()
+    manifest = read_manifests(disk, folder) if folder else PythonManifest()
     lockfile, lock = _lock(disk, folder, manifest) if folder else ("", {})
     environment = find_environment(disk, folder, manifest, settings.python_environment)
-    installed: dict[str, Distribution] = {}
-    for site in reversed(environment.site_folders if environment else []):
-        disk.watch(site)
-        installed |= {canonical(found.name): found for found in distributions(site)}
+    installed = _installed(disk, environment) if environment else {}
     declared: dict[str, list[Requirement]] = {}
     for entry in manifest.requirements:
         declared.setdefault(canonical(entry.name), []).append(entry)
 
-    pinned = disk.text(disk.nearest(folder, ".python-version")) if folder else None
-    python = first_version(environment.version if environment else None, pinned)
-    packages, submodules, differing = [], dict[str, Package](), []
+    pinned = pinned_version(disk, folder) or next((entry.version for entry in lock.get("python", ())), None)
+    python = (environment.version if environment else None) or pinned
+    if environment is None:
+        disk.problems.append(_no_python(pinned))
+    is_shared = environment is not None and environment.is_shared
+    packages, submodules, unrelated = [], dict[str, Package](), set[str]()
+    differing: list[tuple[str, str, str]] = []
     for key in {**declared, **installed, **lock}:
-        if key == canonical(manifest.name or ""):
+        if key in (canonical(manifest.name or ""), "python"):
             continue
         found, locked = installed.get(key), for_python(lock.get(key, []), python)
+        versions = [entry.version for entry in locked or declared.get(key, []) if entry.version]
+        have = found.version if found else None
+        if found and have and versions and not any(_agree(have, wanted) for wanted in versions):
+            if is_shared:  # it was installed for something else
+                found = None
+            else:
+                differing.append((found.name, versions[-1], have))
         package = _package(key, found, locked, declared.get(key, []))
         packages.append(package)
         if found:
             submodules |= dict.fromkeys(found.submodules, package)
-            versions = [entry.version for entry in locked or declared.get(key, []) if entry.version]
-            if found.version and versions and not any(_agree(found.version, wanted) for wanted in versions):
-                differing.append((found.name, versions[-1], found.version))
+            if is_shared and found.location.startswith(_NOT_THE_USERS) and not (locked or key in declared):
+                unrelated.add(package.name)
     disk.problems += mismatches(differing, lockfile or "requirements")
 
     provided = {module for package in packages for module in package.modules}
     return Project(
         dependencies=tuple(packages),
         standard=_standard(environment),
-        language_versions={"python": python or first_version(manifest.python)},
+        language_versions={"python": python or manifest.least_python},
         own_modules=_own_modules(disk, folder, provided) if folder and manifest.exists else (),
         own_names=(manifest.name, manifest.name.replace("-", "_")) if manifest.name else (),
         submodules=submodules,
+        unrelated=frozenset(unrelated),
     )
 
 
-def _lock(disk: Disk, folder: str, manifest: Manifest) -> tuple[str, Lock]:
-    for name, parser in PARSERS.items():
+def _installed(disk: Disk, environment: Environment) -> dict[str, Distribution]:
+    """As Python finds them: each site folder, and after it the folders that its .pth files add."""
+    installed: dict[str, Distribution] = {}
+    for site in filter(disk.watch, environment.site_folders):
+        files = [join(site, name) for name in disk.names(site, "[!.]*.pth")]
+        added = [folder for file in filter(disk.watch, files) for folder in path_file_folders(file)]
+        for folder in dict.fromkeys((site, *filter(disk.watch, added))):
+            for found in distributions(folder):
+                if folder != site and found.location.endswith(".egg-info"):  # `setup.py develop`
+                    found = found._replace(origin="workspace", editable=True)
+                installed.setdefault(canonical(found.name), found)
+    return installed
+
+
+def _no_python(pinned: str | None) -> Message:
+    return message(
+        "No {python} was found for this project, so the standard library's docs may be for another version."
+        " Create a virtual environment, or set pythonEnvironment to your interpreter.",
+        python=f"Python {pinned}" if pinned else "Python",
+    )
+
+
+def _lock(disk: Disk, folder: str, manifest: PythonManifest) -> tuple[str, Lock]:
+    for name, parser in (
+        (n, parser) for pattern, parser in PARSERS.items() for n in disk.names(folder, pattern)
+    ):
         if lock := disk.parse_shared(join(folder, name), parser):
             if name == "pdm.lock" and (manifest.has_other_index or _pdm_has_other_index(disk, folder)):
                 # It does not record which index each package came from.
@@ -80,8 +118,6 @@ def _lock(disk: Disk, folder: str, manifest: Manifest) -> tuple[str, Lock]:
 
 
 def _pdm_has_other_index(disk: Disk, folder: str) -> bool:
-    import platformdirs
-
     files = (join(folder, "pdm.toml"), join(platformdirs.user_config_dir("pdm"), "config.toml"))
     lines = [
         line for file in files for line in disk.text(file).split("\n") if "url" in line.partition("=")[0]
@@ -117,7 +153,11 @@ def _likely_modules(key: str) -> tuple[str, ...]:
     known, module = for_package("python", key), key.removeprefix("python-").replace("-", "_")
     if known and canonical(known.packages[0]) == key and module not in known.imports:
         return known.imports[:1]
-    return (python_module(key) or module,)
+    if listed := python_module(key):
+        return (listed,)
+    # `google-genai` is `google.genai`, in a namespace. `django-extensions` is no part of Django.
+    is_namespaced = "-" in key and for_package("python", key.partition("-")[0]) is None
+    return (module, key.replace("-", ".")) if is_namespaced else (module,)
 
 
 def _agree(installed: str, wanted: str) -> bool:
@@ -126,9 +166,10 @@ def _agree(installed: str, wanted: str) -> bool:
 
 
 def _standard(environment: Environment | None) -> Package:
-    version, location = own_standard_library()
+    """If the project's is not found, the one that this program runs on stands in for it, with no version."""
+    version, location = None, str(Path(os.__file__).parent)
     if environment and environment.standard_library:
-        version, location = environment.version or version, environment.standard_library
+        version, location = environment.version, environment.standard_library
     on_disk = {name.removesuffix(".py") for name in names_in(location)}
     modules = sys.stdlib_module_names | {name for name in on_disk - _NOT_STANDARD if name.isidentifier()}
     return replace(standard_library("python", "python", version, location), modules=tuple(sorted(modules)))
