@@ -2,8 +2,10 @@
 
 import re
 import threading
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,10 +17,8 @@ from lsp_search.context.facts import Import
 from lsp_search.context.formats import json
 from lsp_search.context.languages import Language, language_for
 from lsp_search.context.ledger import Ledger
+from lsp_search.context.outline import Outline
 from lsp_search.context.references import Reference, reference_at
-
-if TYPE_CHECKING:
-    from lsp_search.context.outline import Outline
 
 MAX_PARSED_CHARACTERS = 2_000_000
 _SCRIPT = re.compile(r"<script\b((?:[^<>\"]|\"[^\"]*+\")*+)>(.*?)(?:</script|\Z)", re.DOTALL | re.IGNORECASE)
@@ -35,13 +35,13 @@ class Contents(NamedTuple):
 
 
 class Buffer:
-    def __init__(self, path: Path | None, language_id: str, text: str) -> None:
+    def __init__(self, path: Path | None, language_id: str, text: str, workspace: Path | None = None) -> None:
         self.path = path.absolute() if path else None
         self.file = str(self.path) if self.path else None
-        self.folder = str(self.path.parent) if self.path else None
+        self.folder = str(self.path.parent) if self.path else str(workspace) if workspace else None
         self.name = path.name if path else "untitled"
         self.language = language_for(language_id, path)
-        self.text = text  # set by the event loop at any time, without the lock
+        self._text: Callable[[], str] = lambda: text  # replaced by the event loop, without the lock
         self._lock = threading.Lock()
         self._parsed_text: str | None = None
         self._outline: Outline | None = None
@@ -57,6 +57,13 @@ class Buffer:
             buffer._parsed_text = text
             buffer._contents = Contents(buffer.language, problems=tuple(disk.problems))
         return buffer
+
+    @property
+    def text(self) -> str:
+        return self._text()
+
+    def change(self, text: Callable[[], str]) -> None:
+        self._text = cache(text)
 
     def contents(self) -> Contents:
         with self._lock:
@@ -81,8 +88,6 @@ class Buffer:
         self._parsed_text = text = self.text
         if self.language.grammar is None:
             return
-        from lsp_search.context.outline import Outline
-
         problems: tuple[Message, ...] = ()
         if len(text) > MAX_PARSED_CHARACTERS:
             text = text[:MAX_PARSED_CHARACTERS]

@@ -67,6 +67,11 @@ class Resolver(NamedTuple):
             imported = max(reversed(binding), key=lambda found: not found.is_mention, default=None)
         if imported is None:
             return None
+        module = self._plain(imported.module)
+        if imported.local and self.language.ecosystem in ("maven", "nuget", "composer", "cargo"):
+            module = module.rpartition(self.language.module_separator)[0] or module  # the path ends in a type
+        elif self.language.ecosystem == "python":
+            module = min(module, imported.target or module, key=len)  # `import os.path` binds `os`
         name = self.language.member_separator.join(
             (self._plain(imported.target or imported.module), *members)
         )
@@ -87,7 +92,12 @@ class Resolver(NamedTuple):
             weight=Weight.FOCUS,
             package=library.package,
         )
-        return Subject(name=name.removeprefix("node:"), item=item, is_import=reference.imported is not None)
+        return Subject(
+            name=name.removeprefix("node:"),
+            item=item,
+            member=name.removeprefix(module).strip(".:\\") if name.startswith(module) else "",
+            is_import=reference.imported is not None,
+        )
 
     def _plain(self, module: str) -> str:
         if self.language.ecosystem != "npm":

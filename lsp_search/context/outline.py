@@ -67,17 +67,20 @@ class Outline:
         else:
             self._take_piece(source, old, *_lines(source, start, end), is_whole=False)
 
-    def is_code(self, offset: int) -> bool:
-        root, piece = self._current.tree.root_node, self._piece
+    def token_at(self, offset: int) -> str | None:
+        """None in a comment or a string. Empty for a keyword, which is no node of its own."""
+        root, piece, text = self._current.tree.root_node, self._piece, self.source
         if not (piece and piece.start <= offset < piece.end):
             statement = root.first_child_for_byte(offset)
             is_stale = statement is None or statement.has_changes
             span = _statements(self.source, root, offset, offset) if is_stale else None
             piece = self._parse_piece(self.source, *span) if span else None
         if piece:
-            root, offset = piece.tree.root_node, offset - piece.origin
+            root, offset, text = piece.tree.root_node, offset - piece.origin, piece.text
         node = root.named_descendant_for_byte_range(offset, offset + 1)
-        return node is not None and not any(kind in node.type for kind in _NOT_CODE)
+        if node is None or any(kind in node.type for kind in _NOT_CODE):
+            return None
+        return "" if node.named_child_count else text[node.start_byte : node.end_byte].decode(errors="ignore")
 
     def _take_tree(self, source: bytes, old: Tree, tree: Tree, start: int, end: int) -> None:
         changed = old.changed_ranges(tree)

@@ -171,13 +171,19 @@ def _languages_in(folder: str) -> list[Language]:
     """The programming languages of the files nearest to a folder, the most used first."""
     pending, files = [folder], list[str]()
     for current in islice(pending, _SAMPLED_FILES):
-        for name in sorted(names_in(current))[:_SAMPLED_FILES]:
-            if "." in name[1:]:
+        names = names_in(current)
+        if "pyvenv.cfg" in names or "conda-meta" in names:  # its scripts are not the user's
+            files.append("environment.py")
+            continue
+        for name in sorted(names)[:_SAMPLED_FILES]:
+            if "env" in name and "pyvenv.cfg" in listing(join(current, name)):
+                files.append("environment.py")
+            elif "." in name[1:]:
                 files.append(name)
             elif name[0] != "." and name not in _NOT_SOURCE:
                 pending.append(join(current, name))
         if len(files) >= _SAMPLED_FILES:
             break
-    names = Counter(language_for("", Path(name)).name for name in files)
-    languages = (language_for(name) for name, _ in names.most_common())
+    counts = Counter(language_for("", Path(name)).name for name in files)
+    languages = (language_for(name) for name, _ in counts.most_common())
     return [language for language in languages if language.is_code and language.name not in ("html", "css")]

@@ -1,17 +1,16 @@
 """Reads the dotted name under the cursor. It works on the text, so that a half-typed line has one too."""
 
 import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from lsp_search.context.facts import Import
-
-if TYPE_CHECKING:
-    from lsp_search.context.outline import Outline
+from lsp_search.context.outline import Outline
 
 _REACH = 600  # bytes before the cursor in which a chain of calls may begin
 _MAX_ASSIGNMENTS = 5  # followed from a variable to an import
 _SELF = ("self", "this")
 _WORD = re.compile(r"[\w$]*")
+_IDENTIFIER = re.compile(r"[$@]?[^\W\d][\w$-]*")
 _SEPARATOR = re.compile(r"\.|::|->|\\")
 # On reversed text: a separator and the space around it, then what stands before a call's arguments.
 _LINK = re.compile(r"(?:\s*+\.[?!]?(?!\.)|::|>-\??|\\|:(?=\w))\s*+")
@@ -22,9 +21,10 @@ class Reference(NamedTuple):
     parts: tuple[str, ...] = ()  # `client.get`, with `client = httpx.Client()`, is httpx, Client, get
     imported: Import | None = None  # if the cursor is on an import
     member: str | None = None  # the word itself, if it follows a dot
+    identifier: str | None = None  # the whole token, as in `flex-wrap`, unless it is a keyword or a number
 
 
-def reference_at(outline: "Outline", offset: int) -> Reference | None:
+def reference_at(outline: Outline, offset: int) -> Reference | None:
     source = outline.source
     before = source[max(0, offset - _REACH) : offset].decode(errors="ignore")[::-1]
     rest = _word(source[offset : offset + _REACH].decode(errors="ignore"), 0)
@@ -32,10 +32,15 @@ def reference_at(outline: "Outline", offset: int) -> Reference | None:
     word = begun[::-1] + rest
     if imports := outline.ledger.imports_at(offset):
         return Reference(imported=_meant(imports, word, outline.language.module_separator))
-    if not word or not outline.is_code(offset if rest else offset - 1):
+    token = outline.token_at(offset if rest else offset - 1) if word else None
+    if token is None:
         return None
     parts = [part.lstrip("$") or part for part in (*_qualifiers(before, len(begun)), word)]
-    return Reference(_through_assignments(parts, outline, offset), member=word if len(parts) > 1 else None)
+    return Reference(
+        _through_assignments(parts, outline, offset),
+        member=word if len(parts) > 1 else None,
+        identifier=token.lstrip("$@") if _IDENTIFIER.fullmatch(token) else None,
+    )
 
 
 def _meant(imports: list[Import], word: str, separator: str) -> Import:
@@ -77,7 +82,7 @@ def _past_brackets(backwards: str, start: int) -> int:
     return len(backwards)
 
 
-def _through_assignments(parts: list[str], outline: "Outline", offset: int) -> tuple[str, ...]:
+def _through_assignments(parts: list[str], outline: Outline, offset: int) -> tuple[str, ...]:
     bound = {found.local for found in outline.ledger.imports if not found.is_mention}
     for _ in range(_MAX_ASSIGNMENTS):
         is_field = parts[0] in _SELF and len(parts) > 1

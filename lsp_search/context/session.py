@@ -3,20 +3,25 @@
 import os
 import threading
 from collections import OrderedDict
+from collections.abc import Callable
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from lsp_search.common.messages import message
 from lsp_search.common.settings import Settings
 from lsp_search.context.assembly import Assembly
 from lsp_search.context.buffer import Buffer
-from lsp_search.context.languages import Language
+from lsp_search.context.languages import Language, language_for
 from lsp_search.context.libraries import Resolver
 from lsp_search.context.project import Project
 from lsp_search.context.projects import Place, Projects, main_language, place_of
 from lsp_search.context.references import Reference
 from lsp_search.context.stack import Stack, Subject, Weight
+from lsp_search.known.technologies import mentioned
 
 Position = tuple[int, int]  # line, code point
+_QUESTION_REACH = 1000  # characters in which a question may name its language
 TREE_BUDGET = 400_000  # characters of the recent buffers whose syntax trees are kept
 
 
@@ -28,17 +33,20 @@ class Session:
         self._buffers: OrderedDict[str, Buffer] = OrderedDict()  # the most recently used first
         self._projects = Projects()
 
-    def open(self, key: str, path: Path | None, language_id: str, text: str) -> None:
-        """The cells of a notebook each have a key, and share its path."""
-        self._add(key, Buffer(path, language_id, text))
+    def open(
+        self, key: str, path: Path | None, language_id: str, text: str, workspace: Path | None = None
+    ) -> None:
+        """The cells of a notebook each have a key, and share its path. `workspace` is for one with no path."""
+        self._add(key, Buffer(path, language_id, text, workspace))
 
     def open_file(self, path: Path) -> None:
         """For a caller with no editor. Unlike `open`, it reads the disk."""
         self._add(str(path), Buffer.from_disk(path))
 
-    def change(self, key: str, text: str) -> None:
+    def change(self, key: str, text: Callable[[], str]) -> None:
+        """The text is asked for when it is next needed, so a run of edits is put together once."""
         if buffer := self._buffers.get(key):
-            buffer.text = text
+            buffer.change(text)
             self.touch(key)
 
     def close(self, key: str) -> None:
@@ -51,21 +59,30 @@ class Session:
                 self._buffers.move_to_end(key, last=False)
 
     def stack(
-        self, key: str | None, path: Path | None, position: Position | None, settings: Settings
+        self,
+        key: str | None,
+        path: Path | None,
+        position: Position | None,
+        settings: Settings,
+        question: str = "",
     ) -> Stack:
-        """Of an open buffer, else of a file or folder on disk, else of the buffer that was used last."""
+        """Of an open buffer, else of a file or folder on disk, else of the buffer that was used last.
+
+        A place with no language takes the one that the question names. With no question, any name under the
+        cursor may be asked about, and not only a member.
+        """
         buffers = self._recent()
         current = self._buffers.get(key) if key else None
         if current is None and path is not None:
             file = str(path.absolute())
             if os.path.isdir(file):  # noqa: PTH112 (pathlib raises on a name that is too long or forbidden)
-                return self._folder_stack(file, _window(buffers, settings.context_window), settings)
+                return self._folder_stack(file, _window(buffers, settings.context_window), settings, question)
             current = next((b for b in buffers if b.file == file), None) or Buffer.from_disk(path)
         if current is None and not buffers:
-            return Stack()
+            return self._folder_stack(None, [], settings, question)
         current = current or buffers[0]
         window = _window([current, *(b for b in buffers if b is not current)], settings.context_window)
-        stack = self._file_stack(window, position, settings)
+        stack = self._file_stack(window, position, settings, question)
         _drop_trees(current, buffers)
         return stack
 
@@ -93,22 +110,31 @@ class Session:
         held = self._projects.holder(buffer.file) if buffer.file else None
         if held and held[0].ecosystem == buffer.language.ecosystem:
             return held[0]
-        return place_of(buffer.language.ecosystem, buffer.folder)
+        place = place_of(buffer.language.ecosystem, buffer.folder)
+        if buffer.file or place.manifest:
+            return place
+        # An untitled buffer in a workspace of several apps goes with the one that was used last.
+        related = (b for b in self._recent() if b.file and b.language.ecosystem == place.ecosystem)
+        return next((other for other in map(self._place, related) if other.manifest), place)
 
-    def _file_stack(self, window: list[list[Buffer]], position: Position | None, settings: Settings) -> Stack:
+    def _file_stack(
+        self, window: list[list[Buffer]], position: Position | None, settings: Settings, question: str
+    ) -> Stack:
         cells, current = window[0], window[0][0]
         language = current.contents().language
         around = language
         if language.ecosystem == "other" and current.folder:
             around = main_language(current.folder)
         # A README or a Dockerfile is about the project around it. Code in another language is not.
-        main = language if language.is_code else around
+        main = language if language.is_code else around if around.is_code else _asked(question) or around
         place = self._place(current) if main is language else place_of(main.ecosystem, current.folder)
         reading = self._projects.read(place, main, settings)
         assembly = Assembly(reading.project, reading.problems)
         assembly.add_language(language, message("the language of {file}", file=current.name))
         if main is not language and place.manifest:
             assembly.add_language(main, message("the language of {file}", file=place.manifest), Weight.RECENT)
+        elif main is not language and main is not around:
+            assembly.add_language(main, message("named in the question"), Weight.RECENT)
         if main is not around:
             beside = self._projects.read(place_of(around.ecosystem, current.folder), around, settings)
             assembly.add_private(beside.project)
@@ -118,18 +144,25 @@ class Session:
             if cell.language.is_related(language):
                 assembly.add_current(cell.contents(), cell.path, cell.name)
         self._add_buffers(assembly, window, place, main if language.is_code else None, first=1)
-        reference = current.reference_at(*position) if position else None
-        subject = _subject(reference, cells, reading.project) if reference else None
-        return assembly.finish(language, place.root, subject, reference.member if reference else None)
+        if position is None:
+            return assembly.finish(language, place.root)
+        reference = current.reference_at(*position) or Reference()
+        subject = _subject(reference, cells, reading.project)
+        name = reference.member if question or subject else reference.member or reference.identifier
+        return _explained(assembly.finish(language, place.root, subject, name), language, name)
 
-    def _folder_stack(self, folder: str, window: list[list[Buffer]], settings: Settings) -> Stack:
-        language = main_language(folder)
+    def _folder_stack(
+        self, folder: str | None, window: list[list[Buffer]], settings: Settings, question: str
+    ) -> Stack:
+        found = main_language(folder) if folder else language_for("")
+        language = found if found.is_code else _asked(question) or found
+        if not (folder or language.is_code):
+            return Stack()
         place = place_of(language.ecosystem, folder)
         reading = self._projects.read(place, language, settings)
         assembly = Assembly(reading.project, reading.problems)
-        assembly.add_language(
-            language, message("the language of {file}", file=place.manifest or Path(folder).name)
-        )
+        evidence = message("the language of {file}", file=place.manifest or Path(folder or "").name)
+        assembly.add_language(language, evidence if language is found else message("named in the question"))
         self._add_buffers(assembly, window, place, language, first=0)
         return assembly.finish(language, place.root)
 
@@ -152,6 +185,25 @@ class Session:
                     assembly.add_recent(cell.contents(), cell.path, cell.name)
         if place.manifest:
             assembly.add_manifest(place.manifest)
+
+
+def _asked(question: str) -> Language | None:
+    """The language that a question names, or else that of a library which it names."""
+    named = [tech for tech in mentioned(question[:_QUESTION_REACH]) if tech.languages]
+    best = max(named, key=lambda tech: tech.kind == "language", default=None)
+    return language_for(best.languages[0]) if best else None
+
+
+def _explained(stack: Stack, language: Language, name: str | None) -> Stack:
+    if stack.subject or stack.cursor_name:
+        return stack
+    if name:
+        problem = message("{name} is one of your own names. Type a query, or select some text.", name=name)
+    elif language.grammar:
+        problem = message("The cursor is not on a name in the code. Type a query, or select some text.")
+    else:
+        problem = message("Names are not read from this kind of file. Type a query, or select some text.")
+    return replace(stack, cursor_problem=problem)
 
 
 def _is_in(buffer: Buffer, place: Place) -> bool:

@@ -81,6 +81,7 @@ class Stack(Struct, frozen=True, kw_only=True):
     items: tuple[StackItem, ...] = ()  # heaviest first, and then the most recently used
     subject: Subject | None = None
     # The member that the cursor is on, resolved or not (`bulk_create`), unless it is among the private names.
+    # With no question, also a bare name that no import explains (`printf`, `GetMapping`).
     cursor_name: str | None = None
     cursor_problem: Message | None = None  # why a position gave neither a subject nor a cursor name
     imports: tuple[str, ...] = ()  # full module names that the current buffer imports

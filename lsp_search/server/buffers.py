@@ -117,6 +117,8 @@ class Buffers(Workspace):
             types.WorkspaceFolder(f["uri"], f["name"]) for f in initialize.get("workspaceFolders") or ()
         ]
         super().__init__(initialize.get("rootUri"), workspace_folders=folders)
+        roots = [*(folder.uri for folder in folders), initialize.get("rootUri")]
+        self._root = next((path_of(uri) for uri in roots if uri), None)
         self._encoding = encoding
         self._session = session
         self._buffers: dict[str, Buffer] = {}
@@ -131,14 +133,16 @@ class Buffers(Workspace):
         self._buffers[key] = Buffer(text_document.text, self._encoding)
         if not is_our_document(text_document.uri):
             path = path_of(notebook_uri or text_document.uri)
-            self._session.open(key, path, getattr(language, "value", language), text_document.text)
+            self._session.open(
+                key, path, getattr(language, "value", language), text_document.text, self._root
+            )
 
     def update_text_document(
         self, text_doc: types.VersionedTextDocumentIdentifier, change: types.TextDocumentContentChangeEvent
     ) -> None:
-        if buffer := self.get(text_doc.uri):
+        if buffer := self._buffers.get(key := key_of(text_doc.uri)):
             buffer.apply(change)
-            self._session.change(key_of(text_doc.uri), "".join(buffer.lines))
+            self._session.change(key, lambda: "".join(buffer.lines))
 
     def remove_text_document(self, doc_uri: str) -> None:
         if self._buffers.pop(key_of(doc_uri), None):

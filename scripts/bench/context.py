@@ -115,7 +115,7 @@ def typing(workspace, name, lines):
     first = timed(workspace.stack, name)
 
     def edit(changed, position):
-        session.change(name, changed)
+        session.change(name, lambda text=changed: text)
         session.stack(name, None, position, settings)
 
     edits, hovers = [], []

@@ -56,7 +56,7 @@ def test_a_half_typed_line_hides_nothing_that_follows(workspace, typed):
     head = "use reqwest::Client;\nfn first() {\n    let web = Client::new();\n"
     rest = "\n}\n" + "".join(f"fn step_{n}() {{ run(); }}\n" for n in range(500)) + "use tokio::spawn;\n"
     before = workspace.stack("a.rs", head + rest)
-    workspace.session.change("a.rs", head + typed + rest)
+    workspace.session.change("a.rs", lambda: head + typed + rest)
     after = workspace.session.stack("a.rs", None, (3, 18), workspace.settings)
     assert after.private_names >= before.private_names
     assert (after.imports, after.subject.name) == (before.imports, "reqwest::Client::post")
@@ -78,14 +78,16 @@ def test_a_half_typed_line_hides_nothing_that_follows(workspace, typed):
 )
 def test_imports_follow_an_edit_that_breaks_the_file(workspace, name, before, after, libraries):
     workspace.stack(name, before)
-    workspace.session.change(name, after)
+    workspace.session.change(name, lambda: after)
     assert imported(workspace.stack(name)) == set(libraries.split())
 
 
 def test_statements_that_one_edit_joins_are_parsed_together_from_then_on(workspace):
     workspace.stack("a.py", "import os\nimport numpy\nimport flask\nimport sys\n")
     for module in ("numpy", "pandas"):
-        workspace.session.change("a.py", f"import os\n'''\nimport {module}\nimport flask\n'''\nimport sys\n")
+        workspace.session.change(
+            "a.py", lambda m=module: f"import os\n'''\nimport {m}\nimport flask\n'''\nimport sys\n"
+        )
         assert imported(workspace.stack("a.py")) == {"os", "sys"}
     assert workspace.session.subject_at("a.py", (3, 9), workspace.settings) is None
 
@@ -111,5 +113,5 @@ def test_typing_in_one_statement_never_parses_much_more_than_it():
 def test_deep_nesting_is_survived(workspace):
     text = "import 'zod'\nx = " + "[" * 20_000 + "$0" + "]" * 20_000
     workspace.stack("a.js", text)
-    workspace.session.change("a.js", text.replace("$0", "1"))
+    workspace.session.change("a.js", lambda: text.replace("$0", "1"))
     assert imported(workspace.stack("a.js")) == {"zod"}

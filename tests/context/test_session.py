@@ -70,7 +70,7 @@ def test_other_apps_and_languages_give_only_their_private_names(workspace):
 
 def test_an_edit_changes_the_stack(workspace):
     workspace.stack("a.py", "import numpy\nold = 1\n")
-    workspace.session.change("a.py", "import flask\nnew = 1\n")
+    workspace.session.change("a.py", lambda: "import flask\nnew = 1\n")
     stack = workspace.stack("a.py")
     assert (imported(stack), stack.private_names) == ({"flask"}, {"new"})
 
@@ -139,7 +139,7 @@ def test_a_slow_lockfile_holds_up_nothing_else(workspace, monkeypatch):
         pool.submit(workspace.stack, "a.js")
         try:
             assert entered.wait(60)
-            workspace.session.change("a.js", "import 'react'\n")
+            workspace.session.change("a.js", lambda: "import 'react'\n")
             assert workspace.session.subject_at("a.js", position, workspace.settings).item.version == "18.0.0"
             assert imported(workspace.stack("b.py", "import os")) == {"os"}
         finally:
@@ -150,7 +150,7 @@ def test_edits_and_stacks_on_several_threads(workspace):
     workspace.open("a.py", "import numpy")
 
     def work(number):
-        workspace.session.change("a.py", f"import numpy\nname_{number} = 1\n" * 20)
+        workspace.session.change("a.py", lambda: f"import numpy\nname_{number} = 1\n" * 20)
         return imported(workspace.session.stack("a.py", None, (0, 8), workspace.settings))
 
     with ThreadPoolExecutor(4) as pool:
@@ -182,3 +182,32 @@ def test_a_huge_file_or_a_folder_in_a_manifest_s_place_is_refused(workspace):
         file.truncate(disk.MAX_FILE_BYTES + 1)
     causes = [problem.rpartition(": ")[2] for problem in problems(workspace.stack("a.js", ""))]
     assert causes == ["not a regular file", "larger than 64 MB"]
+
+
+def test_a_place_with_no_language_takes_the_one_that_the_question_names(workspace):
+    for path in (workspace.root, None):
+        stack = workspace.session.stack(None, path, None, workspace.settings, "python parse json string")
+        assert (stack.language, [package.name for package in stack.packages]) == ("python", ["python"])
+    workspace.write({"go.mod": "module a"})
+    assert workspace.session.stack(None, workspace.root, None, workspace.settings, "python").language == "go"
+
+
+@pytest.mark.parametrize("name", [".venv", "venv", "tools", "."])
+def test_a_folder_with_only_an_environment_is_python_s(workspace, name):
+    workspace.write({f"{name}/pyvenv.cfg": "home = /", f"{name}/bin/Activate.ps1": ""})
+    assert workspace.session.stack(None, workspace.root, None, workspace.settings).language == "python"
+
+
+@pytest.mark.parametrize("folder", [".", "api"])
+def test_an_untitled_buffer_belongs_to_the_workspace(workspace, folder):
+    workspace.write({f"{folder}/requirements.txt": "flask==3.0.1"}).open("api/a.py")
+    workspace.session.open("new", None, "python", "import flask", workspace.root)
+    assert workspace.session.stack("new", None, None, workspace.settings).items[1].version == "3.0.1"
+
+
+def test_a_run_of_edits_is_put_together_once(workspace):
+    asked = []
+    workspace.open("a.py")
+    for _ in range(3):
+        workspace.session.change("a.py", lambda: asked.append(1) or "import os")
+    assert (workspace.stack("a.py").imports, asked) == (("os",), [1])

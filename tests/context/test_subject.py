@@ -147,3 +147,63 @@ def test_a_member_that_resolves_to_nothing_is_still_named(workspace, line, name)
 def test_a_lone_carriage_return_ends_a_line(workspace):
     workspace.open("a.py", "import numpy\rnumpy.dot")
     assert workspace.session.subject_at("a.py", (1, 7), workspace.settings).name == "numpy.dot"
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "member"),
+    [
+        ("a.go", 'package a\nimport "github.com/gin-gonic/gin"\nvar r = gin.Def$0ault()', "Default"),
+        ("A.java", "import org.slf4j.Logger;\nclass A { Log$0ger log; }", "Logger"),
+        ("a.php", "<?php use Illuminate\\Support\\Str;\nStr::o$0f();", "Str::of"),
+        ("a.py", "import json\ndef load(f): return json.lo$0ad(f)", "load"),
+        ("a.py", "import os.path\nos.get$0cwd()", "getcwd"),
+        ("a.rs", "fn a() { tokio::sel$0ect! {} }", "select"),
+        ("a.js", "import {useState} from 'react'\nuseSt$0ate()", "useState"),
+    ],
+)
+def test_a_subject_has_its_name_without_the_module_s_path(workspace, file, text, member):
+    subject = workspace.stack(file, text).subject
+    assert (subject.member, subject.item.package.public) == (member, True)
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "name"),
+    [
+        ("A.java", "import org.springframework.web.*;\nclass A { @GetMa$0pping void a() {} }", "GetMapping"),
+        ("A.kt", "val a = list$0Of(1)", "listOf"),
+        ("A.cs", "using System.Net.Http;\nclass A { HttpCl$0ient c; }", "HttpClient"),
+        ("a.c", "int main() { pri$0ntf(1); }", "printf"),
+        ("a.py", "sor$0ted([])", "sorted"),
+        ("a.ts", "structuredCl$0one(1)", "structuredClone"),
+        ("a.php", "<?php array_$0map();", "array_map"),
+        ("a.rb", "attr_acc$0essor :a", "attr_accessor"),
+        ("a.swift", "let a = URLSe$0ssion()", "URLSession"),
+        ("a.lua", "ipa$0irs({})", "ipairs"),
+        ("a.sh", "xar$0gs -0", "xargs"),
+        ("a.css", "a { flex-w$0rap: wrap }", "flex-wrap"),
+        ("a.html", "<dia$0log></dialog>", "dialog"),
+    ],
+)
+def test_a_name_that_no_import_explains_is_the_question_when_there_is_no_other(workspace, file, text, name):
+    position = workspace.open(file, text)
+    asked = [workspace.session.stack(file, None, position, workspace.settings, q) for q in ("", "why")]
+    assert [stack.cursor_name for stack in asked] == [name, None]
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "why"),
+    [
+        ("a.py", "def brew(): ...\nbr$0ew()", "brew is one of your own names"),
+        ("a.py", "# so$0me words", "not on a name"),
+        ("a.py", "i$0f a: b", "not on a name"),
+        ("a.zig", "co$0nst a = 1;", "not read from this kind of file"),
+    ],
+)
+def test_the_stack_says_why_the_cursor_gives_no_name(workspace, file, text, why):
+    assert why in str(workspace.stack(file, text).cursor_problem)
+
+
+def test_a_namespace_package_is_known_before_it_is_installed(workspace):
+    workspace.write({"requirements.txt": "google-auth==2.40.0\ngoogle-genai==1.20.0"})
+    item = workspace.stack("a.py", "from google import genai\ngenai.Cli$0ent()").subject.item
+    assert (item.name, item.version) == ("google-genai", "1.20.0")
