@@ -3,11 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lsp_search.common.markdown import sanitize
+from lsp_search.common.markdown_reader import inline_text
 from lsp_search.common.page import Page, Post
 from lsp_search.pages.convert import from_markdown, from_reply
-from lsp_search.pages.digest.sentences import plain, sentences
 from lsp_search.pages.summary import Summary, summarize, summarize_here
-from tests.pages.safety import hostile_markdown
+from tests.pages.safety import assert_safe, hostile_markdown
 
 URL = "https://docs.test/client"
 GUIDE = """# The client
@@ -64,15 +64,15 @@ def thread(*answers):
 
 async def test_a_summary_is_the_page_s_own_words(worker):
     summary = await summarize(worker, [page(GUIDE)], None)
-    assert summary.key_points[0].text == "The client sends HTTP requests and keeps connections open."
-    assert len(summary.key_points) >= 5
-    assert all(point.text in plain(GUIDE) and point.url == URL for point in summary.key_points)
+    assert summary.key_points[0].text.startswith("The client sends HTTP requests and keeps connections open.")
+    own_words = inline_text(GUIDE.replace("```", ""), keep_ticks=True)
+    assert all(point.text in own_words and point.url == URL for point in summary.key_points)
     assert {(fact.context, fact.text) for fact in summary.key_data} == {
         ("Timeouts", "The timeout defaults to 5 seconds."),
         ("Proxies", "SOCKS proxies were added in version 2.1."),
-        ("Proxies", "The `proxies` argument is deprecated."),
         ("Option | Default", "`max_connections` | 100"),
     }
+    assert not summary.passages
     assert await summarize(worker, [], "anything") == Summary()
 
 
@@ -81,8 +81,7 @@ async def test_a_summary_is_the_page_s_own_words(worker):
 )
 def test_a_query_or_fragment_focuses_every_part(query, fragment):
     summary = summarize_here([page(GUIDE, URL + fragment)], query)
-    assert {point.link for point in summary.key_points[:4]} == {URL + "#proxies"}
-    assert {fact.link for fact in summary.key_data} == {URL + "#proxies"}
+    assert {point.link for point in summary.key_points[:2] + summary.key_data} == {URL + "#proxies"}
     assert [(code.language, "proxy=" in code.text) for code in summary.code] == [("python", True)]
 
 
@@ -91,7 +90,8 @@ def test_the_answer_is_found_at_the_end_of_a_very_long_page():
         f"## Topic {n}\n\n{f'Widget {n} is drawn in its own colour. ' * 20}\n\n" for n in range(400)
     )
     summary = summarize_here([page(filler + GUIDE)], "timeout")
-    assert all("timeout" in text for text in texts(summary.key_points[:3]))
+    assert summary.passages[0].markdown.startswith("## Timeouts")
+    assert all("timeout" in text for text in texts(summary.key_points[:2]))
 
 
 def test_a_page_without_headings_is_focused_too():
@@ -100,7 +100,7 @@ def test_a_page_without_headings_is_focused_too():
     )
     answer = "The retry delay defaults to 3 seconds.\n\n```\nretry(delay=1)\n```"
     summary = summarize_here([page(filler + answer)], "retry delay")
-    assert summary.key_points[0].text == summary.key_data[0].text == "The retry delay defaults to 3 seconds."
+    assert summary.key_points[0].text == "The retry delay defaults to 3 seconds."
     assert summary.code[0].text == "retry(delay=1)"
 
 
@@ -128,6 +128,7 @@ def test_votes_and_then_order_decide_between_answers(votes, best):
     ]
     summary = summarize_here([thread(*answers)], None)
     assert best in summary.key_points[0].text
+    assert best in summarize_here([thread(*answers)], "slow build").passages[0].markdown
     assert summary.code[0].text == f"build({best}=4)"
     assert not summary.key_data
 
@@ -145,44 +146,67 @@ def test_chinese():
 
 代理从环境变量中读取。从 2.1 版本开始支持隧道代理。"""
     summary = summarize_here([page(content)], "如何设置超时")
-    assert len(summary.key_points) >= 5
-    assert all("超时" in text for text in texts(summary.key_points[:3]))
-    assert texts(summary.key_data) == ["超时时间默认为 5 秒。"]
+    assert summary.passages[0].markdown.startswith("## 超时")
+    assert "超时时间默认为 5 秒。" in texts(summary.key_points + summary.key_data)
 
 
 def test_plain_text_is_prose():
     read = from_reply(b"   A pool keeps connections\n   open. It saves a handshake.\n", "text/plain", URL)
     summary = summarize_here([read], None)
     assert (texts(summary.key_points), summary.code) == (
-        ["A pool keeps connections open.", "It saves a handshake."],
+        ["A pool keeps connections open. It saves a handshake."],
         (),
     )
 
 
+def test_a_question_gets_the_whole_passage_and_nothing_is_said_twice():
+    summary = summarize_here([page(GUIDE)], "how long is the timeout")
+    passage = summary.passages[0]
+    assert (passage.title, passage.link) == ("The client › Timeouts", URL + "#timeouts")
+    assert passage.markdown == GUIDE[GUIDE.index("## Timeouts") : GUIDE.index("\n\n## Proxies")]
+    assert all(said.quoted for said in (*summary.key_points, *summary.key_data, *summary.code))
+    assert not set(texts(summary.key_points)) & set(texts(summary.key_data))
+
+
+def test_a_question_that_nothing_matches_gets_no_passage():
+    summary = summarize_here([page(GUIDE)], "zebra")
+    assert summary.key_points
+    assert not summary.passages
+
+
+def test_each_page_gives_its_passage_unless_it_is_a_copy_or_beside_the_point():
+    others = [
+        page(GUIDE, "https://copy.test/"),
+        page("# Cooking\n\nA slow oven is best for bread.", "https://bread.test/"),
+        page("# Streams\n\nA stream that is too slow gets a timeout.", "https://streams.test/"),
+    ]
+    summary = summarize_here([page(GUIDE), *others], "slow stream timeout")
+    assert [passage.url for passage in summary.passages] == [URL, "https://streams.test/"]
+
+
+def test_a_sentence_keeps_its_subject():
+    long = "The `strict` option is read by the parser when " + "a request is checked and " * 12 + "sent."
+    summary = summarize_here([page(f"## `strict`\n\n{long} If True, it fails. This is slow.")], None)
+    assert [(point.context, point.text) for point in summary.key_points] == [
+        ("strict", f"{long} If True, it fails. This is slow.")
+    ]
+
+
 @pytest.mark.parametrize(
-    "expected",
+    ("markdown", "data"),
     [
-        ["Use v1.2, e.g. Debian's build.", "Call `a. B` first!", "then stop.", "Why?"],
-        ["It works (mostly. See below) today.", "`x` is next."],
-        ["There is one catch to this:", "The pool is shared.[1]", "Note: It is not locked."],
-        ["It is written in C.", "It has lists, maps, etc. and more."],
-        ["[Edited]", "Pools in short", "The list [a] Python prints is shared (always)", "If so, lock it."],
-        ['He said "try this:"', "Pools are shared."],
+        ("Changed in Tea 3.1:\n\nLeaves are rinsed.", ["Changed in Tea 3.1: Leaves are rinsed."]),
+        ("Changed in Tea 3.1:\n\n```\nrinse()\n```", []),
+        ("Default: `None`", ["Default: `None`"]),
+        ("A pot holds at most 6 cups.", ["A pot holds at most 6 cups."]),
+        ("By default it is served in a cup.", []),
+        ("The default is the following:", []),
+        ("Is the limit 5 cups?", []),
     ],
 )
-def test_sentences(expected):
-    assert sentences(" ".join(expected)) == expected
-
-
-def test_sentences_that_differ_only_in_a_number_just_fill_in():
-    rows = " ".join(f"Worker {n} polls queue {n + 10}." for n in range(8))
-    points = summarize_here([page(f"{rows} Backoff doubles after every attempt.")], None).key_points
-    assert [point.text.split()[0] for point in points] == ["Worker", "Backoff", "Worker", "Worker", "Worker"]
-
-
-def test_plain_text_keeps_only_code_spans():
-    markdown = r"**Use** [`a*b*`](https://a.test/) _now_, a_b_c, 2 * 3 * 4, Vec\<T> &amp; <https://b.test>"
-    assert plain(markdown) == "Use `a*b*` now, a_b_c, 2 * 3 * 4, Vec<T> & https://b.test"
+def test_key_data_states_a_real_figure(markdown, data):
+    opening = "# Tea\n\nTea is a drink that is made from tea leaves.\n\nKettles boil the water for good tea."
+    assert texts(summarize_here([page(f"{opening}\n\n## More\n\n{markdown}")], None).key_data) == data
 
 
 @given(hostile_markdown, st.none() | st.text(max_size=20))
@@ -190,6 +214,8 @@ def test_any_page_can_be_summarised(markdown, query):
     content = sanitize(markdown, URL)
     pages = [Page(url=URL + "#a", title="", content=content, anchors={"a": 0}), thread(Post(content=content))]
     summary = summarize_here(pages, query)
+    for passage in summary.passages:
+        assert_safe(passage.markdown)
     assert all(
         point.text.strip() and "\n" not in point.text for point in (*summary.key_points, *summary.key_data)
     )

@@ -148,7 +148,7 @@ async def test_the_summary_of_an_issue_is_its_solution_and_not_its_template(read
     points = [point.text for point in summary.key_points]
     assert set(points[:2]) == {"A workaround is to turn source maps off:", "This was fixed in 4.1.2."}
     assert not [point for point in points if "Conduct" in point or "response" in point or "laptop" in point]
-    assert [fact.text for fact in summary.key_data] == ["This was fixed in 4.1.2."]
+    assert not summary.key_data
     assert [(code.text, code.link) for code in summary.code] == [
         ("sourcemap: false", f"{ISSUE}#issuecomment-3")
     ]

@@ -1,1 +1,0 @@
-"""Chooses what a summary says. Only the worker process imports this."""

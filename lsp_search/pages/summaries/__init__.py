@@ -1,0 +1,1 @@
+"""Extractive summaries: which parts of the pages count, and which statements in them."""
