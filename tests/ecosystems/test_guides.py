@@ -39,6 +39,11 @@ def test_sections_are_named_by_their_heading_path(saved):
     assert "[the manual](https://tea.test/manual)" in to_markdown(found[1].doc, "markdown")
 
 
+def test_a_fence_on_a_list_items_line_hides_no_later_section():
+    text = "# Tea\n\n## Install\n\n- ```sh\n  npm i tea\n  ```\n\n## Usage\n\nBrew it."
+    assert [each.name for each in sections(text, "markdown", "tea", "")] == ["tea › Install", "tea › Usage"]
+
+
 def test_rst_levels_follow_the_order_of_their_styles():
     text = "=====\nNews\n=====\n\n2.0\n---\n\nRemoved\n~~~~~~~\n\n``brew``\n\n1.0\n---\n\nFirst."
     assert [s.name for s in guides.sections(text, "rst", "tea", "")] == ["tea › 2.0 › Removed", "tea › 1.0"]

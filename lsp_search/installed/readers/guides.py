@@ -4,16 +4,14 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from lsp_search.installed.entry import Entry
 from lsp_search.installed.readers.files import PackageFiles
-from lsp_search.markup.blocks import prose_and_code, split_lines
+from lsp_search.markup.blocks import split_lines
 from lsp_search.markup.kinds import Markup
-from lsp_search.markup.rst import title_at
-from lsp_search.markup.summary import plain
+from lsp_search.markup.sections import SourceHeading, headings_of, nested
 
 SEPARATOR = " › "
 MAX_SECTIONS = 400  # of one file. A changelog puts its newest releases first.
@@ -33,13 +31,6 @@ _ROUTINE_TITLE = re.compile(
 )
 
 
-class _Heading(NamedTuple):
-    level: int
-    title: str
-    line: int
-    body: int  # its first line of text
-
-
 def read_guides(folder: str | Path, name: str) -> Iterator[Entry]:
     """The sections of the READMEs and changelogs at the top of a package's folder."""
     files = PackageFiles(folder)
@@ -53,23 +44,23 @@ def read_guides(folder: str | Path, name: str) -> Iterator[Entry]:
 def sections(text: str, markup: Markup, name: str, path: str) -> Iterator[Entry]:
     """Each is named by its heading path, which starts with `name`."""
     lines = split_lines(text.removeprefix("\ufeff"))
-    headings = list(_rst_headings(lines) if markup == "rst" else _markdown_headings(lines))
+    headings = headings_of("\n".join(lines), markup)
     definitions = {found[1].lower(): line for line in lines if (found := _DEFINITION.match(line))}
     if headings and markup in ("rst", "markdown") and all(h.level > headings[0].level for h in headings[1:]):
         is_release = re.search(r"\d\.\d", headings[0].title)
         headings[0] = headings[0] if is_release else headings[0]._replace(title="")  # the file's own title
     unsaid = ("", name.rpartition(SEPARATOR)[2].lower())
-    trail: list[_Heading] = []
-    ends = [*(heading.line for heading in headings), len(lines)]
-    for heading, end in islice(zip([_Heading(0, "", 0, 0), *headings], ends, strict=True), MAX_SECTIONS):
-        trail = [*(above for above in trail if above.level < heading.level), heading]
+    for trail, end in islice(nested([SourceHeading(0, "", 0, 0), *headings], len(lines)), MAX_SECTIONS):
+        heading = trail[-1]
         body = "\n".join(line for line in lines[heading.body : end] if not _DEFINITION.match(line))
         body = body[:MAX_SECTION_CHARACTERS].strip("\n").rstrip()
         if any(map(str.isalnum, body)):
             labels = dict.fromkeys(re.findall(r"\[([^\[\]]+)\]", body.lower()))
             used = "\n".join(definitions[label] for label in labels if label in definitions)
             yield Entry(
-                name=SEPARATOR.join([name, *(h.title for h in trail if h.title.lower() not in unsaid)]),
+                name=SEPARATOR.join(
+                    [name, *(h.title[:MAX_TITLE_CHARACTERS] for h in trail if h.title.lower() not in unsaid)]
+                ),
                 kind="section",
                 doc=f"{body}\n\n{used}".rstrip(),
                 markup=markup,
@@ -86,32 +77,3 @@ def with_sections(entry: Entry) -> Iterator[Entry]:
             title = section.name.rpartition(SEPARATOR)[2]
             if section.name != entry.name and not _ROUTINE_TITLE.fullmatch(title):
                 yield replace(section, line=entry.line)
-
-
-def _markdown_headings(lines: list[str]) -> Iterator[_Heading]:
-    above = ""
-    for index, line in prose_and_code(lines):
-        if not isinstance(line, str):
-            above = ""
-            continue
-        if marks := re.match(r"(#{1,6})[ \t]", line):
-            title = line[marks.end() :].rstrip()
-            title = title.rstrip("#") if title.rstrip("#").endswith(" ") else title
-            yield _Heading(len(marks[1]), _title(title), index, index + 1)
-        elif re.fullmatch(r"(?:={2,}|-{3,})\s*", line) and re.match(r"[\w\[`]", above):
-            yield _Heading(1 if line[0] == "=" else 2, _title(above), index - 1, index + 1)
-        above = line
-
-
-def _rst_headings(lines: list[str]) -> Iterator[_Heading]:
-    styles: dict[str, int] = {}
-    index = 0
-    while index < len(lines):
-        if found := title_at(lines, index):
-            title, style, end = found
-            yield _Heading(styles.setdefault(style, len(styles) + 1), _title(title), index, end)
-        index = found[2] if found else index + 1
-
-
-def _title(text: str) -> str:
-    return plain(text[:1000], "rustdoc")[:MAX_TITLE_CHARACTERS]
