@@ -1,28 +1,38 @@
-"""False alarms of the code check on packages' own examples, and its recall on well-known removals.
+"""False alarms of the code check on packages' own examples and source files, and its recall on removals.
 
-Needs the Python environment of the API-finding set, and the npm project of scripts/bench/ecosystems.py.
+The Python packages are those of the API-finding set. The npm packages are installed under `.tools/`.
 """
 
 import argparse
 import importlib
+import json
 import os
+import random
+import subprocess
 import time
 from collections import Counter
 from pathlib import Path
 
-from lsp_search.common.blocks import Code, split_blocks
+from lsp_search.common.markdown_reader import ParsedMarkdown
 from lsp_search.common.settings import Settings
 from lsp_search.context.session import Session
 from lsp_search.installed.checks.check import check
 from lsp_search.installed.lookup import Lookup
 from lsp_search.installed.store.selection import select
-from lsp_search.installed.store.shard import Shard
-from lsp_search.installed.store.writer import build
 from lsp_search.markup.convert import to_markdown
-from scripts.bench.ecosystems import FOLDER
 from scripts.bench.harness import scratch
 from scripts.bench.report import figure, p95
+from tests.installed.support import shards_of
+from tests.support.needs import ROOT
 
+NPM_PACKAGES = {
+    "@tanstack/react-query": "5.109.0", "@types/express": "5.0.6", "@types/lodash": "4.17.28",
+    "@types/node": "26.6.12", "@types/react": "19.3.4", "@types/react-dom": "19.3.0", "axios": "1.23.0",
+    "date-fns": "4.4.0", "express": "5.3.0", "lodash": "4.18.1", "mongoose": "9.14.2", "react": "19.3.1",
+    "react-dom": "19.3.1", "react-router": "7.18.8", "rxjs": "7.8.2", "typescript": "5.9.3", "vue": "3.5.49",
+    "zod": "4.6.7",
+}  # fmt: skip
+SOURCE_FILES = 300
 # Model-labelled, and written before the check was first run: code as old answers have it, and the name that
 # is gone or deprecated in pandas 3, NumPy 2.4, SciPy 1.17, Django 5.2, React 19, zod 4 and so on.
 PYTHON_CHANGES = [
@@ -142,6 +152,29 @@ TYPESCRIPT_HELD_BACK = [
     ("import { empty } from 'rxjs';", "empty"),
     ("import { Model } from 'mongoose';\nModel.findOneAndRemove({});", "findOneAndRemove"),
 ]
+# Written before keywords were first checked.
+PYTHON_KEYWORDS = [
+    ("pd.read_csv(p, error_bad_lines=False)", "error_bad_lines"),
+    ("pd.read_csv(p, squeeze=True)", "squeeze"),
+    ("pd.read_excel(p, sheetname=0)", "sheetname"),
+    ("pd.concat(frames, join_axes=axes)", "join_axes"),
+    ("df = pd.DataFrame(x)\ndf.to_csv(p, line_terminator='')", "line_terminator"),
+    ("df = pd.DataFrame(x)\ndf.fillna(method='ffill')", "method"),
+    ("df = pd.DataFrame(x)\ndf.groupby('a', axis=1)", "axis"),
+    ("df = pd.DataFrame(x)\ndf.drop_duplicates(take_last=True)", "take_last"),
+    ("np.histogram(a, normed=True)", "normed"),
+    ("np.percentile(a, 50, interpolation='lower')", "interpolation"),
+    ("from scipy import linalg\nlinalg.solve(a, b, sym_pos=True)", "sym_pos"),
+    ("from scipy.sparse.linalg import cg\ncg(a, b, tol=1)", "tol"),
+    ("from flask import send_file\nsend_file(p, attachment_filename='a')", "attachment_filename"),
+    ("from django.shortcuts import render\nrender(r, t, context_instance=c)", "context_instance"),
+    ("from django.dispatch import Signal\nSignal(providing_args=[])", "providing_args"),
+    ("from urllib3 import Retry\nRetry(method_whitelist=[])", "method_whitelist"),
+    ("from sqlalchemy import MetaData\nMetaData(bind=engine)", "bind"),
+    ("from jinja2 import Environment\nEnvironment(auto_escape=True)", "auto_escape"),
+    ("import asyncio\nasyncio.sleep(1, loop=loop)", "loop"),
+    ("import random\nrandom.shuffle(x, random=f)", "random="),
+]
 # Remarks on the packages' own examples that are right, each confirmed by importing the package or reading it.
 MISTAKES_IN_DOCS = (
     "numpy.strings.rsplit", "numpy.strings.split", "numpy.strings.join", "numpy.typing.NBitBase",
@@ -156,24 +189,31 @@ MISTAKES_IN_DOCS = (
 def examples(entry):
     """Changelogs are left out: they show what was removed."""
     if entry.kind != "error" and "Changelog" not in entry.name and "History" not in entry.name:
-        blocks = [b for b in split_blocks(to_markdown(entry.doc, entry.markup)) if isinstance(b, Code)]
+        blocks = ParsedMarkdown(to_markdown(entry.doc, entry.markup)).code_blocks
         yield from ((block.text, block.language) for block in blocks)
 
 
+def entries_of(package):
+    return list(
+        importlib.import_module(f"lsp_search.installed.readers.{package.ecosystem}.reader").read(package)
+    )
+
+
+def remarks_on(code, language, stack, lookup):
+    return [str(problem.message) for problem in check(code, language, stack, lookup)]
+
+
 def measure(label, stack, changes, folder, verbose):
-    shards, documented = [], []
-    for number, package in enumerate(select(stack).packages):
-        reader = importlib.import_module(f"lsp_search.installed.readers.{package.ecosystem}.reader")
-        entries = list(reader.read(package))
-        (path := folder / f"{label}{number}").write_bytes(build(package, entries))
-        shards.append(Shard(path, package))
-        documented += entries
+    entries = {package: entries_of(package) for package in select(stack).packages}
+    (folder / label).mkdir()
+    shards = shards_of(entries, folder / label)
+    documented = [entry for found in entries.values() for entry in found]
     counts, times = Counter(), []
     for entry, code, language in {(c, g): (e, c, g) for e in documented for c, g in examples(e)}.values():
         lookup, started = Lookup(shards), time.process_time()
         found = []
         lookup.find = lambda name, find=lookup.find, found=found: found.append(r := find(name)) or r
-        remarks = list(map(str, check(code, language, stack, lookup)))
+        remarks = remarks_on(code, language, stack, lookup)
         if any(found):
             times.append(1000 * (time.process_time() - started))
             # The example of a deprecated function rightly uses it.
@@ -186,15 +226,46 @@ def measure(label, stack, changes, folder, verbose):
     figure(f"{label}: of those, with any remark", 100 * counts["any"] / counts["all"], "%")
     figure(f"{label}: of those, with a false alarm", 100 * counts["false"] / counts["all"], "%", at_most=1)
     figure(f"{label}: one check, p95", p95(times), "ms")
-    for title, cases in zip(("known changes", "held-back changes"), changes, strict=True):
+    measure_files(label, stack, entries, shards, verbose)
+    for title, cases in changes.items():
         missed = [
             code
             for code, name in cases
-            if not any(name in str(remark) for remark in check(code, stack.language, stack, Lookup(shards)))
+            if not any(name in remark for remark in remarks_on(code, stack.language, stack, Lookup(shards)))
         ]
         figure(f"{label}: recall on {len(cases)} {title}", 1 - len(missed) / len(cases))
         if verbose:
             print("".join(f"    missed {code!r}\n" for code in missed), end="")
+
+
+def measure_files(label, stack, entries, shards, verbose):
+    """The packages' own code runs, so a name that it is said to lack counts as a false alarm."""
+    files = {Path(p.location, e.path) for p, found in entries.items() if not p.standard for e in found}
+    files = sorted(path for path in files if path.suffix in (".py", ".js", ".mjs", ".ts") and path.is_file())
+    files = random.Random(0).sample(files, min(SOURCE_FILES, len(files)))
+    alarms, lines, started = 0, 0, time.process_time()
+    for path in files:
+        code = path.read_text(encoding="utf-8", errors="replace")
+        problems = check(code, path.suffix[1:], stack, Lookup(shards), strict=True)
+        lacking = [f"{each.line + 1}: {each.message}" for each in problems if each.kind == "lacks"]
+        alarms, lines = alarms + bool(lacking), lines + code.count("\n")
+        if verbose and lacking:
+            print(f"    {path}: {'; '.join(lacking[:3])}")
+    figure(
+        f"{label}: of {len(files)} source files, with a false alarm",
+        100 * alarms / len(files),
+        "%",
+        at_most=1,
+    )
+    figure(f"{label}: 1,000 lines of a file", 1e6 * (time.process_time() - started) / lines, "ms")
+
+
+def install_npm(folder):
+    if not (folder / "READY").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "package.json").write_text(json.dumps({"private": True, "dependencies": NPM_PACKAGES}))
+        subprocess.run(["npm", "install", "--silent", "--ignore-scripts"], cwd=folder, check=True)
+        (folder / "READY").touch()
 
 
 def stack_of(path, language, settings):
@@ -206,16 +277,22 @@ def stack_of(path, language, settings):
 def main(arguments=()):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--python", default=os.environ.get("LSP_SEARCH_API_ENV"), help="its environment")
-    parser.add_argument("--npm", type=Path, default=Path(FOLDER, "npm"), help="the project")
+    parser.add_argument("--npm", type=Path, default=ROOT / ".tools" / "code-checks", help="the project")
     parser.add_argument("--verbose", action="store_true", help="list each remark and each miss")
     options = parser.parse_args(arguments)
     with scratch() as folder:
         if options.python:
             stack = stack_of(folder / "main.py", "python", Settings(python_environment=options.python))
-            measure("Python", stack, (PYTHON_CHANGES, PYTHON_HELD_BACK), folder, options.verbose)
-        if options.npm.is_dir():
-            stack = stack_of(options.npm.resolve() / "main.ts", "typescript", Settings())
-            measure("TypeScript", stack, (TYPESCRIPT_CHANGES, TYPESCRIPT_HELD_BACK), folder, options.verbose)
+            changes = {
+                "known changes": PYTHON_CHANGES,
+                "held-back changes": PYTHON_HELD_BACK,
+                "keywords": PYTHON_KEYWORDS,
+            }
+            measure("Python", stack, changes, folder, options.verbose)
+        install_npm(options.npm)
+        stack = stack_of(options.npm.resolve() / "main.ts", "typescript", Settings())
+        changes = {"known changes": TYPESCRIPT_CHANGES, "held-back changes": TYPESCRIPT_HELD_BACK}
+        measure("TypeScript", stack, changes, folder, options.verbose)
 
 
 if __name__ == "__main__":
