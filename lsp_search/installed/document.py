@@ -1,6 +1,7 @@
 """Shows an entry as a page."""
 
 import os
+import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -31,6 +32,9 @@ _LINES_BEFORE, _LINES_AFTER = 12, 6
 _MEMBER_SUMMARY_CHARACTERS = 100
 _WIDTH = 80
 _LONGEST_COMMENT_LINES = 1000
+_LONGEST_DECLARATION_LINES = 400
+_GENERIC = re.compile(r"([\w$ ]+)<(.+)>\(")
+_COMMENT = re.compile(r"^[ \t]*(?:/\*(?s:.*?)\*/|//.*)?\n", re.MULTILINE)
 _CONSTRUCTOR = "constructor"
 
 
@@ -46,7 +50,7 @@ def page_at(url: str, address: Address, shards: Sequence[Shard]) -> Page | None:
         entries = [e for e in map(shard.entry, shard.named(address.name)) if e.kind in ("section", "error")]
         entries.sort(key=lambda entry: abs(entry.line - (address.line or 0)))
         found = Found(entries[0], shard.package) if entries else None
-    return _page(url, lookup.origin(found), lookup) if found else None
+    return _page(url, lookup.definition(found), lookup) if found else None
 
 
 def passage_of(entry: Entry, package: Package) -> str:
@@ -87,7 +91,13 @@ def _page(url: str, found: Found, lookup: Lookup) -> Page:
         ]
         parts += [_description(raiser.entry, package)] if raiser and raiser.entry.kind != "module" else []
     else:
-        parts = [_description(entry, package), _constructor(lookup, found), *_members(lookup, found)]
+        if entry.kind == "type" and entry.other_members and (whole := _declaration(source, entry.line)):
+            entry = replace(entry, signature=whole)
+        parts = [_description(entry, package) or " ".join(map(code_span, entry.bases))]
+        parts += [
+            _description(each.entry, each.package) for each in lookup.types_of(found)[:1] if not entry.doc
+        ]
+        parts += [_constructor(lookup, found), *_members(lookup, found)]
     return Page(
         url=url,
         title=one_line(title_of(entry)),
@@ -115,8 +125,11 @@ def _description(entry: Entry, package: Package) -> str:
 def _wrapped(signature: str) -> str:
     """A long signature gets a line for each parameter."""
     opening, parameters, rest = split_signature(signature)
-    if len(signature) <= _WIDTH or len(parameters) < 2:
-        return signature
+    if len(opening) > _WIDTH and (generic := _GENERIC.fullmatch(opening)):  # only name the type parameters
+        names = (each.removeprefix("const ").split()[0] for each in split_signature(f"({generic[2]})")[1])
+        opening = f"{generic[1]}<{', '.join(names)}>("
+    if len(line := opening + ", ".join(parameters) + rest) <= _WIDTH or len(parameters) < 2:
+        return line
     return "\n".join([opening, *(f"    {parameter}," for parameter in parameters), rest])
 
 
@@ -189,6 +202,13 @@ def _comment_above(source: str, line: int) -> str:
     return (
         block_comment_text(above[start:]) if start >= 0 and above.find("*/", start) == len(above) - 2 else ""
     )
+
+
+def _declaration(source: str, line: int) -> str:
+    """A type with its fields, as its source has it, since those without docs are no entries."""
+    text = _lines(source, line, line + _LONGEST_DECLARATION_LINES)
+    block = re.match(r"([ \t]*)\S.*(?:[{<]\n|\n\1\s)(?:(?:\1[\s>].*)?\n)*\1\}", text)
+    return textwrap.dedent(_COMMENT.sub("", block[0])) if block else ""
 
 
 def _lines(source: str, start: int, end: int) -> str:

@@ -1,6 +1,7 @@
 """A read-only view of the indexed packages, by name."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from msgspec import Struct
 
@@ -16,6 +17,10 @@ _NOT_APIS = ("section", "error")
 class Found(Struct, frozen=True):
     entry: Entry
     package: Package
+
+
+def _passes_on(entry: Entry) -> bool:
+    return entry.kind == "attribute" and not (entry.doc or entry.signature) and len(entry.bases) == 1
 
 
 class Lookup:
@@ -42,11 +47,20 @@ class Lookup:
             names.update(owner.entry.other_members, (short for short, _, _ in self._children(owner)))
         return frozenset(names)
 
-    def origin(self, found: Found) -> Found:
+    def definition(self, found: Found) -> Found:
         """What another package defines, if this entry only passes it on."""
-        if found.entry.kind != "attribute" or found.entry.doc or len(found.entry.bases) != 1:
-            return found
-        return next((base for base in self._lineage(found) if base and base.entry.doc), found)
+        lineage = takewhile(bool, self._lineage(found))
+        return next((each for each in lineage if each and not _passes_on(each.entry)), found)
+
+    def origin(self, found: Found) -> Found:
+        """Its definition or, for a value with no docs of its own, its documented type."""
+        found = self.definition(found)
+        return next((each for each in self.types_of(found) if each.entry.doc and not found.entry.doc), found)
+
+    def types_of(self, found: Found) -> list[Found]:
+        """The type of a value, and the bases of that."""
+        is_value = found.entry.kind == "attribute" and len(found.entry.bases) == 1
+        return [*filter(None, self._lineage(found))][1:] if is_value else []
 
     def contents(self, container: Found) -> dict[str, Found]:
         """The entries of a module or class by short name, the inherited ones too."""

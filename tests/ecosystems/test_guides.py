@@ -41,7 +41,10 @@ def test_sections_are_named_by_their_heading_path(saved):
 
 def test_a_fence_on_a_list_items_line_hides_no_later_section():
     text = "# Tea\n\n## Install\n\n- ```sh\n  npm i tea\n  ```\n\n## Usage\n\nBrew it."
-    assert [each.name for each in sections(text, "markdown", "tea", "")] == ["tea › Install", "tea › Usage"]
+    assert [each.name for each in guides.sections(text, "markdown", "tea", "")] == [
+        "tea › Install",
+        "tea › Usage",
+    ]
 
 
 def test_rst_levels_follow_the_order_of_their_styles():

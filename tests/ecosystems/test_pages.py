@@ -65,6 +65,40 @@ def test_a_typescript_class_shows_its_constructor_and_the_version_that_it_descri
     assert sorted(parts, key=content.index) == parts
 
 
+def test_an_object_shows_what_it_is_and_does(tmp_path):
+    source = '''
+        from tea.passed import Kettle
+        __all__ = ["shelf", "skip", "Kettle"]
+        class Shelf:
+            """Holds cups."""
+            def __init__(self):
+                #: How many fit.
+                self.room = 3
+        class _Skip:
+            """Skips a cup."""
+            def __call__(self, reason): ...
+        shelf: Shelf = Proxy()
+        skip = _Skip()
+    '''
+    package = install(
+        tmp_path, "tea", {"tea/__init__.py": source, "tea/passed.py": "from stove import Kettle"}
+    )
+    shelf, skip, kettle = (
+        page_of(package, f"tea.{name}", tmp_path).content for name in ("shelf", "skip", "Kettle")
+    )
+    assert all(part in shelf for part in ("Holds cups.", "How many fit."))
+    assert "def skip(reason)\n```\n\nSkips a cup." in skip
+    assert "`stove.Kettle`" in kettle
+
+
+def test_a_type_shows_its_undocumented_fields(tmp_path):
+    source = "export interface Order {\n  /** In litres. */\n  size: number;\n  milk?: boolean;\n}\n"
+    content = page_of(
+        package_of(tmp_path / "a", "npm", "tea", {"index.d.ts": source}), "tea.Order", tmp_path
+    ).content
+    assert "interface Order {\n  size: number;\n  milk?: boolean;\n}\n```" in content
+
+
 def test_only_what_a_package_does_not_present_is_internal(tmp_path):
     internal = {
         e.name for e in entries_of(install(tmp_path, "tea", TEA)) if e.internal and e.kind == "function"

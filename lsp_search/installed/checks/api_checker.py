@@ -61,7 +61,7 @@ class ApiChecker:
         first = owner.options[0]
         shown = f"{owner.name if first.entry.kind == 'module' else short_name(first.entry.name)}.{name}"
         members = filter(None, (self._find(f"{found.entry.name}.{name}") for found in owner.options))
-        if options := tuple(map(self._lookup.origin, members)):
+        if options := tuple(map(self._lookup.definition, members)):
             if all(map(is_deprecated, options)):
                 self._report(at, options[0], shown, note=deprecation_note(options[0].entry.doc))
             return Value(options, shown)
@@ -134,7 +134,7 @@ class ApiChecker:
         if not is_instance:
             return name not in _OF_METACLASSES
         # Data can be put on an object from outside, and `__new__` can give an object of another class.
-        is_vague = "__new__" in members and not owner.package.standard
+        is_vague = owner.entry.internal or ("__new__" in members and not owner.package.standard)
         heirs = self._heirs(owner) if is_called and not is_vague else None
         return heirs is not None and not any(name in (self._lookup.members(heir) or {name}) for heir in heirs)
 

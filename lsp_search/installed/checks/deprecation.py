@@ -30,7 +30,9 @@ def keyword_note(doc: str, keyword: str) -> str | None:
     )
     about = field[2].strip() if field else ""
     names_it = re.search(
-        rf"\b{keyword}\W*(?:keyword |parameter |argument )?(?:is|has been) deprecated", about
+        rf"(?:\A|[.\d]\s)\s*(?:The )?[`'*]*{keyword}\W*"
+        r"(?:keyword |parameter |argument )?(?:is|has been) deprecated",
+        about,
     )
     return (
         about

@@ -10,7 +10,7 @@ from lsp_search.common.escape import one_line
 MAX_SIGNATURE_CHARACTERS = 600
 
 _COMMENT = re.compile(r"/\*.*?\*/|(?<=\s)//[^\n]*", re.DOTALL)
-_PADDING = re.compile(r"(?<=[(<]) |,? (?=\))|, (?=>)")
+_PADDING = re.compile(r"(?<=[(<]) |,? (?=\))|, (?=>)|(?<== )\| ")
 _STAR = re.compile(r"^[ \t]*\* ?", re.MULTILINE)
 
 

@@ -102,17 +102,18 @@ def _add_overload(symbol: Scope, signature: str, doc: str, deprecated: bool, lin
     known = {
         each.signature: each for each in (Overload((deprecated,), signature, doc, line), *symbol.overloads)
     }
-    ranked = (each._replace(rarity=(each.rarity[0], *_demands(each.signature))) for each in known.values())
+    ranked = (each._replace(rarity=(each.rarity[0], *_demands(each))) for each in known.values())
     usual, *_ = symbol.overloads = tuple(sorted(ranked)[:MAX_OVERLOADS])
     symbol.signature = "\n".join(each.signature for each in symbol.overloads)
     if 2 * len(usual.doc) > len(symbol.doc):  # else only another overload is really documented
         symbol.doc, symbol.line = usual.doc, usual.line
 
 
-def _demands(signature: str) -> tuple[int, int]:
-    parameters = split_signature(signature)[1]
+def _demands(overload: Overload) -> tuple[int, int, int]:
+    """Among those that ask as much, the one with far longer docs is the usual one."""
+    parameters = split_signature(overload.signature)[1]
     required = sum(not _OPTIONAL.match(parameter) for parameter in parameters)
-    return (required if parameters else MAX_OVERLOADS), len(signature)
+    return (required if parameters else MAX_OVERLOADS), -(len(overload.doc) // 500), len(overload.signature)
 
 
 def define(

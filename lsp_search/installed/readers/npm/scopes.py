@@ -111,8 +111,7 @@ class Scope(Symbol):
 
     def _stand_in(self, name: str, target: str | None) -> Symbol:
         """For a name that is passed on from another package, or from nowhere."""
-        signature = f"export {{ {name} }} // {target}" if target else ""
-        return Symbol("attribute", self.path, signature=signature, inherits=[target] if target else [])
+        return Symbol("attribute", self.path, inherits=[target] if target else [])
 
 
 def _follow(binding: Scope | NameLink | None, depth: int) -> Scope | str | None:

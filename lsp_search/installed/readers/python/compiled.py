@@ -36,7 +36,7 @@ def attach_unnamed_docs(package: Module, binary: Path, style: UnnamedDocs) -> No
     for text in _paragraphed_strings(binary) if objects else ():
         about, _, examples = text.partition("\nExamples\n")
         if style.marker in about:
-            others = re.findall(r"\w+", about.partition("\nSee Also\n")[2].partition("\n\n")[0])
+            others = re.findall(r"[\w.]+", about.partition("\nSee Also\n")[2].partition("\n\n")[0])
             called = re.findall(rf"{style.alias}\.(\w++)\(", examples)
             calls = Counter(name for name in called if name in objects and name not in others)
             claims += [(count / calls.total(), count, name, text) for name, count in calls.items()]

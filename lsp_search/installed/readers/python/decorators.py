@@ -33,6 +33,7 @@ def apply_decorators(definition: Binding, decorators: list[Node]) -> None:
             definition.is_wrapped = True
             if definition.scope:
                 definition.scope.is_open = True
+        definition.is_overload |= name == "overload"
         definition.is_wrapped |= name == "dataclass"  # its fields are its keywords
 
 

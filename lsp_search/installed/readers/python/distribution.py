@@ -41,11 +41,6 @@ def read_text(path: Path) -> str | None:
     return None
 
 
-def is_from_index(dist_info: Path) -> bool:
-    """False for an editable, path or VCS install, which may change under the same version."""
-    return not os.access(dist_info / "direct_url.json", os.F_OK)
-
-
 def source_roots(package: Package) -> dict[str, Path]:
     """The folder or file of each top-level module, wherever an editable install keeps it."""
     dist_info = Path(package.location or "")

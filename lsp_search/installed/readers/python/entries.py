@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from lsp_search.installed.entry import Entry, Kind
+from lsp_search.installed.names import short_name
 from lsp_search.installed.readers.python.conventions import UNNAMED_DOCS
 from lsp_search.installed.readers.python.docstrings import attach_docs, doc_of
 from lsp_search.installed.readers.python.model import Binding, Module, Namespace
@@ -16,6 +17,9 @@ _NAMES_NOTHING = re.compile(r"\((?:\*+\w+[^,]*?(?:, )?)+\)")  # `(*args, **kwarg
 _SECTION = re.compile(r"^(?:[A-Z][\w ]+\n-{3,}|Args:|:param )", re.MULTILINE)
 _SAYS_DEPRECATED = re.compile(r"\A\W{0,3}deprecated\b|^\.\. deprecated::", re.MULTILINE | re.IGNORECASE)
 MAX_OVERLOADS = 3  # shown in a signature
+_PLACEHOLDER = re.compile(
+    r"^ *(?:%\([\w:.]+\)s|\$\{\w+\})$\n?", re.MULTILINE
+)  # filled in when it is imported
 _MEMBERLESS_BASES = {"object", "Generic", "Protocol"}
 _CONSTRUCTORS = ("__init__", "__new__")
 
@@ -34,7 +38,9 @@ def entries(modules: dict[str, Module], usage: Usage, other_docs: OtherDocs | No
         entry = _entry(resolver, naming, definition, doc or doc_of(resolver, definition))
         if definition.kind == "module":
             entry.borrows, borrowed = borrowed, ()  # said once for the package
-        is_notable = not definition.owner and not entry.internal and entry.uses > 1
+        is_notable = (
+            not definition.owner and not entry.internal and (entry.uses > 1 or definition in naming.declared)
+        )
         if definition.kind != "value" or entry.doc or entry.deprecated or is_notable:
             yield entry
     yield from _passed_on(resolver)
@@ -48,7 +54,7 @@ def _entry(resolver: NameResolver, naming: Naming, definition: Binding, doc: str
     entry = Entry(
         name=name,
         kind=_kind(definition, is_member),
-        doc=doc,
+        doc=_PLACEHOLDER.sub("", doc) if "%(" in doc or "${" in doc else doc,
         markup="docstring",
         signature=_signature(definition, name.rpartition(".")[2]),
         path=definition.path,
@@ -61,7 +67,10 @@ def _entry(resolver: NameResolver, naming: Naming, definition: Binding, doc: str
     if definition.kind == "value" and any(
         style.type_word in definition.instance_of.lower() for style in UNNAMED_DOCS.values()
     ):
-        entry.kind, entry.signature = "function", ""  # its annotation says nothing to a caller
+        entry.kind = "function"
+        entry.signature = "" if doc else entry.signature  # its annotation says little to a caller
+    elif definition.kind == "value" and not definition.owner:
+        _describe_value(entry, resolver, naming, definition)
     if definition.deprecation and not _says_deprecated(doc):
         entry.doc = f"{doc}\n\nDeprecated: {' '.join(definition.deprecation.split())}".lstrip()
     if definition.kind == "class":
@@ -108,12 +117,36 @@ def _shown(function: Binding) -> list[str]:
 
 
 def _keywords(function: Binding) -> tuple[str, ...] | None:
-    return None if function.is_wrapped else keywords_of([function.signature, *function.overloads])
+    return (
+        None
+        if function.is_wrapped
+        else keywords_of([function.signature, *function.overloads * function.in_stub])
+    )
 
 
 def _says_deprecated(doc: str) -> bool:
     """A note among the parameters is about one of them."""
     return "eprecated" in doc and bool(_SAYS_DEPRECATED.search(_SECTION.split(doc, 1)[0]))
+
+
+def _describe_value(entry: Entry, resolver: NameResolver, naming: Naming, value: Binding) -> None:
+    """An object that is made to be called is shown as a function. Any other has its class as its base."""
+    first = value.module.scope.bindings.get(value.same_as.partition(".")[0], [value])[0]
+    if first is not value and not entry.doc and resolver.foreign(first):  # `Error = core.Error`
+        entry.signature, entry.bases = "", (resolver.external(value.same_as, value.module),)
+    made_from = value.partial_of or value.instance_of
+    if not (source := made_from and resolver.spelled(made_from, value.module)):
+        return
+    if source.kind == "class" and source in naming.names and source not in naming.internal:
+        entry.bases = (naming.names[source][0],)
+        return
+    called = resolver.member(source, "__call__") if source.kind == "class" else value.partial_of and source
+    if called and called.kind == "function":
+        entry.kind, entry.signature = "function", _signature(called, short_name(entry.name))
+        entry.doc = entry.doc or called.doc
+    if source.kind == "class":
+        entry.doc = entry.doc or source.doc
+        entry.bases = tuple(naming.names.get(source, ())[:1])
 
 
 def _describe_constructor(entry: Entry, resolver: NameResolver, cls: Binding) -> None:
@@ -139,7 +172,7 @@ def _describe_constructor(entry: Entry, resolver: NameResolver, cls: Binding) ->
         for holder in lineage
     )
     if is_plain and not (inits and news) and not any(function.is_wrapped for function in chain):
-        entry.keywords = keywords_of([parameters, *chain[-1].overloads])
+        entry.keywords = keywords_of([parameters, *chain[-1].overloads * chain[-1].in_stub])
 
 
 def _has_foreign_base(resolver: NameResolver, cls: Binding) -> bool:
@@ -216,16 +249,14 @@ def _passed_on(resolver: NameResolver) -> Iterator[Entry]:
             sorted(module.exported & module.scope.bindings.keys()) if not is_private(module.name) else ()
         ):
             binding = module.scope.bindings[name][0]
-            is_foreign = (
-                binding.kind == "import" and binding.same_as.partition(".")[0] not in resolver.modules
-            )
-            if is_foreign and not name.startswith("_") and not resolver.own_member(module.itself, name):
+            foreign = None if name.startswith("_") else resolver.foreign(binding)
+            if foreign:
                 yield Entry(
                     name=f"{module.name}.{name}",
                     kind="attribute",
                     path=binding.path,
                     line=binding.line,
-                    bases=(binding.same_as,),
+                    bases=(foreign,),
                 )
 
 

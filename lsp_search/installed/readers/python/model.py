@@ -33,6 +33,7 @@ class Binding:
     in_stub: bool = False
     is_async: bool = False
     serves_listed_names: bool = False  # a `__getattr__` that serves no others
+    is_overload: bool = False
     is_wrapped: bool = False  # a decorator, or its own code, may accept keywords that its signature lacks
     passes_on: bool = False  # a constructor that hands its `**kwargs` to its base's
     doc: str = ""
@@ -44,6 +45,7 @@ class Binding:
     # These are dotted names as the file spells them, but an import's is absolute.
     same_as: str = ""
     instance_of: str = ""
+    partial_of: str = ""
     accessor_for: str = ""  # a class whose members are reached through this attribute
     doc_from: str = ""
 

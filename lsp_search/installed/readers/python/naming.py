@@ -38,6 +38,7 @@ class Naming:
         self._usage = usage
         self.names: dict[Binding, list[str]] = {}  # the best first
         self.internal: set[Binding] = set()
+        self.declared: set[Binding] = set()  # in `__all__`, or re-exported
         self._prominent: set[Binding] = set()  # declared, and not by a module of the implementation
         self._name_globals()
         self._name_accessors()
@@ -55,7 +56,6 @@ class Naming:
 
     def _name_globals(self) -> None:
         claims: defaultdict[Binding, list[_Claim]] = defaultdict(list)
-        declared: set[Binding] = set()  # in `__all__`, or re-exported
         for module in self._resolver.modules.values():
             if is_private(module.name):
                 continue
@@ -69,24 +69,24 @@ class Naming:
                 if is_presented or found.module is module:
                     claims[found].append(claim)
                 if is_presented and not claim.is_foreign and (name in module.exported or claim.is_borrowed):
-                    declared.add(found)
+                    self.declared.add(found)
 
         for found, claimed in claims.items():
             claimed.sort()
             if found.kind == "module":  # an alias never replaces a module's own name
                 claimed.sort(key=lambda claim: claim.is_borrowed)
             self.names[found] = [claim.name for claim in claimed]
-        internals = Internals(self.names, declared)
+        internals = Internals(self.names, self.declared)
         for found, (best, *_) in claims.items():
             home = best.name if found.kind == "module" else best.name.rpartition(".")[0]
             is_inside = internals.is_implementation(home)
             if (
                 best.is_hidden
                 or internals.is_hidden(home)
-                or (is_inside and found not in declared and not found.name.endswith(_RAISED))
+                or (is_inside and found not in self.declared and not found.name.endswith(_RAISED))
             ):
                 self.internal.add(found)
-            elif found in declared and not is_inside:
+            elif found in self.declared and not is_inside:
                 self._prominent.add(found)
 
     def _name_accessors(self) -> None:

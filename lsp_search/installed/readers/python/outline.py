@@ -18,6 +18,7 @@ _SHOWN_VALUE_BYTES = 80
 _BRANCHES = {"try_statement", "except_clause", "else_clause", "finally_clause", "block", "case_clause"}
 _BINDING_BLOCKS = {"with_statement", "for_statement", "while_statement", "match_statement"}
 _INSTANCE_ATTRIBUTE = re.compile(r"self\.(\w++)(?= *+(?:[:,)]|=(?!=)))|cls\.(\w++)(?= *+=(?!=))")
+_DOCUMENTED_ATTRIBUTE = re.compile(r"((?:#:.*+\n *+){1,60}+)self\.(\w++)(?= *+[:=])")  # by Sphinx's `#:`
 _QUOTED_NAME = re.compile(r"""["'](\w+)["']""")
 _WORD = re.compile(r"\w+")
 
@@ -135,6 +136,11 @@ class _Outliner:
             source = text(body)
             scope.unlisted.update(filter(None, map("".join, _INSTANCE_ATTRIBUTE.findall(source))))
             scope.unlisted.update(dynamic.names_set(source))
+            for found in _DOCUMENTED_ATTRIBUTE.finditer(source) if "#:" in source else ():
+                attribute = self._new(found[2], "value", body or node, definition)
+                attribute.line += source.count("\n", 0, found.end())
+                attribute.doc = re.sub(r" *#: ?", "", found[1]).strip()
+                scope.bind(attribute)
             scope.is_open |= dynamic.writes_itself(source)
 
     def _expression(
@@ -185,9 +191,12 @@ class _Outliner:
         if value.end_byte - value.start_byte <= _SHOWN_VALUE_BYTES and value.type != "ellipsis":
             definition.signature += f" = {one_line(value)}"
         if value.type == "call":
-            definition.instance_of = called = dotted(value.child_by_field_name("function"))
+            called = dotted(value.child_by_field_name("function"))
+            definition.instance_of = definition.instance_of.removesuffix("Final") or called
             if called.rpartition(".")[2] in conventions.ACCESSORS and (given := syntax.arguments(value)):
                 definition.accessor_for = dotted(given[-1])
+            elif called.rpartition(".")[2] == "partial" and (given := syntax.arguments(value)):
+                definition.partial_of = dotted(given[0])
         elif value.type != "subscript":
             definition.same_as = dotted(value)
         return definition

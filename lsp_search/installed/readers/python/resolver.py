@@ -44,6 +44,19 @@ class NameResolver:
             return imports[0] + dot + rest
         return f"{module.name if bindings else 'builtins'}.{name}"
 
+    def foreign(self, binding: Binding) -> str | None:
+        """The name in another package that an import leads to, if this package has no definition for it."""
+        if binding.kind != "import" or self.own_member(binding.module.itself, binding.name):
+            return None
+        for _step in range(MAX_DEPTH):
+            origin, _, name = binding.same_as.rpartition(".")
+            if binding.same_as.partition(".")[0] not in self.modules:
+                return binding.same_as
+            if origin not in self.modules or not (found := self.modules[origin].scope.bindings.get(name)):
+                break
+            binding = found[0]
+        return None
+
     def member(self, owner: Binding, name: str) -> Binding | None:
         if owner.kind == "value" and owner.instance_of:
             kind = self._once(owner, "", lambda: self.spelled(owner.instance_of, owner.module))
@@ -122,7 +135,8 @@ class NameResolver:
                 return found
         if values := [binding for binding in bindings if binding.kind == "value"]:
             return _merged(values[-1], values)
-        return self._lazy(module, name) if module and name in module.lazy_names else None
+        is_imported = any(binding.same_as.partition(".")[0] not in self.modules for binding in bindings)
+        return self._lazy(module, name) if module and name in module.lazy_names and not is_imported else None
 
     def _follow(self, binding: Binding) -> Binding | None:
         if binding.kind == "import":
@@ -148,7 +162,9 @@ def _is_star_exported(module: Module, name: str) -> bool:
 
 
 def _add_overload(chosen: Binding, other: Binding) -> None:
-    is_implementation = not chosen.in_stub and other.line > chosen.line and not chosen.doc  # it comes last
+    is_implementation = chosen.is_overload and not (chosen.in_stub or other.is_overload)
+    # Of two definitions in branches, either may be the one that runs.
+    chosen.is_wrapped |= not (other.in_stub or other.is_overload or chosen.is_overload)
     # Typeshed lists the special case of literal strings first.
     goes_first = other.path == chosen.path and (is_implementation or "LiteralString" in chosen.signature)
     chosen.overloads = tuple(dict.fromkeys([*chosen.overloads, chosen.signature, other.signature]))
