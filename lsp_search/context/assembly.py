@@ -107,6 +107,10 @@ class Assembly:
                 self._add_library(library, evidence, weight)
             if library.is_public:
                 self._public.update(_last_part(found))
+                for framework in resolver.frameworks_over(found.module):
+                    self._add_library(
+                        framework, message("the project's {name} comes with it", name=library.name), weight
+                    )
             else:
                 self._private.update(
                     (library.name, found.module, *_last_part(found), found.local or found.module)

@@ -1,19 +1,20 @@
 """Tells which library an import or a name belongs to."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from lsp_search.common.messages import message
 from lsp_search.context.disk import listing
+from lsp_search.context.ecosystems.jvm.artifacts import named_by
 from lsp_search.context.facts import Import, short_name
 from lsp_search.context.languages import Language
 from lsp_search.context.origins import make_package
 from lsp_search.context.project import Project
 from lsp_search.context.references import Reference
 from lsp_search.context.stack import Package, StackItem, Subject, Weight
-from lsp_search.known.technologies import for_import, for_package
+from lsp_search.known.technologies import Technology, for_import, for_package
 
 _NPM_NAME = re.compile(r"(?:@[^/]+/)?[^/@?]*")
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
@@ -58,6 +59,14 @@ class Resolver(NamedTuple):
         if package.name.startswith("golang.org/x/"):  # collections of unrelated packages
             return Library(short_name(module), package)
         return Library(item_name(package), package)
+
+    def frameworks_over(self, module: str) -> Iterator[Library]:
+        """Those of the project that bring the imported one along: Spring Boot for Spring."""
+        base = for_import(self.language.name, module) if self.language.ecosystem == "maven" else None
+        inside = tuple(f"{name}." for name in base.imports) if base and base.kind == "framework" else ()
+        for known in self.project.by_technology if inside else ():
+            if known.kind == "framework" and known.is_lockstep and known.imports[0].startswith(inside):
+                yield Library(known.name, self._whole(known))
 
     def subject(self, reference: Reference, imports: Iterable[Import]) -> Subject | None:
         imported, members = reference.imported, reference.parts[1:]
@@ -151,13 +160,23 @@ class Resolver(NamedTuple):
             return None
         if ecosystem == "other" or not known.packages:
             return Package(ecosystem=ecosystem, name=known.name, public=True)
-        declared = (p for p in self.project.direct if for_package(ecosystem, p.name) is known)
-        main = known.packages[0]
-        name = known.name if main.endswith("*") else main
-        return (
-            self.project.named(main)
-            or next(declared, None)
-            or Package(ecosystem=ecosystem, name=name, public=True, modules=known.imports)
+        declared, main = self.project.by_technology.get(known, []), known.packages[0]
+        if ecosystem == "maven":
+            return named_by(module, known, declared) or self._whole(known)
+        if ecosystem == "nuget":  # a package has the namespace of its name, so the project has none for this
+            return self.project.named(main) or self._whole(known)
+        return self.project.named(main) or next(iter(declared), None) or self._whole(known)
+
+    def _whole(self, known: Technology) -> Package:
+        """A technology, where nothing shows which of its packages is meant."""
+        main, ecosystem = known.packages[0], self.language.ecosystem
+        versions = {package.version for package in self.project.by_technology.get(known, ())} - {None}
+        return Package(
+            ecosystem=ecosystem,
+            name=known.name if main.endswith("*") else main,
+            version=versions.pop() if known.is_lockstep and len(versions) == 1 else None,
+            public=True,
+            modules=known.imports,
         )
 
     def _top_of(self, module: str) -> str:

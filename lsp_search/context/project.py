@@ -12,6 +12,7 @@ import rtoml
 
 from lsp_search.common.messages import Message, message
 from lsp_search.context.stack import Ecosystem, Package, Split
+from lsp_search.known.technologies import Technology, for_package
 
 MAX_NAME_PARTS = 32
 _MAX_MISMATCHES = 5  # that are named one by one
@@ -60,6 +61,16 @@ class Project:
 
     def named(self, name: str) -> Package | None:
         return self._by_name.get(name.lower())
+
+    @cached_property
+    def by_technology(self) -> dict[Technology, list[Package]]:
+        """The well-known technologies that the project asks for, or for Maven and NuGet has at all."""
+        found: dict[Technology, list[Package]] = {}
+        for package in self.dependencies:
+            is_used = package.direct or package.ecosystem in ("maven", "nuget")
+            if is_used and (known := for_package(package.ecosystem, package.name)):
+                found.setdefault(known, []).append(package)
+        return found
 
     def provider(self, module: str, separator: str) -> Package | Literal["own"] | None:
         parts = module.split(separator, MAX_NAME_PARTS)

@@ -36,7 +36,7 @@ class Session:
     def open(
         self, key: str, path: Path | None, language_id: str, text: str, workspace: Path | None = None
     ) -> None:
-        """The cells of a notebook each have a key, and share its path. `workspace` is for one with no path."""
+        """The cells of a notebook each have a key, and share its path. `workspace` is for the untitled."""
         self._add(key, Buffer(path, language_id, text, workspace))
 
     def open_file(self, path: Path) -> None:

@@ -12,6 +12,8 @@ from lsp_search.installed.entry import Entry
 from lsp_search.installed.readers.guides import SEPARATOR
 from lsp_search.known.homes import docs_address, own_site, package_home, standard_home, web_link
 
+_MDN_LINK = re.compile(r"\[MDN Reference\]\((https://developer\.mozilla\.org/[^\s()]+)\)")
+
 
 def online_url(package: Package, entry: Entry) -> str | None:
     """A private package gets only the link in its own metadata: a click must not tell a registry its name."""
@@ -22,7 +24,7 @@ def online_url(package: Package, entry: Entry) -> str | None:
     if package.ecosystem == "go":
         return _go(package, name, is_api or entry.markup == "godoc")
     if package.ecosystem == "npm":
-        return _npm(package, name)
+        return _npm(package, entry, name)
     if package.ecosystem == "cargo":
         return _cargo(package, name, entry, is_api or entry.markup == "rustdoc")
     if package.ecosystem == "python" and is_api and (page := _python(package, name, entry)):
@@ -40,7 +42,10 @@ def _go(package: Package, name: str, has_anchor: bool) -> str | None:
     return f"{package_home('go', package.name, package.version, None)}{quote(folder)}{anchor}"
 
 
-def _npm(package: Package, name: str) -> str | None:
+def _npm(package: Package, entry: Entry, name: str) -> str | None:
+    if name.startswith("globalThis."):  # JavaScript's and the DOM's built-ins
+        link = _MDN_LINK.search(entry.doc)
+        return link[1] if link else docs_address("search", "npm", "javascript", None, name.partition(".")[2])
     if package.describes == "node":
         module = re.split("[./]", name)[0]
         return standard_home("npm", "globals" if module == "node" else module, package.api_version)

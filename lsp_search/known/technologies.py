@@ -41,9 +41,8 @@ class Technology(Struct, frozen=True, kw_only=True):
     aliases: tuple[str, ...]
     packages: tuple[str, ...]  # as the registry spells them, the main one first; a final * covers a namespace
     imports: tuple[str, ...]  # modules, namespaces or headers; what lies under one is covered too
-    is_service: (
-        bool  # a tool that programs in any language talk to, such as a database; `service` in the table
-    )
+    is_service: bool  # a tool that programs in any language talk to, such as a database
+    is_lockstep: bool  # all its packages are released together, under one version
     ordinary: frozenset[str]  # those of its names that are also everyday words, such as `express`
 
 
@@ -100,7 +99,7 @@ def technologies() -> tuple[Technology, ...]:
 
 
 def _technology(
-    name: str, kind: str, languages: str, aliases: str, packages: str, imports: str
+    name: str, kind: str, languages: str, aliases: str, packages: str, imports: str, traits: str
 ) -> Technology:
     names = [name, *_cells(aliases)]
     name = name.rstrip("?")
@@ -116,6 +115,7 @@ def _technology(
         name=name,
         kind="tool" if kind == "service" else cast(Kind, kind),
         is_service=kind == "service",
+        is_lockstep="lockstep" in _cells(traits),
         languages=_cells(languages),
         ecosystem=ecosystem,
         aliases=tuple(alias.rstrip("?") for alias in names[1:]),

@@ -18,6 +18,8 @@ python Django 4.2.7 function django.urls.path https://docs.djangoproject.com/en/
 python tea 1.2 function tea.brew https://pypi.org/project/tea/1.2/
 npm @types/node 22.5.0 function fs/promises.open https://nodejs.org/docs/latest-v22.x/api/fs.html
 npm @types/express 5.0.1 function express.Router https://expressjs.com/en/5x/api/
+npm typescript 5.9.2 method globalThis.Promise.all https://developer.mozilla.org/search?q=Promise.all
+nuget Tea 1.2.0 class Tea.Pot https://www.nuget.org/packages/Tea/1.2.0
 npm @cafe/tea 1.2.0 function @cafe/tea.brew https://www.npmjs.com/package/@cafe/tea/v/1.2.0
 cargo hot-tea 1.2.0 module hot_tea.pots https://docs.rs/hot-tea/1.2.0/hot_tea/pots/
 cargo tea 1.2.0 macro tea.pick https://docs.rs/tea/1.2.0/tea/?search=tea%3A%3Apick&go_to_first=true

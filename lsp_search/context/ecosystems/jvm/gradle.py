@@ -1,13 +1,10 @@
 """What a Gradle build spells out, with its version catalogue and lockfile. The script is never run."""
 
 import re
-from typing import Any
-
-import rtoml
 
 from lsp_search.context.disk import Disk, join
-from lsp_search.context.ecosystems.jvm.artifacts import Build, exact
-from lsp_search.context.formats import text_of
+from lsp_search.context.ecosystems.jvm.artifacts import Build, exact, version_in_step
+from lsp_search.context.ecosystems.jvm.catalogues import read_catalogues
 
 _COMMENT = re.compile(r"""("[^"\n]*+"|'[^'\n]*+')|//.*|/\*(?s:.*?)(?:\*/|\Z)""")
 _COORDINATES = re.compile(
@@ -19,7 +16,7 @@ _NAMED_PARTS = re.compile(
 _ASSIGNMENT = re.compile(r"""(?<![\w.])([\w.]++)(?:\s*+=|["'],)\s*+["']([^"'\n]*+)["']""")
 _PROPERTY_LINE = re.compile(r"^[ \t]*+([\w.]++)[ \t]*+=[ \t]*+(\S+)", re.MULTILINE)
 _VARIABLE = re.compile(r"\$\{?([\w.]+)\}?")
-_CATALOGUE_USE = re.compile(r"\blibs\.([\w.]+)")
+_CATALOGUE_USE = re.compile(r"(?<![\w.])\w++\.[\w.]++")
 _PLUGIN = re.compile(r"""\b(id|kotlin)[ (]+["']([\w.-]+)["']\)?\s+version[ (]+["']([^"'\n]+)""")
 _JAVA = re.compile(
     r"(?:LanguageVersion\.of\(|jvmToolchain\(|JavaVersion\.VERSION_|sourceCompatibility = .??)(\d[\d._]*)"
@@ -51,18 +48,15 @@ def read_gradle(disk: Disk, folder: str) -> Build:
         found = {name: resolved(version) for name, version in _COORDINATES.findall(text)}
         found |= {f"{group}:{name}": resolved(version) for group, name, version in _NAMED_PARTS.findall(text)}
         for alias in _CATALOGUE_USE.findall(text):
-            found |= (
-                catalogue.get(alias.removesuffix(".get"), {}) if not alias.startswith("versions.") else {}
-            )
+            found |= catalogue.get(alias.removesuffix(".get"), {}) if ".versions." not in alias else {}
         return found
 
-    catalogue = disk.parse(join(top, "gradle", "libs.versions.toml"), _catalogue) or {}
+    catalogue = read_catalogues(disk, top, settings)
     direct = dependencies(script)
     plugins = {
         f"org.jetbrains.kotlin.{name}" if call == "kotlin" else name: resolved(version)
         for call, name, version in _PLUGIN.findall(settings + shared + script)
     }
-    # Spring Boot's plugin, or a bill of materials, sets the version of all of its group.
     by_group = plugins | {name.partition(":")[0]: v for name, v in direct.items() if name.endswith("-bom")}
     locked: dict[str, str | None] = dict(_LOCKED.findall(disk.text(join(folder, "gradle.lockfile"))))
     java = _JAVA.search(script + shared)
@@ -71,14 +65,12 @@ def read_gradle(disk: Disk, folder: str) -> Build:
     return Build(
         group=values.get("group") or values.get("namespace") or values.get("applicationId"),
         names=[values.get("rootProject.name", ""), *(name.rpartition(":")[2] for name in members)],
-        direct={
-            name: locked.get(name) or v or by_group.get(name.partition(":")[0]) for name, v in direct.items()
-        },
+        direct={name: locked.get(name) or v or version_in_step(name, by_group) for name, v in direct.items()},
         for_tests=direct.keys() - dependencies(_TEST_LINE.sub("", script)).keys(),
         transitive=locked,
         versions={
             "java": java[1].replace("_", ".") if java else None,
-            "kotlin": next(kotlin, None) or catalogue.get("versions.kotlin", {}).get(""),
+            "kotlin": next(kotlin, None) or catalogue.get("libs.versions.kotlin", {}).get(""),
         },
     )
 
@@ -86,29 +78,3 @@ def read_gradle(disk: Disk, folder: str) -> Build:
 def _script(disk: Disk, folder: str, stem: str) -> str:
     text = disk.text(join(folder, f"{stem}.gradle.kts")) or disk.text(join(folder, f"{stem}.gradle"))
     return _COMMENT.sub(lambda found: found[1] or "", text) + "\n"
-
-
-def _catalogue(text: str) -> dict[str, dict[str, str | None]]:
-    """The artifacts and versions that each name after `libs.` stands for."""
-    data = rtoml.loads(text)
-    versions = data.get("versions", {})
-
-    def library(spec: Any) -> dict[str, str | None]:
-        if isinstance(spec, str):
-            group, artifact, *rest = spec.split(":")
-            return {f"{group}:{artifact}": exact("".join(rest))}
-        version = spec.get("version")
-        if isinstance(version, dict):
-            version = versions.get(version.get("ref"))
-        return {spec.get("module") or f"{spec['group']}:{spec['name']}": exact(text_of(version))}
-
-    found = {_accessor(alias): library(spec) for alias, spec in data.get("libraries", {}).items()}
-    for alias, parts in data.get("bundles", {}).items():
-        found[f"bundles.{_accessor(alias)}"] = {
-            k: v for part in parts for k, v in found[_accessor(part)].items()
-        }
-    return found | {"versions.kotlin": {"": exact(text_of(versions.get("kotlin")))}}
-
-
-def _accessor(alias: str) -> str:
-    return alias.replace("-", ".").replace("_", ".")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from lsp_search.context.disk import Disk, join
-from lsp_search.context.ecosystems.jvm.artifacts import Build, exact, folder_in_repository
+from lsp_search.context.ecosystems.jvm.artifacts import Build, exact, folder_in_repository, version_in_step
 from lsp_search.context.formats import xml
 
 MAX_POMS = 60  # parents and imports read for one project
@@ -39,7 +39,7 @@ class _Model(NamedTuple):
         ]
 
 
-class _Reader:
+class _PomReader:
     def __init__(self, disk: Disk, repository: str) -> None:
         self._disk, self._repository, self._left = disk, repository, MAX_POMS
 
@@ -68,7 +68,6 @@ class _Reader:
         """The versions that dependencyManagement gives to these."""
         entries = model.entries("dependencyManagement/dependencies/dependency")
         versions = {name: version for name, version, _ in reversed(entries) if name in names}
-        # A framework's parent and its bill of materials have the version of its other artifacts.
         families = [
             (name, version) for name, version, element in entries if _text(element, "scope") == "import"
         ]
@@ -76,10 +75,8 @@ class _Reader:
             if missing := names - versions.keys():
                 versions |= self.managed(self.model(self._stored(name, version)), missing)
         families += [(name, version) for name, version, _ in model.entries("parent")]
-        by_group = {name.partition(":")[0]: version for name, version in families}
-        return {
-            name: by_group[group] for name in names if (group := name.partition(":")[0]) in by_group
-        } | versions
+        by_group: dict[str, str | None] = {name.partition(":")[0]: v for name, v in reversed(families)}
+        return {name: v for name in names if (v := version_in_step(name, by_group))} | versions
 
     def _stored(self, name: str, version: str) -> str:
         return join(
@@ -94,7 +91,7 @@ class _Reader:
 
 
 def read_pom(disk: Disk, folder: str, repository: str) -> Build:
-    reader = _Reader(disk, repository)
+    reader = _PomReader(disk, repository)
     model = reader.model(join(folder, "pom.xml"))
     if not model.poms:
         return Build()
@@ -108,6 +105,11 @@ def read_pom(disk: Disk, folder: str, repository: str) -> Build:
         names=[_text(model.poms[0], "artifactId"), *modules],
         direct={name: exact(version or managed.get(name)) for name, version in reversed(wanted.items())},
         for_tests={name for name, _, element in entries if _text(element, "scope") == "test"},
+        repositories={
+            _text(entry, "id"): model.expand(_text(entry, "url"))
+            for pom in reversed(model.poms)
+            for entry in pom.iterfind(".//repositories/repository")
+        },
         versions={
             "java": next(filter(None, java), None),
             "kotlin": exact(model.properties.get("kotlin.version")),
