@@ -1,30 +1,31 @@
 """Builds a query from an error or a selection, out of what is known to be public."""
 
-import os
-import platform
 import re
+from functools import partial
 from typing import NamedTuple
+
+from msgspec import structs
 
 from lsp_search.common.escape import one_line
 from lsp_search.common.settings import Settings
 from lsp_search.context.stack import Stack
 from lsp_search.query import chinese, lexicon
+from lsp_search.query.diagnosis import diagnose
 from lsp_search.query.excerpt import MAX_LINE, excerpt
 from lsp_search.query.frames import (
-    failing_libraries,
-    imported_by_library,
     language_of_error,
-    package_being_built,
-    reporting_tools,
     tool_of_error,
 )
-from lsp_search.query.headline import chosen_words, code_field, sentences, telling_lines
+from lsp_search.query.headline import chosen_words, sentences
 from lsp_search.query.lines import Line, Rank, read_lines, says_failure
 from lsp_search.query.locations import find_locations, is_public_site
 from lsp_search.query.names import PublicNames
-from lsp_search.query.origin import Library, Origins
+from lsp_search.query.origin import Library, distinct, library_of_package
+from lsp_search.query.outgoing import why_private
+from lsp_search.query.package_source import InManual, is_genuine
 from lsp_search.query.private_words import find_private_words
-from lsp_search.query.public_evidence import raised_by_library, shown_public
+from lsp_search.query.public_evidence import shown_public
+from lsp_search.query.question import ParsedError
 from lsp_search.query.removals import Removals
 from lsp_search.query.secrets import find_secrets, mask_secrets
 from lsp_search.query.spans import HOLE, Span, replace
@@ -51,48 +52,56 @@ class ErrorQuery(NamedTuple):
     words: list[str]
     libraries: list[Library]  # likeliest first
     language: str | None  # if the text itself tells
-    is_error: bool
+    error: ParsedError | None  # None for code or prose
 
 
-def extract(text: str, stack: Stack, settings: Settings, removals: Removals, *, is_error: bool) -> ErrorQuery:
+def extract(
+    text: str,
+    stack: Stack,
+    settings: Settings,
+    removals: Removals,
+    in_manual: InManual | None,
+    *,
+    is_error: bool,
+) -> ErrorQuery:
     lines = read_lines(excerpt(text))
     if is_error or _is_error(lines):
-        return _QueryBuilder(stack, settings, removals, language_of_error(lines)).error(lines)
+        return _QueryBuilder(stack, settings, removals, language_of_error(lines)).error(lines, in_manual)
     return _QueryBuilder(stack, settings, removals, None).selection(lines)
 
 
 class _QueryBuilder:
     def __init__(self, stack: Stack, settings: Settings, removals: Removals, language: str | None) -> None:
-        self._settings, self._removals, self._language = settings, removals, language
-        self._origins = Origins(stack, language or stack.language)
-        self._names = PublicNames(stack, self._origins)
+        self._stack, self._settings, self._removals, self._language = stack, settings, removals, language
+        self._names = PublicNames(stack, language)
         self._wording = Wording(self._names, removals)
-        for own in (stack.root, platform.node(), *map(os.environ.get, ("USER", "USERNAME", "USERDOMAIN"))):
-            self._names.suspect(own or "")
 
-    def error(self, lines: list[Line]) -> ErrorQuery:
-        telling, origins, names = telling_lines(lines), self._origins, self._names
-        head = lines[telling[0]]
-        failing = [library for at in telling[:2] for library in failing_libraries(lines, at, origins)]
-        names.in_play[:0] = failing
-        near = {at for line in telling[:2] for at in range(line - _NEARBY_LINES, line + _NEARBY_LINES)}
+    def error(self, lines: list[Line], in_manual: InManual | None) -> ErrorQuery:
+        names, found = self._names, diagnose(lines, self._stack, self._names, in_manual)
+        near = {at for line in found.places[:2] for at in range(line - _NEARBY_LINES, line + _NEARBY_LINES)}
         for line in (line for at, line in enumerate(lines) if at in near):
             self._wording.learn(self._holed(line.raw))
-        error, *details = (lines[at].text for at in telling)
-        stated = [self._holed(text) for text in (error, *code_field(lines, telling[0]), *details)]
-        names.shown_public.update(imported_by_library(lines, telling[0], origins))
-        names.shown_public.update(raised_by_library(stated[0], names) if failing else ())
+        stated = [self._holed(text) for text in found.statements]
         names.shown_public.update(name for line in stated for name in shown_public(line, names))
-        words = chosen_words([self._wording.clauses(part) for line in stated for part in sentences(line)])
-        # The library whose exception it is comes first.
-        libraries = [*names.named[:1], *failing, *reporting_tools(head, origins), *names.named]
-        libraries = _distinct(libraries) or package_being_built(lines, telling[0], origins)
-        if not libraries and not self._language and (tool := tool_of_error(lines, telling[0])):
+        parts = (part for line in stated for part in sentences(line))
+        words = chosen_words(
+            [self._wording.clauses(part, found.template) for part in parts], found.extra_words
+        )
+        if found.error.is_own:
+            self._removals.add("own", "")
+            words = words or (["unhandled", "exception"] if found.libraries else [])
+        libraries = distinct(
+            [*found.libraries, *([] if found.error.missing and found.libraries else names.named)]
+        )
+        if not libraries and not self._language and (tool := tool_of_error(lines, found.places[0])):
             libraries = [Library(tool)]
-        return ErrorQuery(self._shown(head.text), words, libraries, self._language, is_error=True)
+        error = self._masked(found.error)
+        return ErrorQuery(self._shown(lines[found.places[0]].text), words, libraries, self._language, error)
 
     def selection(self, lines: list[Line]) -> ErrorQuery:
         selected = "\n".join(line.raw for line in lines[:_NEARBY_LINES])
+        if resolved := self._resolved(selected):
+            return resolved
         text = self._holed(selected)
         code = _DATA_OR_COMMENT.sub(" ", text)
         is_prose = not _is_code(text) or not code.strip()
@@ -105,7 +114,36 @@ class _QueryBuilder:
             words = [name for name in names if name not in lexicon.group("keywords")][
                 :_NAMES_OF_CODE
             ] or names
-        return ErrorQuery(self._shown(selected), words, _distinct(self._names.named), None, is_error=False)
+        return ErrorQuery(self._shown(selected), words, distinct(self._names.named), None, None)
+
+    def _resolved(self, selected: str) -> ErrorQuery | None:
+        """A name that was traced to the import of a public package is public, whatever else has that name."""
+        subject = self._stack.subject
+        package = subject.item.package if subject and subject.name == selected else None
+        if not subject or not package or not package.public:
+            return None
+        library, last = library_of_package(package), re.split(r"\W+", subject.name)[-1]
+        # What is reached through a library may still be the user's own, as in `settings.ACME_KEY`.
+        is_member = re.fullmatch(r"\w*", subject.member) and (
+            not last.isupper() or not self._names.defines(last)
+        )
+        if not is_member or not (is_genuine(package) or self._names.public_part(last)):
+            return None
+        is_long = package.ecosystem in ("go", "maven", "nuget", "composer") and not package.standard
+        words = [library.name, subject.member] if is_long else [subject.name]
+        return ErrorQuery(self._shown(selected), list(filter(None, words)), distinct([library]), None, None)
+
+    def _masked(self, error: ParsedError) -> ParsedError:
+        """Results are shown and cached, so even the sources on this machine get no secret."""
+        mask = partial(mask_secrets, settings=self._settings)
+        return structs.replace(
+            error,
+            headline=mask(error.headline),
+            statement=error.statement and mask(error.statement),
+            fixed_wording=tuple(run for run in error.fixed_wording if run in mask(error.headline)),
+            links=tuple(link for link in error.links if not why_private(link, self._settings)),
+            files=tuple(map(mask, error.files)),
+        )
 
     def _shown(self, text: str) -> str:
         return one_line(mask_secrets(text, self._settings), MAX_SHOWN)
@@ -131,17 +169,9 @@ class _QueryBuilder:
     def _is_module(self, text: str, span: Span) -> bool:
         """`github.com/gin-gonic/gin` and `google.cloud` look like addresses. `redis.acme.corp` is one."""
         found = text[span.start : span.end]
-        if span.kind != "address" or ":" in found or self._origins.library(found) is None:
+        if span.kind != "address" or ":" in found or self._names.origins.library(found) is None:
             return False
-        return found.count(".") == 1 or self._origins.library(found.partition(".")[0]) is None
-
-
-def _distinct(libraries: list[Library]) -> list[Library]:
-    by_name: dict[str, Library] = {}
-    for library in filter(lambda library: library.name, libraries):
-        if library.name not in by_name or (library.tracker and not by_name[library.name].tracker):
-            by_name[library.name] = library
-    return list(by_name.values())
+        return found.count(".") == 1 or self._names.origins.library(found.partition(".")[0]) is None
 
 
 def _is_error(lines: list[Line]) -> bool:

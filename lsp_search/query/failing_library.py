@@ -20,7 +20,7 @@ def terms_for_error(found: ErrorQuery, stack: Stack) -> tuple[StackTerms, str | 
     named = " ".join([words, *(library.name for library in libraries)])
     is_tools = any(tech.kind == "tool" and stack.language not in tech.languages for tech in mentioned(named))
     language = found.language or (None if is_tools else stack.language)
-    reason = message("the library that failed") if found.is_error else message("the library that it is from")
+    reason = message("the library that failed") if found.error else message("the library that it is from")
     added = [Addition(library.name, reason) for library in libraries]
     if not libraries and not is_tools:
         added = language_addition(language, stack)
@@ -33,7 +33,7 @@ def terms_for_error(found: ErrorQuery, stack: Stack) -> tuple[StackTerms, str | 
 def _suggested(found: ErrorQuery, stack: Stack) -> list[Library]:
     """With no frame to go by: the library under the cursor, or an imported one that the names suggest."""
     names = found.words
-    if found.is_error:  # its prose is the language's, and suggests nothing
+    if found.error:  # its prose is the language's, and suggests nothing
         names = [
             word for word in names[1:] if not word.islower() and not word.endswith(("Error", "Exception"))
         ]

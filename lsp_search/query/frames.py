@@ -1,22 +1,51 @@
-"""Finds the language of an error, and the libraries whose frames failed."""
+"""Finds the language of an error, its frames, and the tools and libraries that they belong to."""
 
 import re
 from collections import Counter
+from itertools import takewhile
 from pathlib import Path
+from typing import NamedTuple
 
 from lsp_search.context.languages import language_of
 from lsp_search.known.technologies import for_language, technology
 from lsp_search.query.lines import Line
 from lsp_search.query.origin import STANDARD_LIBRARY, Library, Origins
+from lsp_search.query.package_source import is_genuine
 from lsp_search.query.tools import families_in, pattern
 
 _FROM_CRATES_IO = re.compile(r"/registry/src/(?:index\.crates\.io|github\.com)-[0-9a-f]{16}/")
 _QUALIFIED = re.compile(r"(?:(?:at|在) (?:[\w.@]*/+)?|\d+: +<?)(\w+(?:(?:\.|::)\w+)+)")
 _RUNTIME = pattern("runtime", re.IGNORECASE)
-_IMPORT = re.compile(r"(?:from [\w.]+ )?import (\w+(?:, \w+)*)")
+_PLACE = re.compile(
+    r"""(?:"(?P<quoted>[^"\n]+)", line """
+    r"""|(?<![^\s(])(?P<bare>[^\s("]+\.\w{1,6})(?::line |[:(]))(?P<number>\d{1,7})"""
+)
+_PYTEST_LONG = re.compile(r"\.py:\d+:(?: [A-Z]\w+)?$")
+_PYTEST_LAST = re.compile(r"\.py:\d+: [A-Z]\w+$")
 _BEING_BUILT = re.compile(r"(?:Collecting|Building wheel for) ([\w-]+)")
 _GO_FUNCTION = re.compile(r"[^\s(]+\(.*\)")  # its file is on the next line
 _FILE = re.compile(r"(?<!_ss)\w(\.[a-z]{1,6})(?=[:(\"',)]|$| on line)")  # Python's own _ssl.c is no sign of C
+
+
+class Frame(NamedTuple):
+    file: str | None
+    line: int
+    statement: str  # if the trace shows it
+    library: Library | None  # None unless it is public
+    is_own: bool  # neither the language's nor in a folder of installed packages
+    is_cited: bool  # it is no frame, but the error's own line
+
+    @property
+    def public_file(self) -> str | None:
+        """Its file, if that is known to hold published code."""
+        package = self.library.package if self.library else None
+        is_standard = self.library == STANDARD_LIBRARY and _RUNTIME.search(
+            (self.file or "").replace("\\", "/")
+        )
+        is_public = is_standard or (package and is_genuine(package))
+        return (
+            self.file.removeprefix("file://") if self.file and is_public and ".." not in self.file else None
+        )
 
 
 def tool_of_error(lines: list[Line], at: int) -> str | None:
@@ -44,19 +73,36 @@ def language_of_error(lines: list[Line]) -> str | None:
     return next(iter([name for name in by_sign if name in languages] + languages + by_sign), None)
 
 
-def failing_libraries(lines: list[Line], at: int, origins: Origins) -> list[Library]:
-    """The library that raised the error on line `at`, then the one that the user's own code had called."""
+def frames_of(lines: list[Line], at: int, origins: Origins) -> list[Frame]:
+    """Of the error on line `at`, innermost first."""
+    frames = []
+    for place in _frames_from_innermost(lines, at):
+        line, named = lines[place], _PLACE.search(lines[place].raw)
+        file, number = (named["quoted"] or named["bare"], named["number"]) if named else (None, 0)
+        is_installed = bool(pattern("installed").search(re.sub(r"\\+", "/", line.raw)))
+        library = _library_of(line, origins)
+        is_own = not library and not is_installed
+        frames.append(Frame(file, int(number), _echoed(lines, place), library, is_own, place == at))
+    return frames
+
+
+def failing_libraries(frames: list[Frame], head: Line) -> list[Library]:
+    """The library that raised the error, then the one that the user's own code had called."""
     libraries: list[Library] = []
-    is_compiled = lines[at].text.startswith(
-        "error"
-    )  # a compiler cites the user's code first, then the library's
-    for frame in _frames_from_innermost(lines, at):
-        library = _library_of(frame, origins)
-        if library is None and (libraries or not is_compiled):
+    is_compiled = head.text.startswith("error")  # a compiler cites the user's code first, then the library's
+    for frame in frames:
+        if frame.library is None and (libraries or not is_compiled):
             break
-        if library and library.name:
-            libraries.append(library)
+        if frame.library and frame.library.name:
+            libraries.append(frame.library)
     return list(dict.fromkeys(libraries[:1] + libraries[-1:]))
+
+
+def running_tools(lines: list[Line], at: int, origins: Origins) -> list[Library]:
+    """The public tools whose banners stand above the error, the nearest first."""
+    banners = filter(None, (pattern("banner").match(line.raw.strip()) for line in reversed(lines[: at + 1])))
+    names = (banner[banner.lastindex or 0].lower() for banner in banners)
+    return [library for library in map(origins.library, names) if library and library.name]
 
 
 def reporting_tools(line: Line, origins: Origins) -> list[Library]:
@@ -66,27 +112,28 @@ def reporting_tools(line: Line, origins: Origins) -> list[Library]:
     return [origins.library(tool.name) or Library(tool.name) for tool in tools if tool and not tool.ordinary]
 
 
-def imported_by_library(lines: list[Line], at: int, origins: Origins) -> list[str]:
-    """Python shows the source that failed. What a public library was importing there is public too."""
-    frame = next((above for above in range(at - 1, max(at - 4, -1), -1) if lines[above].is_frame), at)
-    statement = _IMPORT.fullmatch(lines[frame + 1].text) if frame + 1 < at else None
-    library = statement and _library_of(lines[frame], origins)
-    return statement[1].split(", ") if statement and library and library.name else []
-
-
-def _frames_from_innermost(lines: list[Line], at: int) -> list[Line]:
+def _frames_from_innermost(lines: list[Line], at: int) -> list[int]:
     """Python prints the frames before the error, and the others after it."""
-    above = _frames(lines[:at][::-1])
-    if any(".py" in frame.text for frame in above[:1]):
-        return above
-    below = [frame for frame in _frames(lines[at + 1 :]) if not _GO_FUNCTION.fullmatch(frame.text)]
-    is_telling = any(not _RUNTIME.search(frame.raw) for frame in below)
-    return below if is_telling else [lines[at]]  # the line itself may name a library's file
+    above, below = _frames(lines, range(at - 1, -1, -1)), _frames(lines, range(at + 1, len(lines)))
+    last = [place for place in below[:1] if _PYTEST_LAST.search(lines[place].text)]
+    if last or any(".py" in lines[place].text for place in above[:1]):
+        return [*last, *above]
+    below = [place for place in below if not _GO_FUNCTION.fullmatch(lines[place].text)]
+    is_telling = any(not _RUNTIME.search(lines[place].raw) for place in below)
+    return below if is_telling else [at]  # the line itself may name a library's file
 
 
-def _frames(lines: list[Line]) -> list[Line]:
-    end = next((at for at, line in enumerate(lines) if line.is_exception), len(lines))
-    return [line for line in lines[:end] if line.is_frame]
+def _frames(lines: list[Line], places: range) -> list[int]:
+    return [at for at in takewhile(lambda at: not lines[at].is_exception, places) if lines[at].is_frame]
+
+
+def _echoed(lines: list[Line], at: int) -> str:
+    """Python prints a frame's statement after it. pytest's long form marks it before."""
+    if ".py" not in lines[at].text:
+        return ""
+    if _PYTEST_LONG.search(lines[at].text):
+        return next((line.text for line in lines[at::-1] if re.match(r"(?:\S+Z )?> ", line.raw)), "")
+    return "".join(line.text for line in lines[at + 1 : at + 2] if not line.rank and not line.is_frame)
 
 
 def _library_of(frame: Line, origins: Origins) -> Library | None:

@@ -1,6 +1,7 @@
 """Picks the lines of a log that state its error, and the clauses of those lines that are worth sending."""
 
 import re
+from collections.abc import Sequence
 from enum import IntEnum
 from itertools import groupby
 
@@ -21,16 +22,16 @@ class _Worth(IntEnum):
 
 MAX_WORDS = 26
 # How long the query may grow by a clause of each worth.
-_ROOM_IN_ERROR = (14, MAX_WORDS, MAX_WORDS, MAX_WORDS)
+_ROOM_IN_ERROR = (20, MAX_WORDS, MAX_WORDS, MAX_WORDS)
 _ROOM_IN_DETAIL = (0, 21, 21, MAX_WORDS)
 _OUTCOMES = ("but", "found", "got", "tried", "returned")  # early in a clause that tells what happened
 _THIN = 4
 _NEARBY = 12  # lines
 _ADVICE = re.compile(
-    r"(?i)(?:please|try|see|make sure|consider|perhaps|you (?:may|might|can|should)|if (?:you|this)|visit"
-    r"|learn more|read more|use|run|either|this (?:is|happens|can|may))\b|.*\?\s*$"
+    r"(?i)(?:please|try|see|make sure|consider|perhaps|you (?:may|might|can(?!')|should)|if (?:you|this)"
+    r"|visit|learn more|read more|use|run|either|this (?:is|happens|can|may))\b|.*\?\s*$"
 )
-_SENTENCE_END = re.compile(r"""(?<=[\w'"`)\x00][.!?]) +(?=[A-Z])|; (?=(?i:please|did you))""")
+_SENTENCE_END = re.compile(r"""(?<=[\w'"`)>\]\x00][.!?]) +(?=[A-Z])|; (?=(?i:please|did you))""")
 _LIKE_A_CODE = re.compile(r"\d{3,}|[A-Z_]{5,}|[\w/]+(?:[-_]\w+)+|report[A-Z]\w+")
 _RULE = re.compile(r"(?:  \[?|\b[A-Za-z]+\()([\w@/-]+)[\])]?\s*$")  # a linter's, after its message
 _CODE_FIELD = re.compile(r"""\b(?:error_?)?code['"]?: ?['"]([A-Za-z]\w+)['"]""", re.IGNORECASE)
@@ -73,10 +74,10 @@ def sentences(text: str) -> list[str]:
     return [first, *(sentence for sentence in others if not _ADVICE.match(sentence))]
 
 
-def chosen_words(statements: list[list[Clause]]) -> list[str]:
+def chosen_words(statements: list[list[Clause]], names: Sequence[str] = ()) -> list[str]:
     """The clauses that tell most, in their order, within the length of a useful query.
 
-    The first statement is the error. The others only complete it.
+    The first statement is the error. The others only complete it. Any of `names` that they lack comes last.
     """
     clauses = [(number, clause) for number, statement in enumerate(statements) for clause in statement]
     worths = [_worth(clause) for _, clause in clauses]
@@ -106,7 +107,11 @@ def chosen_words(statements: list[list[Clause]]) -> list[str]:
         if new and (len(have) < _THIN or len(have) + len(clause) <= room):
             chosen[at] = clause
     words = [word for at in sorted(chosen) for word in chosen[at]]
-    return [word for word, _ in groupby(words)][:MAX_WORDS]
+    words = [word for word, _ in groupby(words)]
+    last_words = [
+        name for name in dict.fromkeys(names) if name not in " ".join(words[: MAX_WORDS - len(names)])
+    ]
+    return [*words[: MAX_WORDS - len(last_words)], *last_words]
 
 
 def _worth(clause: Clause) -> _Worth:
@@ -135,13 +140,14 @@ def _causes(lines: list[Line], chain: list[int]) -> list[int]:
 
 def _details(lines: list[Line], head: int) -> list[int]:
     is_complete = len(lines[head].text.split()) >= _THIN and not lines[head].text.endswith(":")
-    following = []
+    is_heading, following = lines[head].text.endswith(":"), []
     for at in range(head + 1, min(head + 1 + _NEARBY * 4, len(lines))):
         is_another = (
             lines[at].rank >= max(lines[head].rank, Rank.LOGGED) and lines[at].indent <= lines[head].indent
         )
-        if is_another and (is_complete or lines[at].rank is Rank.NAMED):
+        if is_another and (is_complete or (lines[at].rank is Rank.NAMED and not is_heading)):
             break
+        is_heading = is_heading and not is_another
         following.append(at)
     if (
         ERROR_CODE.search(lines[head].text) and "TS" in lines[head].text
@@ -153,9 +159,9 @@ def _details(lines: list[Line], head: int) -> list[int]:
     nearby = [
         at
         for at in following[:_NEARBY]
-        if lines[at].rank >= Rank.FAILURE
-        or (at == head + 1 and is_continued)
-        or "ld returned" in lines[at].text  # all that tells a linker's error from a compiler's
+        if lines[at].rank >= Rank.FAILURE or (at == head + 1 and is_continued)
     ]
-    before = [at for at in range(max(0, head - 2), head) if lines[at].rank >= Rank.FAILURE]
-    return sorted((at for at in nearby if lines[at].rank), key=lambda at: -lines[at].rank)[:3] + before[-1:]
+    before = [at for at in range(max(0, head - 2), head) if lines[at].indent <= lines[head].indent]
+    named = [at for at in following if pattern("detail").search(lines[at].text)][:2]
+    ranked = sorted((at for at in nearby if lines[at].rank), key=lambda at: -lines[at].rank)
+    return [*ranked[:1], *named, *ranked[1:3], *[at for at in before if lines[at].rank >= Rank.FAILURE][-1:]]

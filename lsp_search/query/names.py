@@ -1,13 +1,16 @@
 """Decides which identifiers of an error or a selection are public."""
 
+import os
+import platform
 import re
 
 from lsp_search.common.words import identifier_parts
 from lsp_search.context.stack import Stack
 from lsp_search.known.technologies import Technology, technology
 from lsp_search.query import lexicon
-from lsp_search.query.definitions import defined_by
 from lsp_search.query.origin import Library, Origins, public_libraries, search_word
+from lsp_search.query.package_source import defined_by, mentions
+from lsp_search.query.workspace import Workspace
 
 # Codes by their tools' own prefixes: any letters before any digits would also let tickets and hosts out.
 ERROR_CODE = re.compile(
@@ -28,21 +31,41 @@ _LONGEST_QUALIFIED = 40
 
 
 class PublicNames:
-    def __init__(self, stack: Stack, origins: Origins) -> None:
-        self._private = stack.private_names
-        self._private_lower = {name.lower() for name in stack.private_names}
-        self._origins = origins
+    def __init__(self, stack: Stack, language: str | None) -> None:
+        self.origins = Origins(stack, language or stack.language)
+        self.workspace = workspace = Workspace(stack.root)
+        self._private = set(stack.private_names)
+        self._private_lower = {name.lower() for name in (*stack.private_names, *workspace.modules)}
         self.in_play = public_libraries(stack)  # likeliest first
+        self.failing: list[Library] = []  # those that the error is about
         self._suspects = set(lexicon.group("domain"))
         self.shown_public: set[str] = set()  # public on the evidence of this error
         self.named: list[Library] = []  # the libraries that the names kept so far belong to
+        for own in (stack.root, platform.node(), *map(os.environ.get, ("USER", "USERNAME", "USERDOMAIN"))):
+            self.suspect(own or "")
 
     def suspect(self, text: str) -> None:
         """A word seen where private things stand, such as in a path, is doubted everywhere else."""
         self._suspects.update(identifier_parts(text), re.findall(r"[a-z\d]+", text.lower()))
 
+    def add_private(self, names: frozenset[str]) -> None:
+        self._private |= names
+        self._private_lower.update(name.lower() for name in names)
+
     def is_suspect(self, word: str) -> bool:
-        return word.lower() in self._suspects or word.lower() in self._private_lower
+        lower = word.lower()
+        return lower in self._suspects or lower in self._private_lower or self.is_own(word.title())
+
+    def is_own(self, name: str) -> bool:
+        """A function in a file that the error does not name, such as `save`, hides no public name."""
+        if name in self._private:
+            return not self._is_builtin(name)
+        is_telling = name[:1].isupper() or lexicon.owner_of(name) is None
+        is_defined = name in self.workspace.modules or self.workspace.declares(name)
+        return is_telling and is_defined and not self._is_builtin(name)
+
+    def defines(self, name: str) -> bool:
+        return name in self._private or self.is_own(name) or self.workspace.defines(name)
 
     def public_part(self, name: str) -> str | None:
         """The name if it is public, the public end of a qualified one, or None."""
@@ -50,20 +73,24 @@ class PublicNames:
             return name
         if ERROR_CODE.fullmatch(name):
             return None if name.lower() in self._suspects else name
-        if name in self._private and not self._is_builtin(name):
+        if self.is_own(name):
             return None
         name = _VERSION.sub("", name)
         if not _SEPARATOR.search(name) or _SHARED_OBJECT.fullmatch(name):
             return name if self._is_public(name) else None
-        if library := self._origins.library(name):
+        if library := self.origins.library(name):
             return self._under(library, name)
         if lexicon.owner_of(name) is not None or _technology(name):
             return name
-        return self._public_end(name)
+        shown = [part for part in _SEPARATOR.split(name) if part in self.shown_public]
+        attributed = len(self.named)
+        kept = " ".join(shown) or self._public_end(name)
+        del self.named[attributed:]  # `pay.error.InvalidRequestError` is not SQLAlchemy's class of that name
+        return kept
 
     def is_public_module(self, module: str) -> bool:
         """For a name that the error itself calls a module or a package."""
-        library = self._origins.library(module)
+        library = self.origins.library(module)
         if library is None or not self._is_within_library(module, words_will_do=True):
             return False
         self.named.append(library)
@@ -74,6 +101,13 @@ class PublicNames:
         is_class = last[:1].isupper() and not last.isupper()
         self.named.append(library)
         is_method = len(outer) > 2 and outer[-1][:1].isupper() and last[:1].islower()  # of a qualified class
+        if (
+            _ERROR_MODULE.search(name)
+            and is_class
+            and lexicon.is_made_of_words(last)
+            and not self.is_own(last)
+        ):
+            return last
         if not self._is_within_library(name, words_will_do=is_class or is_method or "/" in name):
             return (
                 last if self._is_public(last) or (EXCEPTION.fullmatch(last) and self.is_plain(last)) else None
@@ -88,7 +122,7 @@ class PublicNames:
         pieces = _SEPARATOR.split(name)
         for at in range(2, len(pieces), 2):
             part = pieces[at]
-            library = self._origins.library("".join(pieces[:at]) + "_")
+            library = self.origins.library("".join(pieces[:at]) + "_")
             if library is None:
                 continue  # still the library's own name, as in `org.springframework`
             if part in self._private and not EXCEPTION.fullmatch(part) and lexicon.owner_of(part) is None:
@@ -103,6 +137,8 @@ class PublicNames:
         root, *_, last = parts = _SEPARATOR.split(name)[::2]
         if "/" in name or _FILE_TYPE.fullmatch(last):
             return None
+        if ERROR_CODE.fullmatch(last):
+            return name if len(parts) == 2 and self.is_plain(root) and not self.is_own(root) else last
         if len(parts) == 2 and self._is_public(root) and self._is_public(last):
             return name  # Object.keys, Result::unwrap
         if last in lexicon.group("failure") and self.is_plain(name):  # routines::unsupported
@@ -113,7 +149,7 @@ class PublicNames:
         return last if (is_member or len(identifier_parts(last)) > 1) and self._is_public(last) else None
 
     def _is_public(self, name: str) -> bool:
-        if name in self._private and not self._is_builtin(name):
+        if self.is_own(name):
             return False
         bare = name.lstrip("@$").rstrip("!")
         owner, known = lexicon.owner_of(bare), _technology(bare)
@@ -124,14 +160,14 @@ class PublicNames:
             return False
         if owner == lexicon.STANDARD:
             return True
-        if library := self._origins.library(bare):
+        if library := self.origins.library(bare):
             # `parcel` or `carbon` is that package only where the error is about a package.
             return bool(library.package) or is_compound or not (known or lexicon.is_word(bare))
         in_play = next((library for library in self.in_play if library.name == owner), None)
         if owner is not None and (is_compound or in_play or bare.lower() in lexicon.group("words")):
             # Only a long name of an error is sure to be that library's and no other's.
             if in_play or (owner and EXCEPTION.fullmatch(bare) and len(identifier_parts(bare)) > 2):
-                self.named.append(in_play or self._origins.library(owner) or Library(search_word(owner)))
+                self.named.append(in_play or self.origins.library(owner) or Library(search_word(owner)))
             return True
         return self._has_public_shape(bare) or ((is_compound or bare.istitle()) and self._is_installed(bare))
 
@@ -167,13 +203,23 @@ class PublicNames:
             return False
         return all(lexicon.is_common(part) or not (common or self.is_suspect(part)) for part in parts)
 
+    def library_defining(self, name: str, most: int = _MAX_LIBRARIES_READ) -> Library | None:
+        owner = lexicon.owner_of(name)
+        installed = sorted(
+            (each for each in self.in_play if each.package), key=lambda each: each.name != owner
+        )
+        return next(
+            (each for each in installed[:most] if each.package and name in defined_by(each.package)), None
+        )
+
     def _is_installed(self, name: str) -> bool:
-        installed = [library for library in self.in_play if library.package][:_MAX_LIBRARIES_READ]
-        for library in installed:
-            if library.package and name in defined_by(library.package):
-                self.named.append(library)
-                return True
-        return False
+        if library := self.library_defining(name):
+            self.named.append(library)
+            return True
+        is_telling = len(identifier_parts(name)) > 1 and lexicon.group("domain").isdisjoint(
+            identifier_parts(name)
+        )
+        return is_telling and any(each.package and mentions(each.package, name) for each in self.failing[:1])
 
     @staticmethod
     def _is_builtin(name: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from lsp_search.context.stack import Package, Stack
@@ -55,6 +56,18 @@ def public_libraries(stack: Stack) -> list[Library]:
     return [library_of_package(package) for package in packages if package.public and not package.standard]
 
 
+def distinct(libraries: Iterable[Library | None]) -> list[Library]:
+    """Each named library once, in its first place, as the entry that knows most of it."""
+    by_name: dict[str, Library] = {}
+    for library in libraries:
+        if library and library.name:
+            known = by_name.get(library.name, library)
+            by_name[library.name] = Library(
+                library.name, known.tracker or library.tracker, known.package or library.package
+            )
+    return list(by_name.values())
+
+
 def search_word(name: str) -> str:
     """Nobody searches for `redis-py` or `selenium-python`."""
     return re.sub("-py(?:thon)?$", "", name)
@@ -69,7 +82,7 @@ class Origins:
         self._packages: dict[str, Package] = {}
         for package in (*stack.packages, *(item.package for item in stack.items if item.package)):
             for name in () if package.standard else (package.name, *package.modules):
-                if name not in self._packages or not package.public:
+                if name not in self._packages or not package.public or self._packages[name].describes:
                     self._packages[name] = package
 
     def library(self, name: str) -> Library | None:
@@ -99,6 +112,12 @@ class Origins:
         if repository is None and prefixes[-1] not in lexicon.group("packages"):
             return None
         return Library(prefixes[-2] if name.startswith("@") and ends else prefixes[-1], repository or None)
+
+    def is_private(self, module: str) -> bool:
+        """On evidence, as against being merely unknown."""
+        root = _SEPARATOR.split(module)[0]
+        package = self._packages.get(root)
+        return not package.public if package else root == "__main__"
 
     def _technology(self, name: str, prefixes: list[str]) -> Technology | None:
         snake = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", prefixes[-1]).lower()  # Ruby's ActiveRecord::Base

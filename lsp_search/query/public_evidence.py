@@ -2,40 +2,128 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
+from lsp_search.common.words import identifier_parts
 from lsp_search.query import lexicon
+from lsp_search.query.frames import Frame
 from lsp_search.query.names import PublicNames
+from lsp_search.query.origin import Library
+from lsp_search.query.own_errors import statement_of
+from lsp_search.query.package_source import InManual, defined_by, is_genuine, mentions
+from lsp_search.query.source_files import declared_in, read
 from lsp_search.query.tools import pattern, rules
+from lsp_search.query.workspace import MAX_FILE_BYTES
 
 _MODULE = re.compile(
-    r"""(?i:module(?: named)?|package|crate|resolve|import|from|requirement|load|程序包|模块) ?['"`“]{0,2}"""
+    r"""(?i:module(?: named)?|package|crate|resolve|import|from|requirement|load|version for"""
+    r"""|程序包|模块) ?['"`“]{0,2}"""
     r"(?<![a-z])(@?[\w-]+(?:[./][\w-]+)*)",
     re.ASCII,
 )
-_KEYWORD = re.compile(r"(?<=unexpected keyword argument ')\w+")
+_IMPORT = re.compile(r"(?:from [\w.]+ )?import (\w+(?:, \w+)*)")
 _CODE = re.compile(r"^code: ([A-Z_]+)$")
-_OPENSSL_CODE = re.compile(r"(?<=error:)[0-9A-F]{8}(?=:)")
+_CALLED = re.compile(r"(\w+)\(")
+_OWNERS_READ = 12  # libraries in which the owner of a missing name is looked for
+_LIKELY = 3  # libraries that are asked about a name when nothing shows whose it is
 
 
-def raised_by_library(line: str, names: PublicNames) -> list[str]:
-    """The class of an error whose innermost frame is a public library's."""
-    raised = re.match(r"[A-Z]\w+(?=:|$)", line)
-    return [raised[0]] if raised and names.is_plain(raised[0]) and not names.is_suspect(raised[0]) else []
+class Missing(NamedTuple):
+    """A name that was looked for in vain."""
+
+    name: str
+    owner: str | None  # the module, class or function that it was asked of
+    is_of_module: bool
+    is_keyword: bool
+    library: Library | None  # the owner's, if that is public
+
+
+def find_missing(line: str, names: PublicNames) -> Missing | None:
+    found = next(filter(None, (re.search(rule, line) for rule in rules("asked"))), None)
+    if not found:
+        return None
+    groups = found.groupdict()
+    name, module, owner = groups.get("name") or groups["keyword"], groups.get("module"), groups.get("owner")
+    if module:
+        library = names.origins.library(module) if names.is_public_module(module) else None
+    elif owner:
+        library = _library_of(owner, names)
+    else:
+        library = names.origins.library(name) if re.search("[./:]", name) else None
+    return Missing(name, module or owner, bool(module), "keyword" in groups, library)
+
+
+def is_public_missing(
+    missing: Missing, statement: str, names: PublicNames, in_manual: InManual | None
+) -> bool:
+    """`statement` is the user's line that failed."""
+    name, library = missing.name, missing.library
+    if not name.isidentifier() or (missing.owner and not library and not names.failing):
+        return False
+    libraries = [library] if library and library.name else names.failing[:1] or names.in_play[:_LIKELY]
+    packages = [each.package for each in libraries if each.package and is_genuine(each.package)]
+
+    def is_written(text: str) -> bool:
+        return any(mentions(each, text) or bool(in_manual and in_manual(each, text)) for each in packages)
+
+    is_domain = not lexicon.group("domain").isdisjoint(identifier_parts(name))
+    if library and not is_domain:
+        qualified = f"{(missing.owner or '').rpartition('.')[2]}.{name}"
+        if any(name in defined_by(each) for each in packages) or is_written(qualified):
+            return True
+    # A module's member, a keyword and a method are code. An attribute may be a column or a key of the user's.
+    is_code = missing.is_keyword or bool(re.search(rf"\.{name}\(|^@[\w.]+\.{name}\b", statement))
+    is_asked = library and (
+        missing.is_of_module or (is_code and (names.workspace.is_whole or names.is_plain(name)))
+    )
+    is_telling = not is_domain and not lexicon.is_word(name)
+    if is_telling and not names.workspace.declares(name) and any(mentions(each, name) for each in packages):
+        return True
+    return bool(is_asked or (is_telling and is_written(name))) and not names.defines(name)
 
 
 def shown_public(line: str, names: PublicNames) -> Iterator[str]:
-    for rule in rules("asked"):  # a name looked for in a public module is that module's, in some version
-        asked = re.search(rule, line)
-        if asked and names.is_public_module(asked["module"]):
-            name = asked["name"]
-            if lexicon.owner_of(name) is not None or names.is_plain(name):
-                yield name
     yield from filter(names.is_public_module, _MODULE.findall(line))
-    keywords = (keyword for keyword in _KEYWORD.findall(line) if not names.is_suspect(keyword))
-    yield from (keyword for keyword in keywords if names.is_plain(keyword, common=True))
     yield from (code for code in _CODE.findall(line) if names.is_plain(code, common=True))
-    yield from _OPENSSL_CODE.findall(line)
+    yield from (match[match.lastindex or 0] for match in pattern("codes").finditer(line))
     for match in pattern("names").finditer(line):
         name = match[match.lastindex or 0]
         if names.is_plain(re.sub("^report|^clippy::|^maven-|.*/|-deps$", "", name)):
             yield name
+
+
+def written_by_library(raised: str | None, frames: list[Frame], names: PublicNames) -> list[str]:
+    """The class of an error that a public library raised, and what that library was importing."""
+    if not frames or not frames[0].library or not frames[0].library.name:
+        return []
+    imported = _IMPORT.fullmatch(frames[0].statement)
+    is_plain = raised and raised.isidentifier() and names.is_plain(raised) and not names.is_suspect(raised)
+    return [*([raised] if raised and is_plain else []), *(imported[1].split(", ") if imported else [])]
+
+
+def failing_call(frames: list[Frame], names: PublicNames) -> list[str]:
+    """What the user's code called, if the library's file that it led into defines it."""
+    own = next((at for at, frame in enumerate(frames) if not frame.library), 0)
+    if not own or not (entered := frames[own - 1]).public_file:
+        return []
+    called = _CALLED.findall(statement_of(frames[own], names.workspace))
+    defined = declared_in(read(entered.public_file, MAX_FILE_BYTES)) if called else frozenset()
+    return [name for name in called if name in defined and not names.is_own(name)][:1]
+
+
+def _library_of(owner: str, names: PublicNames) -> Library | None:
+    """Of a class or a function. A bare word such as `run` could be anyone's."""
+    first = owner.partition(".")[0]
+    if names.is_own(first):
+        return None
+    if "." in owner and (library := names.origins.library(owner)):
+        return library
+    if first.startswith("__") or (first.islower() and lexicon.is_word(first)):
+        return next(
+            (each for each in names.failing if each.package and first in defined_by(each.package)), None
+        )
+    known = lexicon.owner_of(first)
+    if known == lexicon.STANDARD and first in lexicon.group("names"):
+        return None  # `str` or `NoneType`: what is asked of these was meant for something else
+    unlisted = None if known is None else names.origins.library(known) or Library("")
+    return names.library_defining(first, _OWNERS_READ) or unlisted

@@ -11,7 +11,7 @@ class Question(Struct, frozen=True, kw_only=True):
     text: str
     kind: Literal["query", "selection", "error", "agent"] = "query"  # `agent`: a query that a program wrote
     raw: bool = False  # add no stack
-    edited: str | None = None  # the user's own edit of the query that would be sent; it counts as typed
+    edited: str | None = None  # the user's own edit of the query that would be sent
 
 
 class SafeQuery(Struct, frozen=True, kw_only=True):
@@ -31,7 +31,7 @@ class Addition(Struct, frozen=True):
 
 
 class ParsedError(Struct, frozen=True, kw_only=True):
-    """An error as the sources on this machine see it. Nothing is scrubbed, and none of it leaves."""
+    """An error as the sources on this machine see it. Only secrets are masked, and none of it leaves."""
 
     headline: str  # the line that states the cause, with its type or code, and its continuation lines
     package: str | None = None  # the dependency that the message is about, as `Package.name`
@@ -40,6 +40,7 @@ class ParsedError(Struct, frozen=True, kw_only=True):
     fixed_wording: tuple[str, ...] = ()  # the runs of the message that were not filled in
     missing: str | None = None  # the module, name, keyword, setting or option that was asked for in vain
     owner: str | None = None  # the module, class or function that it was asked of
+    statement: str | None = None  # the user's own line, or the command, that failed
     links: tuple[str, ...] = ()  # addresses of docs in the message
     files: tuple[str, ...] = ()  # the frames' files, innermost first
 
@@ -52,6 +53,9 @@ class Rewrite(Struct, frozen=True, kw_only=True):
     removed: tuple[Message, ...] = ()  # each names what was left out and why; secrets are masked
     own_subject: bool = False  # the question names its subject, so the stack must not colour its ranking
     error: ParsedError | None = None
+    unsent: Message | None = None  # why `sent` is empty, and what the user can do about it
+    # For `search`, to send the same query again. They hold nothing that was removed.
+    arguments: dict[str, str] = {}
 
 
 # What the doctor asks each source: every one of them has results for it.

@@ -48,6 +48,7 @@ def _describe(kind: Kind, items: str) -> Message:
         "path": message("paths: {items}", items=items),
         "private word": message("your private words: {items}", items=items),
         "name": message("names that are not known to be public: {items}", items=items),
+        "own": message("the message, because your own code wrote it"),
         # A value may be a password that nothing marks as one, so it is never shown.
         "value": message("quoted text and other values"),
     }[kind]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
-Kind = Literal["secret", "connection", "email", "address", "path", "private word", "name", "value"]
+Kind = Literal["secret", "connection", "email", "address", "path", "private word", "name", "value", "own"]
 HOLE = "\x00"  # stands where something was taken out
 
 

@@ -9,8 +9,8 @@ from lsp_search.common.words import identifier_parts, terms
 from lsp_search.context.stack import Stack, StackItem, Weight
 from lsp_search.known.technologies import Technology, for_language, kindred, mentioned, technology
 from lsp_search.query import lexicon
-from lsp_search.query.definitions import defined_by
 from lsp_search.query.origin import library_of_package
+from lsp_search.query.package_source import defined_by
 from lsp_search.query.question import Addition
 
 _MAX_LIBRARIES = 2
@@ -79,6 +79,8 @@ def language_addition(language: str | None, stack: Stack) -> list[Addition]:
 
 def _under_cursor(stack: Stack, items: dict[str, StackItem]) -> tuple[str | None, str | None]:
     """The name under the cursor if it is public, and the public library that it belongs to."""
+    if stack.private_names_error:
+        return None, None
     if subject := stack.subject:
         library, member = _public_name(subject.item), re.split(r"\W+", subject.name)[-1]
         # What is reached through a library may still be the user's own, as in `settings.ACME_KEY`.

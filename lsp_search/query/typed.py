@@ -1,7 +1,7 @@
 """Scrubs what the user typed. The words are theirs; secrets, paths and addresses are not sent."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from lsp_search.common.escape import one_line
 from lsp_search.common.settings import Settings
@@ -11,6 +11,7 @@ from lsp_search.query.locations import find_locations, is_inner_host, is_public_
 from lsp_search.query.outgoing import find_private, plain
 from lsp_search.query.private_words import find_private_words
 from lsp_search.query.removals import Removals
+from lsp_search.query.secrets import MASK, find_secrets
 from lsp_search.query.spans import HOLE, Span, merged, replace
 
 _SCHEME = re.compile(r"([a-z]+)[\w+]*://")
@@ -24,9 +25,10 @@ _EMPTIED = re.compile(
 )
 
 
-def scrub_typed(text: str, settings: Settings, removals: Removals) -> str:
+def scrub_typed(text: str, settings: Settings, removals: Removals, more: Iterable[Span] = ()) -> str:
+    """`more` are spans to remove as well, in a text that is `plain` and on one line."""
     text = one_line(text)
-    spans = list(_private_spans(plain(text), settings))
+    spans = [*_private_spans(plain(text), settings), *more]
     while spans:
         text = plain(text)
         removals.add_spans(text, spans)
@@ -39,7 +41,14 @@ def scrub_typed(text: str, settings: Settings, removals: Removals) -> str:
     return text
 
 
+def repeatable(scrubbed: str, settings: Settings) -> str:
+    """Text that gives the same when it is scrubbed again: a word that took a secret's place is not one."""
+    spans = [span._replace(end=span.start) for span in find_secrets(scrubbed, settings)]
+    return replace(scrubbed, spans, lambda _: f"{MASK} ") or MASK
+
+
 def _private_spans(text: str, settings: Settings) -> Iterator[Span]:
+    yield from (Span(*found.span(), "secret") for found in re.finditer(MASK, text))
     yield from find_private(text, settings)
     for span in merged(find_locations(text)):
         found = text[span.start : span.end]

@@ -6,6 +6,7 @@ from lsp_search.known.technologies import technology
 from lsp_search.query import chinese, lexicon
 from lsp_search.query.lexicon import group
 from lsp_search.query.names import ERROR_CODE, EXCEPTION, PublicNames
+from lsp_search.query.package_source import Template
 from lsp_search.query.positions import (
     is_in_status_line,
     is_key,
@@ -44,16 +45,17 @@ class Wording:
             if token.kind == "quote" and is_value(tokens, at) and " " not in token.text:
                 self._names.suspect(token.text)
 
-    def clauses(self, line: str, depth: int = 0) -> list[Clause]:
+    def clauses(self, line: str, template: Template | None = None, depth: int = 0) -> list[Clause]:
         tokens = tokenize(line)
+        fixed = template.runs(line) if template else []
         clauses: list[Clause] = [[]]
         for at, token in enumerate(tokens):
             if token.kind == "mark" or is_key(tokens, at):
                 if token.kind != "mark" or token.text in _CLAUSE_ENDS:
                     clauses.append([])
             elif token.kind == "quote" and depth < _MAX_NESTING and is_message(tokens, at):
-                clauses += [*self.clauses(token.text, depth + 1), []]
-            elif kept := self._kept(tokens, at):
+                clauses += [*self.clauses(token.text, template, depth + 1), []]
+            elif kept := self._fixed(token, fixed) or self._kept(tokens, at):
                 is_new = token.text.istitle() and token.text.lower() in group("failure")
                 if is_new and not is_in_status_line(tokens, at):
                     clauses.append([])
@@ -67,13 +69,26 @@ class Wording:
         found = (self._name(name) for name in NAME.findall(code) if len(name) > 1 and not name[0].isdigit())
         return list(dict.fromkeys(filter(None, found)))
 
+    def _fixed(self, token: Token, runs: list[tuple[int, int]]) -> list[str]:
+        """The words that the public source has too. At the edge of a run, a value may match by chance."""
+        start, end = token.start, token.start + len(token.text)
+        for low, high in runs:
+            if (low < start and end < high) or (low <= start and end <= high and not self._is_doubted(token)):
+                return NAME.findall(token.text)
+        return []
+
+    def _is_doubted(self, token: Token) -> bool:
+        return self._names.is_own(token.text) or token.text.lower() in group("domain")
+
     def _kept(self, tokens: list[Token], at: int) -> list[str]:
-        kind, text, _ = tokens[at]
+        kind, text, *_ = tokens[at]
         if kind == "hole":
             return []
+        if text in self._names.shown_public:
+            return [text]
         if kind == "quote":
             return self._quoted(tokens, at)
-        if kind == "chinese":
+        if kind == "cjk":
             is_private = is_value(tokens, at) and not chinese.FAILURE.search(text)
             stretches = [] if is_private else chinese.public_stretches(text, self._names.is_suspect)
             if stretches != [text]:
@@ -100,6 +115,8 @@ class Wording:
         if is_value(tokens, at):
             self._removals.add("value", text)
             return []
+        if re.fullmatch(r"\w+: (?:true|false|null)", text) and self._name(text.partition(":")[0]):
+            return words
         if len(words) > 1 and re.fullmatch(r"[^\W_]+(?:[ ,.!]+[^\W_]+)+\W?", text):
             # Words in quotes are data, unless they spell a type: `unsigned int`, `vtable for X`.
             if words[0] not in group("names") and not technology(words[0]):

@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from lsp_search.query import definitions
+from lsp_search.query import package_source
 from lsp_search.query.excerpt import MAX_LINE
 from lsp_search.query.headline import MAX_WORDS
 from tests.query.asking import ask, occurring, own_cases, removed, sent, shared_cases
@@ -115,7 +115,7 @@ def test_the_projects_language_is_added_only_to_its_own_errors(error, first_word
 
 
 def test_names_are_read_from_an_installed_public_package_up_to_a_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(definitions, "MAX_BYTES_READ", 1000)
+    monkeypatch.setattr(package_source, "MAX_BYTES_READ", 1000)
     (tmp_path / "teapot").mkdir()
     (tmp_path / "teapot/a.py").write_text("class SpoutBlocked(Exception): ...\n" + "#" * 1000)
     (tmp_path / "teapot/b.py").write_text("class LidMissing(Exception): ...\n")

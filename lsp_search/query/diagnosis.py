@@ -1,0 +1,222 @@
+"""Understands an error before words are made of it: its cause, whose it is, and what was missing."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec import structs
+
+from lsp_search.context.stack import Stack
+from lsp_search.known.technologies import technology
+from lsp_search.query.frames import (
+    Frame,
+    failing_libraries,
+    frames_of,
+    package_being_built,
+    reporting_tools,
+    running_tools,
+)
+from lsp_search.query.headline import code_field, telling_lines
+from lsp_search.query.lines import Line, Rank
+from lsp_search.query.locations import is_public_site
+from lsp_search.query.names import ERROR_CODE, PublicNames
+from lsp_search.query.origin import Library, distinct
+from lsp_search.query.own_errors import is_raised_by_application, own_wording, statement_of
+from lsp_search.query.package_source import InManual, Template
+from lsp_search.query.public_evidence import (
+    Missing,
+    failing_call,
+    find_missing,
+    is_public_missing,
+    written_by_library,
+)
+from lsp_search.query.question import ParsedError
+from lsp_search.query.spans import HOLE, Span, replace
+from lsp_search.query.tools import pattern
+from lsp_search.query.workspace import contents_of, defined_in
+
+_MAX_FILES = 50
+_OWN_FILES_READ = 6
+_RAISING_FILES = 3  # a message is often put together a call or two away from where it is raised
+_FOLLOWING_LINES = 30
+_WARNINGS = 4
+_AUTHORS = 3  # libraries in which a message is looked for
+_CODE = re.compile(rf"(?<![\w.-])(?:[a-z_]+\.)?(?:{ERROR_CODE.pattern}|ERR_[A-Z_]+)\b")
+_MARKED = re.compile(r" *> *\d+ \| +(.*)")
+_LINK = re.compile(r"""https?://[^\s"'`<>)\]]*[\w/]""")
+_POINTS_TO_DOCS = re.compile(r"(?i)\b(?:see|more|visit|background|information|documentation|docs)\b")
+_FILLED_IN = re.compile(
+    r"""(?<!\w)(?:'[^']*'|"[^"]*"|`[^`]*`|<[^>]*>)|\S*(?:[/\\\d_]|\w\.\w|[a-z][A-Z])\S*"""
+)
+
+
+class Diagnosis(NamedTuple):
+    error: ParsedError
+    places: list[int]  # of the telling lines
+    statements: list[str]  # their text, best first, with a hole for the application's own wording
+    template: Template
+    libraries: list[Library]  # likeliest first
+    extra_words: list[str]  # public names that the telling lines lack
+
+
+def diagnose(lines: list[Line], stack: Stack, names: PublicNames, in_manual: InManual | None) -> Diagnosis:
+    """`names` learns what the error shows to be public or private."""
+    places, origins = telling_lines(lines), names.origins
+    at, head = places[0], lines[places[0]]
+    traces = {place: frames_of(lines, place, origins) for place in places[:2]}
+    frames = traces[at]
+    _read_own_files([frame for trace in traces.values() for frame in trace], names)
+    own = [place for place, trace in traces.items() if is_raised_by_application(lines, place, trace, names)]
+    failing = [each for place, trace in traces.items() for each in failing_libraries(trace, lines[place])]
+    tools = [*reporting_tools(head, origins), *running_tools(lines, at, origins)]
+    names.failing = distinct([origins.library(head.raised or ""), *failing, *tools])
+    names.in_play[:0] = names.failing
+
+    if at in own:  # the lines after it go on with its message. Only an error that caused it can be public.
+        places = [place for place in places if lines[place].is_exception] or [at]
+    texts = [lines[place].text for place in places]
+    if head.text.endswith(":") and head.is_exception and places[1:] > [at]:  # it only announces the next
+        texts[:2] = [" ".join(texts[:2])]
+    missing = None if at in own else next(filter(None, (find_missing(text, names) for text in texts)), None)
+    template = Template([frame.public_file for frame in frames[:_RAISING_FILES] if frame.public_file])
+    if at not in own and not (missing and missing.library):
+        _find_template(template, [lines[place].message for place in places[:2]], frames, names, in_manual)
+    secret = [lines[place].message for place in own]
+    statements = [_without_own_wording(text, secret, template, names) for text in texts]
+    is_own = at in own or (bool(head.message) and not re.search(r"\w", statements[0].removeprefix(head.lead)))
+    if is_own and at not in own:
+        statements, missing = statements[:1], None
+
+    names.shown_public.update(written_by_library(head.raised, frames, names))
+    statement = next((statement_of(frame, names.workspace) for frame in frames if frame.is_own), "")
+    asked = [missing, *([] if is_own else _warned_of(lines[:at], names))]
+    public = [each.name for each in asked if each and is_public_missing(each, statement, names, in_manual)]
+    names.shown_public.update(public)
+
+    if missing and missing.library and missing.library.name:  # other libraries only led to it
+        libraries = distinct([missing.library, *failing[:1]])
+        if missing.owner and not missing.is_of_module and missing.library.package:
+            names.shown_public.add(missing.owner.partition(".")[0])
+    else:
+        libraries = names.failing or package_being_built(lines, at, origins)
+    error = _parsed(lines, places, frames, template, missing, libraries, stack, is_own=is_own)
+    error = structs.replace(error, statement=statement.strip("> \t\r") or _shown_statement(lines, at))
+    return Diagnosis(
+        error,
+        places,
+        [statements[0], *([] if is_own else code_field(lines, at)), *statements[1:]],
+        template,
+        distinct([*libraries, _framework(frames)]) if is_own else libraries,
+        [] if is_own else [*public, *failing_call(frames, names), *_command(lines, at, tools)],
+    )
+
+
+def _read_own_files(frames: list[Frame], names: PublicNames) -> None:
+    """The files that a trace names count as open ones."""
+    named = dict.fromkeys(frame.file for frame in frames[:_MAX_FILES] if frame.is_own and frame.file)
+    imported: list[Library | None] = []
+    for path in list(filter(None, map(names.workspace.file, named)))[:_OWN_FILES_READ]:
+        names.add_private(defined_in(path))
+        imported += (names.origins.library(found.module) for found in contents_of(path).imports)
+    names.in_play = distinct([*imported, *names.in_play])
+
+
+def _find_template(
+    template: Template,
+    messages: list[str],
+    frames: list[Frame],
+    names: PublicNames,
+    in_manual: InManual | None,
+) -> None:
+    """A library that has a long run of the message is its author, though another may have raised it."""
+    is_open = not frames or frames[0].is_cited or frames[0].statement.startswith("raise")
+    for library in distinct([*names.failing[:2], *(names.in_play if is_open else ())])[:_AUTHORS]:
+        if library.package:
+            template.find_in(library.package, messages, in_manual)
+        if template.explains(messages[0]):
+            names.failing = distinct([library, *names.failing])
+            return
+
+
+def _without_own_wording(text: str, messages: list[str], template: Template, names: PublicNames) -> str:
+    spans = own_wording(text, names.workspace, template.runs(text))
+    spans += [(at, at + len(each)) for each in messages if each and (at := text.rfind(each)) >= 0]
+    return replace(text, [Span(*span, "own") for span in spans], lambda _: f" {HOLE}")
+
+
+def _warned_of(lines: list[Line], names: PublicNames) -> list[Missing]:
+    """An option that a tool has warned of is often why it failed later."""
+    warnings = [line for line in lines if Rank.WARNING <= line.rank <= Rank.FAILURE or line.is_warning]
+    found = (find_missing(line.text, names) for line in warnings[-_FOLLOWING_LINES:])
+    return [each for each in found if each and not each.owner][:_WARNINGS]
+
+
+def _framework(frames: list[Frame]) -> Library | None:
+    """What was running the application when that raised its own error."""
+    callers = distinct(frame.library for frame in frames)
+    kinds = {each.name: known.kind for each in callers if (known := technology(each.name))}
+    return min(callers, key=lambda each: kinds.get(each.name) != "framework", default=None)
+
+
+def _command(lines: list[Line], at: int, tools: list[Library]) -> list[str]:
+    """`next lint`, for a message that has no class or code to be found by."""
+    commands = (
+        pattern("command").match(line.raw.strip()) for line in lines[:at] if lines[at].rank < Rank.ERROR
+    )
+    return [
+        found[1] for found in commands if found and tools and tools[0].name.startswith(found[1].split()[0])
+    ][:1]
+
+
+def _shown_statement(lines: list[Line], at: int) -> str | None:
+    """The marked line of a code frame, or else the command that a script ran."""
+    marked = (_MARKED.match(line.raw) for line in lines[at : at + _FOLLOWING_LINES])
+    commands = (pattern("command").match(line.raw.strip()) for line in lines[:at])
+    return next((found[1] for found in (*marked, *commands) if found), None)
+
+
+def _parsed(
+    lines: list[Line],
+    places: list[int],
+    frames: list[Frame],
+    template: Template,
+    missing: Missing | None,
+    libraries: list[Library],
+    stack: Stack,
+    *,
+    is_own: bool,
+) -> ParsedError:
+    at, head = places[0], lines[places[0]]
+    hints = [
+        at + n for n, line in enumerate(lines[at : at + 5]) if re.match("(?i)(?:= )?h(?:int|elp):", line.text)
+    ]
+    message = [
+        head,
+        *(lines[place] for place in sorted({*places, *hints}) if at < place <= at + _FOLLOWING_LINES),
+    ]
+    headline = "\n".join(line.text for line in message)
+    code = _CODE.search(" ".join([headline, *code_field(lines, at)]))
+    fixed = [line.message[start:end] for line in message for start, end in template.runs(line.message)]
+    fixed = fixed or [run.strip(" .,:") for run in _FILLED_IN.split(head.message) if len(run.split()) > 1]
+    packages = [each.package for each in libraries[:1]]
+    if missing and missing.library and not missing.library.name and missing.is_of_module:
+        packages = [each for each in stack.packages if each.standard]
+    return ParsedError(
+        headline=headline,
+        package=next((each.name for each in packages if each and not is_own), None),
+        is_own=is_own,
+        code=code[0] if code and not is_own else None,
+        fixed_wording=() if is_own else tuple(fixed),
+        missing=missing.name if missing else None,
+        owner=missing.owner if missing else None,
+        links=() if is_own else tuple(dict.fromkeys(_links(lines[at : at + _FOLLOWING_LINES]))),
+        files=tuple(dict.fromkeys(frame.file for frame in frames if frame.file))[:_MAX_FILES],
+    )
+
+
+def _links(lines: list[Line]) -> Iterator[str]:
+    for line in lines:
+        for link in _LINK.finditer(line.text):
+            is_pointed_to = _POINTS_TO_DOCS.search(line.text, 0, link.start())
+            if not line.is_frame and (is_pointed_to or is_public_site(link[0])):
+                yield link[0]

@@ -1,0 +1,53 @@
+"""Tells the application's own errors from those of libraries, and finds the application's wording."""
+
+import re
+
+from lsp_search.query import lexicon
+from lsp_search.query.frames import Frame
+from lsp_search.query.headline import code_field
+from lsp_search.query.lines import Line
+from lsp_search.query.names import PublicNames
+from lsp_search.query.source_files import read
+from lsp_search.query.workspace import MAX_FILE_BYTES, Workspace
+
+_PANICS = re.compile(r"\b(?:panic|todo|unimplemented|unreachable)!")
+_ECHOED_LINES = 6  # above the message
+_CLAUSE_END = re.compile(r": |$")
+
+
+def statement_of(frame: Frame, workspace: Workspace) -> str:
+    """As the trace shows it, or else as the file has it."""
+    if frame.statement or not frame.file or not frame.is_own or not (path := workspace.file(frame.file)):
+        return frame.statement
+    lines = read(path, MAX_FILE_BYTES).split(b"\n", frame.line)
+    return b"".join(lines[frame.line - 1 : frame.line]).decode(errors="replace")
+
+
+def is_raised_by_application(lines: list[Line], at: int, frames: list[Frame], names: PublicNames) -> bool:
+    raised = lines[at].raised or ""
+    module, _, name = raised.rpartition(".")
+    if module and names.origins.is_private(module):
+        return True
+    if name and not (module and names.origins.library(module)) and names.workspace.declares(name):
+        return not frames or not frames[0].library or lexicon.owner_of(name) is None
+    if not frames or not frames[0].is_own:
+        return False
+    statement = statement_of(frames[0], names.workspace)
+    if frames[0].is_cited:  # by a compiler, or by Rust's panic handler
+        return "panicked" in lines[at].text and bool(_PANICS.search(statement))
+    # A driver may give its errors the caller's frames, and then they have a code.
+    if not statement and name in lexicon.group("thrown by programs") and not code_field(lines, at):
+        return True
+    echoed = (line.text for line in lines[max(0, at - _ECHOED_LINES) : at])
+    raises = re.compile(rf"\b(?:raise|throw|new) [\w.:]*{'' if name == 'Error' else re.escape(name)}\b")
+    return bool(name) and any(map(raises.search, [statement, *echoed]))
+
+
+def own_wording(line: str, workspace: Workspace, fixed: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The clauses that hold a string of the workspace, unless a public library's source has it too."""
+    clauses = []
+    for start, end in workspace.messages_in(line):
+        if not any(low <= start + 1 and end - 1 <= high for low, high in fixed):
+            ending = _CLAUSE_END.search(line, end)
+            clauses.append((line.rfind(": ", 0, start) + 1, ending.start() if ending else end))
+    return clauses

@@ -1,0 +1,45 @@
+"""Recognises an error in a box that was meant for the user's own words."""
+
+import re
+
+_LOG = re.compile(r"(?i)error|exception|fatal|panic|failed|错误|エラー|오류")
+# A traceback, a stack or a compiler's line. One-line input boxes turn its line ends into spaces.
+_TRACE = re.compile(
+    r'Traceback \(most recent call last\):\s+\S|File "[^"]+", line \d|\x1b\[|goroutine \d+ \[|\.rb:\d+:in '
+    r"|\sat [\w$.<>/\[\] ]{1,200}\([^()]{1,300}:\d+(?::\d+)?\)|\sat [\w.`<>]{1,200}\([^()]{0,200}\) in "
+    r"|\.\w{1,6}(?::\d+:\d+:?|:\d+:|\(\d+,\d+\):) (?:- )?(?:fatal )?(?:error|warning)\b"
+    r"|\s--> \S+:\d|panicked at \S+:\d"
+)
+# A class, a level or a code before the message, as tools print them and people do not type them.
+_LABELLED = re.compile(
+    r"(?:\w(?:Error|Exception|Warning)|\b(?:\w+\.)+(?:\w*[a-z][A-Z]\w+|\w*error)|\w::[A-Z]\w+)"
+    r"(?: ?[(\[][\w ]+[)\]])?: \S"
+    r"|(?:^|[:\]] |^\w+ )(?i:error|fatal|panic|exception|warning|错误)"
+    r"(?: ?[(\[]?[A-Z]*\d+[)\]]?| \(\w+\))*[:：]\s*\S"
+    r"|^(?:remote: |npm (?:ERR!|error) |E {3}|\[?(?:ERROR|FATAL)\b\W)|^Error (?:from|response from) \w+"
+    r"|^\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d|\blevel\W{1,3}(?:error|fatal)|^An error occurred \("
+)
+# A sentence of failure, with a value filled into it.
+_FAILS = re.compile(
+    r"(?i)\b(?:denied|refused|failed|forbidden|cannot|could not|couldn't|unable to|no such"
+    r"|not (?:found|authorized|defined)|does(?: not|n't) exist|already (?:exists|been)"
+    r"|has no|no module|unknown|undefined|violates|invalid)\b"
+)
+_VALUE = re.compile(
+    r"""\w[:,]? ['"`‘“][^\s'"`]+['"`’”]|^['"`‘“]?\w+['"`’”]? ['"`‘“]?\w*['"`’”] (?:object|is|does)"""
+    r"|\b(?:for user|denied to|to user|with name) \S|\w: \w[^:]*: \w"
+)
+_LOST_LINE_END = re.compile(
+    r' (?= +(?:File "|at |--> ))| (?=[\w.]+(?:Error|Exception): |Caused by: |Traceback \()'
+)
+
+
+def is_pasted_error(text: str) -> bool:
+    text = text.strip()
+    if ("\n" in text and _LOG.search(text)) or _TRACE.search(text) or _LABELLED.search(text):
+        return True
+    return bool(_FAILS.search(text) and _VALUE.search(text))
+
+
+def with_line_ends(text: str) -> str:
+    return text if "\n" in text else _LOST_LINE_END.sub("\n", text)
