@@ -7,7 +7,7 @@ from lsp_search.common.links import site_of
 from lsp_search.common.messages import Message, message
 from lsp_search.common.page import Page
 from lsp_search.context.stack import StackItem
-from lsp_search.pages.summary import Example, Point, Summary
+from lsp_search.pages.summary import CitedPassage, Example, Point, Summary
 from lsp_search.ranking.result import Consulted, Label
 from lsp_search.render import document as d
 from lsp_search.render.labels import CREDIBILITY, place_of
@@ -42,19 +42,24 @@ def summary_document(
     """`remarks` has an entry for each code example. `outcomes` are those of the search for the pages."""
     numbers = {source.url: number for number, source in enumerate(consulted, 1)}
     document: d.Document = []
+    for passage in summary.passages:
+        document += [
+            d.Heading(2, [passage.title, " ", _citation(passage, numbers)]),
+            d.SafeMarkdown(passage.markdown),
+        ]
     for heading, points in (
         (message("Key points"), summary.key_points),
         (message("Key data"), summary.key_data),
     ):
-        if points:
-            lines = [[*_in_context(point), " ", _citation(point, numbers)] for point in points]
+        if lines := _point_lines([point for point in points if not point.quoted], numbers):
             document += [d.Heading(2, [heading]), d.Bullets(lines)]
-    if summary.code:
-        document.append(d.Heading(2, [message("Code example")]))
     for example, said in zip(summary.code, remarks, strict=True):
-        document.append(d.CodeBlock(example.text, example.language))
-        document += [d.Notice(["⚠ ", remark]) for remark in said]
-        document.append(d.Paragraph([message("From"), " ", _citation(example, numbers)]))
+        warnings = [d.Notice(["⚠ ", remark]) for remark in said]
+        if example.quoted:
+            document[:0] = warnings
+        else:
+            document.append(d.Heading(2, [message("Code example"), " ", _citation(example, numbers)]))
+            document += [d.CodeBlock(example.text, example.language), *warnings]
     if not document:
         document.append(d.Paragraph([message("These pages have no text to summarise.")]))
     sources = [_source_line(number, source) for number, source in enumerate(consulted, 1)]
@@ -73,12 +78,18 @@ def import_panel(item: StackItem, docs_url: str | None) -> d.Document:
     return [d.Paragraph(d.dotted(d.Strong(f"{name} {item.version or ''}"), docs))]
 
 
-def _in_context(point: Point) -> list[d.Span]:
+def _point_lines(points: Sequence[Point], numbers: dict[str, int]) -> list[d.Line]:
     """A bare "Default: 5" says little without the heading or the columns that it stands under."""
-    return [*d.with_code(point.text), *([" — ", *d.with_code(point.context)] if point.context else [])]
+    lines: list[d.Line] = []
+    context = None
+    for point in points:
+        lead_in = [*d.with_code(point.context), ": "] if point.context and point.context != context else []
+        lines.append([*lead_in, *d.with_code(point.text), " ", _citation(point, numbers)])
+        context = point.context
+    return lines
 
 
-def _citation(cited: Point | Example, numbers: dict[str, int]) -> d.Link:
+def _citation(cited: Point | Example | CitedPassage, numbers: dict[str, int]) -> d.Link:
     return d.Link(f"({numbers[cited.url]})", cited.link or cited.url)
 
 
