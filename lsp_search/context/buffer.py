@@ -13,12 +13,12 @@ from msgspec.structs import replace
 from lsp_search.common.messages import Message, message
 from lsp_search.context.disk import Disk, unix_lines
 from lsp_search.context.edits import offset_of
+from lsp_search.context.fact_index import FactIndex
 from lsp_search.context.facts import Import
 from lsp_search.context.formats import json
 from lsp_search.context.languages import Language, language_for
-from lsp_search.context.ledger import Ledger
-from lsp_search.context.outline import Outline
-from lsp_search.context.references import Reference, reference_at
+from lsp_search.context.outline import BufferOutline
+from lsp_search.context.references import CursorReference, reference_at
 
 MAX_PARSED_CHARACTERS = 2_000_000
 _SCRIPT = re.compile(r"<script\b((?:[^<>\"]|\"[^\"]*+\")*+)>(.*?)(?:</script|\Z)", re.DOTALL | re.IGNORECASE)
@@ -34,7 +34,7 @@ class Contents(NamedTuple):
     problems: tuple[Message, ...] = ()
 
 
-class Buffer:
+class ParsedBuffer:
     def __init__(self, path: Path | None, language_id: str, text: str, workspace: Path | None = None) -> None:
         self.path = path.absolute() if path else None
         self.file = str(self.path) if self.path else None
@@ -44,11 +44,11 @@ class Buffer:
         self._text: Callable[[], str] = lambda: text  # replaced by the event loop, without the lock
         self._lock = threading.Lock()
         self._parsed_text: str | None = None
-        self._outline: Outline | None = None
+        self._outline: BufferOutline | None = None
         self._contents = Contents(self.language)
 
     @classmethod
-    def from_disk(cls, path: Path) -> "Buffer":
+    def from_disk(cls, path: Path) -> "ParsedBuffer":
         disk = Disk()
         is_notebook = path.suffix.lower() == ".ipynb"
         language_id, text = disk.parse(str(path), _notebook if is_notebook else _plain) or ("", "")
@@ -71,7 +71,7 @@ class Buffer:
                 self._parse()
             return self._contents
 
-    def reference_at(self, line: int, column: int) -> Reference | None:
+    def reference_at(self, line: int, column: int) -> CursorReference | None:
         with self._lock:
             if self._parsed_text != self.text or not (self._outline or self._contents.problems):
                 self._parse()
@@ -98,13 +98,13 @@ class Buffer:
             if self._outline and self._outline.language == language:
                 self._outline.update(source)
             else:
-                self._outline = Outline(language, source)
+                self._outline = BufferOutline(language, source)
         except TimeoutError:
             self._outline = None
             problems = (message("{file} takes too long to parse and was skipped.", file=self.name),)
-        ledger = self._outline.ledger if self._outline else Ledger()
+        facts = self._outline.facts if self._outline else FactIndex()
         implied = (Import(language.framework),) if language.framework else ()
-        self._contents = Contents(language, implied + ledger.imports, ledger.names, problems)
+        self._contents = Contents(language, implied + facts.imports, facts.names, problems)
 
     def _code(self, text: str) -> tuple[Language, str]:
         if self.language.framework:
@@ -126,26 +126,26 @@ def _scripts(component: Language, text: str) -> tuple[Language, str]:
     return language, "".join(pieces)
 
 
-class _Cell(Struct):
+class _JupyterCell(Struct):
     cell_type: str
     source: str | list[str] = ""
 
 
-class _Kernel(Struct):
+class _JupyterKernel(Struct):
     language: str = ""
 
 
-class _Metadata(Struct):
-    kernelspec: _Kernel | None = None
+class _JupyterMetadata(Struct):
+    kernelspec: _JupyterKernel | None = None
 
 
-class _Notebook(Struct):
-    cells: list[_Cell]
-    metadata: _Metadata | None = None
+class _JupyterNotebook(Struct):
+    cells: list[_JupyterCell]
+    metadata: _JupyterMetadata | None = None
 
 
 def _notebook(text: str) -> tuple[str, str]:
-    notebook = json(text, _Notebook)
+    notebook = json(text, _JupyterNotebook)
     kernel = notebook.metadata.kernelspec if notebook.metadata else None
     cells = ("".join(cell.source) for cell in notebook.cells if cell.cell_type == "code")
     return kernel.language if kernel else "", "\n".join(cells)
@@ -154,3 +154,6 @@ def _notebook(text: str) -> tuple[str, str]:
 def _plain(text: str) -> tuple[str, str]:
     interpreter = re.match(r"#!.*\b(python|bash|zsh|sh|ruby|php|lua|perl)[\d.]*\b", text[:100])
     return interpreter[1] if interpreter else "", text
+
+
+Buffer = ParsedBuffer

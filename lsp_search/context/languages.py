@@ -5,7 +5,8 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from lsp_search.context.stack import Ecosystem
+from lsp_search.known.ecosystems import Ecosystem
+from lsp_search.known.technologies import ECOSYSTEMS
 
 
 class Language(Struct, frozen=True, kw_only=True):
@@ -31,7 +32,11 @@ class Language(Struct, frozen=True, kw_only=True):
 
 def _parsed(name: str, files: str, wheel: str = "", function: str = "language") -> Language:
     return Language(
-        name=name, files=files, grammar=f"tree_sitter_{wheel or name}:{function}", queries=(name,)
+        name=name,
+        files=files,
+        ecosystem=ECOSYSTEMS.get(name, "other"),
+        grammar=f"tree_sitter_{wheel or name}:{function}",
+        queries=(name,),
     )
 
 
@@ -47,7 +52,7 @@ _TYPESCRIPT = _web(_parsed("typescript", ".ts .mts .cts", function="language_typ
 _C = replace(_parsed("c", ".c .h"), family="c", module_separator="/", member_separator="::", standard_depth=2)
 
 _ROWS = {
-    "python": replace(_parsed("python", ".py .pyi .pyw .ipynb"), ecosystem="python", own_modules=r"\."),
+    "python": replace(_parsed("python", ".py .pyi .pyw .ipynb"), own_modules=r"\."),
     "javascript": _JAVASCRIPT,
     "javascriptreact": replace(_JAVASCRIPT, files=".jsx"),
     "typescript": _TYPESCRIPT,
@@ -58,26 +63,23 @@ _ROWS = {
     "css": _web(_parsed("css", ".css")),
     "rust": replace(
         _parsed("rust", ".rs"),
-        ecosystem="cargo",
         module_separator="::",
         member_separator="::",
         standard_depth=2,
         own_modules=r"(crate|self|super)\b",
     ),
-    "go": replace(_parsed("go", ".go"), ecosystem="go", module_separator="/", standard_depth=3),
-    "java": replace(_parsed("java", ".java"), ecosystem="maven", standard_depth=2),
-    "kotlin": replace(_parsed("kotlin", ".kt .kts"), ecosystem="maven", standard_depth=2),
-    "csharp": replace(_parsed("csharp", ".cs .csx", "c_sharp"), ecosystem="nuget", standard_depth=3),
+    "go": replace(_parsed("go", ".go"), module_separator="/", standard_depth=3),
+    "java": replace(_parsed("java", ".java"), standard_depth=2),
+    "kotlin": replace(_parsed("kotlin", ".kt .kts"), standard_depth=2),
+    "csharp": replace(_parsed("csharp", ".cs .csx", "c_sharp"), standard_depth=3),
     "ruby": replace(
         _parsed("ruby", ".rb .rake .gemspec .ru gemfile rakefile"),
-        ecosystem="rubygems",
         module_separator="/",
         standard_depth=2,
         own_modules=r"\.",
     ),
     "php": replace(
         _parsed("php", ".php .phtml", function="language_php"),
-        ecosystem="composer",
         prologue="<?php ",
         module_separator="\\",
         member_separator="::",

@@ -12,7 +12,7 @@ from lsp_search.context.facts import Import, short_name
 from lsp_search.context.languages import Language
 from lsp_search.context.origins import make_package
 from lsp_search.context.project import Project
-from lsp_search.context.references import Reference
+from lsp_search.context.references import CursorReference
 from lsp_search.context.stack import Package, StackItem, Subject, Weight
 from lsp_search.known.technologies import Technology, for_import, for_package
 
@@ -20,7 +20,7 @@ _NPM_NAME = re.compile(r"(?:@[^/]+/)?[^/@?]*")
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
 
 
-class Library(NamedTuple):
+class ImportedLibrary(NamedTuple):
     name: str
     package: Package | None  # None if its origin is unknown
 
@@ -33,7 +33,7 @@ class Library(NamedTuple):
         return self.package is not None and self.package.standard
 
 
-class Resolver(NamedTuple):
+class ImportResolver(NamedTuple):
     """For the imports of one file."""
 
     project: Project
@@ -41,7 +41,7 @@ class Resolver(NamedTuple):
     file: Path | None
     defined: frozenset[str]
 
-    def library_of(self, imported: Import) -> Library | Literal["own"] | None:
+    def library_of(self, imported: Import) -> ImportedLibrary | Literal["own"] | None:
         """None for a mention that is no library's."""
         module, language = self._plain(imported.module), self.language
         if imported.is_mention and module in self.defined:
@@ -52,23 +52,23 @@ class Resolver(NamedTuple):
         if package == "own":
             return None if imported.is_mention else "own"
         if package is None:
-            return None if imported.is_mention else Library(self._top_of(module), None)
+            return None if imported.is_mention else ImportedLibrary(self._top_of(module), None)
         if package.standard:
             parts = module.removeprefix("node:").split(language.module_separator)
-            return Library(language.module_separator.join(parts[: language.standard_depth]), package)
+            return ImportedLibrary(language.module_separator.join(parts[: language.standard_depth]), package)
         if package.name.startswith("golang.org/x/"):  # collections of unrelated packages
-            return Library(short_name(module), package)
-        return Library(item_name(package), package)
+            return ImportedLibrary(short_name(module), package)
+        return ImportedLibrary(item_name(package), package)
 
-    def frameworks_over(self, module: str) -> Iterator[Library]:
+    def frameworks_over(self, module: str) -> Iterator[ImportedLibrary]:
         """Those of the project that bring the imported one along: Spring Boot for Spring."""
         base = for_import(self.language.name, module) if self.language.ecosystem == "maven" else None
         inside = tuple(f"{name}." for name in base.imports) if base and base.kind == "framework" else ()
         for known in self.project.by_technology if inside else ():
             if known.kind == "framework" and known.is_lockstep and known.imports[0].startswith(inside):
-                yield Library(known.name, self._whole(known))
+                yield ImportedLibrary(known.name, self._whole(known))
 
-    def subject(self, reference: Reference, imports: Iterable[Import]) -> Subject | None:
+    def subject(self, reference: CursorReference, imports: Iterable[Import]) -> Subject | None:
         imported, members = reference.imported, reference.parts[1:]
         if imported is None and reference.parts:
             # A real import wins over a mention, and a later one over an earlier one.
@@ -91,7 +91,7 @@ class Resolver(NamedTuple):
                 module=name if self.language.module_separator in name else imported.module
             )
         library = self.library_of(imported)
-        if not isinstance(library, Library):
+        if not isinstance(library, ImportedLibrary):
             return None
         item = StackItem(
             name=library.name,

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from lsp_search.context.stack import Ecosystem, Origin, Package
+from lsp_search.context.stack import Origin, Package
+from lsp_search.known.ecosystems import Ecosystem
 from lsp_search.known.popularity import is_popular
 from lsp_search.known.table import rows
 from lsp_search.known.technologies import for_package

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from tree_sitter import Node, Tree
 
 from lsp_search.context.edits import edit_at, edit_between
+from lsp_search.context.fact_index import FactIndex
 from lsp_search.context.languages import Language
-from lsp_search.context.ledger import Ledger
 from lsp_search.context.syntax import facts_between, parse
 
 _PIECE_BYTES = 6000
@@ -25,7 +25,7 @@ _NOT_CODE = ("comment", "string", "heredoc", "jsx_text")
 class _State(NamedTuple):
     source: bytes
     tree: Tree  # it may have been told of edits that it has not parsed
-    ledger: Ledger
+    facts: FactIndex
 
 
 class _Piece(NamedTuple):
@@ -36,14 +36,14 @@ class _Piece(NamedTuple):
     tree: Tree
 
 
-class Outline:
+class BufferOutline:
     def __init__(self, language: Language, source: bytes) -> None:
         """This and `update` raise TimeoutError if the text takes too long."""
         self.language = language
         tree = parse(language, source)
-        ledger = Ledger().replaced(0, len(source), 0, facts_between(language, tree, source, 0, len(source)))
+        facts = FactIndex().replaced(0, len(source), 0, facts_between(language, tree, source, 0, len(source)))
         # Edits are measured from the settled state. A half-typed line leaves it behind the current one.
-        self._settled = self._current = _State(source, tree, ledger)
+        self._settled = self._current = _State(source, tree, facts)
         self._piece: _Piece | None = None
 
     @property
@@ -51,8 +51,8 @@ class Outline:
         return self._current.source
 
     @property
-    def ledger(self) -> Ledger:
-        return self._current.ledger
+    def facts(self) -> FactIndex:
+        return self._current.facts
 
     def update(self, source: bytes) -> None:
         edit, old = edit_between(self._settled.source, source), self._settled.tree.copy()
@@ -88,8 +88,8 @@ class Outline:
         start = max(0, min([start, *(part.start_byte for part in changed)]) - _MARGIN_BYTES)
         end = max([end, *(part.end_byte for part in changed)]) + _MARGIN_BYTES
         found = facts_between(self.language, tree, source, start, end)
-        ledger = self._settled.ledger.replaced(start, end, len(source) - len(self._settled.source), found)
-        self._settled = self._current = _State(source, tree, ledger)
+        facts = self._settled.facts.replaced(start, end, len(source) - len(self._settled.source), found)
+        self._settled = self._current = _State(source, tree, facts)
 
     def _take_piece(self, source: bytes, old: Tree, start: int, end: int, *, is_whole: bool) -> None:
         self._piece = piece = self._parse_piece(source, start, end)
@@ -98,8 +98,8 @@ class Outline:
         is_sound = is_whole and not piece.tree.root_node.has_error
         shift = len(source) - len(self._settled.source)
         # What only borders on the piece is not part of it.
-        ledger = self._settled.ledger.replaced(start + 1, end - 1, shift, found, keep_names=not is_sound)
-        self._current = _State(source, old, ledger)
+        facts = self._settled.facts.replaced(start + 1, end - 1, shift, found, keep_names=not is_sound)
+        self._current = _State(source, old, facts)
         if is_sound:
             # The piece's statements may now be split otherwise, so from here on it is only parsed as one.
             old.edit(*edit_at(source, source, start, end, end))

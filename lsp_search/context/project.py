@@ -11,7 +11,8 @@ from typing import Literal
 import rtoml
 
 from lsp_search.common.messages import Message, message
-from lsp_search.context.stack import Ecosystem, Package, Split
+from lsp_search.context.stack import Package, Split
+from lsp_search.known.ecosystems import Ecosystem
 from lsp_search.known.technologies import Technology, for_package
 
 MAX_NAME_PARTS = 32

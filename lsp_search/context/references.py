@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from lsp_search.context.facts import Import
-from lsp_search.context.outline import Outline
+from lsp_search.context.outline import BufferOutline
 
 _REACH = 600  # bytes before the cursor in which a chain of calls may begin
 _MAX_ASSIGNMENTS = 5  # followed from a variable to an import
@@ -17,26 +17,26 @@ _LINK = re.compile(r"(?:\s*+\.[?!]?(?!\.)|::|>-\??|\\|:(?=\w))\s*+")
 _CLOSING = {")": "(", ">": "<"}
 
 
-class Reference(NamedTuple):
+class CursorReference(NamedTuple):
     parts: tuple[str, ...] = ()  # `client.get`, with `client = httpx.Client()`, is httpx, Client, get
     imported: Import | None = None  # if the cursor is on an import
     member: str | None = None  # the word itself, if it follows a dot
     identifier: str | None = None  # the whole token, as in `flex-wrap`, unless it is a keyword or a number
 
 
-def reference_at(outline: Outline, offset: int) -> Reference | None:
+def reference_at(outline: BufferOutline, offset: int) -> CursorReference | None:
     source = outline.source
     before = source[max(0, offset - _REACH) : offset].decode(errors="ignore")[::-1]
     rest = _word(source[offset : offset + _REACH].decode(errors="ignore"), 0)
     begun = _word(before, 0)
     word = begun[::-1] + rest
-    if imports := outline.ledger.imports_at(offset):
-        return Reference(imported=_meant(imports, word, outline.language.module_separator))
+    if imports := outline.facts.imports_at(offset):
+        return CursorReference(imported=_meant(imports, word, outline.language.module_separator))
     token = outline.token_at(offset if rest else offset - 1) if word else None
     if token is None:
         return None
     parts = [part.lstrip("$") or part for part in (*_qualifiers(before, len(begun)), word)]
-    return Reference(
+    return CursorReference(
         _through_assignments(parts, outline, offset),
         member=word if len(parts) > 1 else None,
         identifier=token.lstrip("$@") if _IDENTIFIER.fullmatch(token) else None,
@@ -82,17 +82,17 @@ def _past_brackets(backwards: str, start: int) -> int:
     return len(backwards)
 
 
-def _through_assignments(parts: list[str], outline: Outline, offset: int) -> tuple[str, ...]:
-    bound = {found.local for found in outline.ledger.imports if not found.is_mention}
+def _through_assignments(parts: list[str], outline: BufferOutline, offset: int) -> tuple[str, ...]:
+    bound = {found.local for found in outline.facts.imports if not found.is_mention}
     for _ in range(_MAX_ASSIGNMENTS):
         is_field = parts[0] in _SELF and len(parts) > 1
         parts = parts[1:] if is_field else parts
         if parts[0] in bound and not is_field:
             break
         # The variable itself is the user's own name. Only its members are the library's.
-        given = outline.ledger.value_of(parts[0], offset, is_field=is_field) if len(parts) > 1 else None
+        given = outline.facts.value_of(parts[0], offset, is_field=is_field) if len(parts) > 1 else None
         if given is None:
-            return () if is_field or parts[0] in outline.ledger.names else tuple(parts)
+            return () if is_field or parts[0] in outline.facts.names else tuple(parts)
         value, offset = given
         made_by = [part.lstrip("$") for part in _SEPARATOR.split(value)]
         if made_by[0] == parts[0] and not is_field:  # `df = df.dropna()` most likely stays what it was

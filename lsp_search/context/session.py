@@ -10,14 +10,15 @@ from msgspec.structs import replace
 
 from lsp_search.common.messages import message
 from lsp_search.common.settings import Settings
-from lsp_search.context.assembly import Assembly
-from lsp_search.context.buffer import Buffer
+from lsp_search.context.buffer import ParsedBuffer
 from lsp_search.context.languages import Language, language_for
-from lsp_search.context.libraries import Resolver
+from lsp_search.context.libraries import ImportResolver
+from lsp_search.context.places import Place, main_language, place_of
 from lsp_search.context.project import Project
-from lsp_search.context.projects import Place, Projects, main_language, place_of
-from lsp_search.context.references import Reference
+from lsp_search.context.project_cache import ProjectCache
+from lsp_search.context.references import CursorReference
 from lsp_search.context.stack import Stack, Subject, Weight
+from lsp_search.context.stack_builder import StackBuilder
 from lsp_search.known.technologies import mentioned
 
 Position = tuple[int, int]  # line, code point
@@ -30,18 +31,18 @@ class Session:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()  # never held over work
-        self._buffers: OrderedDict[str, Buffer] = OrderedDict()  # the most recently used first
-        self._projects = Projects()
+        self._buffers: OrderedDict[str, ParsedBuffer] = OrderedDict()  # the most recently used first
+        self._projects = ProjectCache()
 
     def open(
         self, key: str, path: Path | None, language_id: str, text: str, workspace: Path | None = None
     ) -> None:
         """The cells of a notebook each have a key, and share its path. `workspace` is for the untitled."""
-        self._add(key, Buffer(path, language_id, text, workspace))
+        self._add(key, ParsedBuffer(path, language_id, text, workspace))
 
     def open_file(self, path: Path) -> None:
         """For a caller with no editor. Unlike `open`, it reads the disk."""
-        self._add(str(path), Buffer.from_disk(path))
+        self._add(str(path), ParsedBuffer.from_disk(path))
 
     def change(self, key: str, text: Callable[[], str]) -> None:
         """The text is asked for when it is next needed, so a run of edits is put together once."""
@@ -77,7 +78,7 @@ class Session:
             file = str(path.absolute())
             if os.path.isdir(file):  # noqa: PTH112 (pathlib raises on a name that is too long or forbidden)
                 return self._folder_stack(file, _window(buffers, settings.context_window), settings, question)
-            current = next((b for b in buffers if b.file == file), None) or Buffer.from_disk(path)
+            current = next((b for b in buffers if b.file == file), None) or ParsedBuffer.from_disk(path)
         if current is None and not buffers:
             return self._folder_stack(None, [], settings, question)
         current = current or buffers[0]
@@ -96,16 +97,16 @@ class Session:
         reading = self._projects.read(self._place(buffer), buffer.language, settings, hurry=True)
         return _subject(reference, _window([buffer, *buffers], 1)[0], reading.project)
 
-    def _add(self, key: str, buffer: Buffer) -> None:
+    def _add(self, key: str, buffer: ParsedBuffer) -> None:
         with self._lock:
             self._buffers[key] = buffer
             self._buffers.move_to_end(key, last=False)
 
-    def _recent(self) -> list[Buffer]:
+    def _recent(self) -> list[ParsedBuffer]:
         with self._lock:
             return list(self._buffers.values())
 
-    def _place(self, buffer: Buffer) -> Place:
+    def _place(self, buffer: ParsedBuffer) -> Place:
         """A dependency's file, opened by "go to definition", is seen from the project that uses it."""
         held = self._projects.holder(buffer.file) if buffer.file else None
         if held and held[0].ecosystem == buffer.language.ecosystem:
@@ -118,7 +119,7 @@ class Session:
         return next((other for other in map(self._place, related) if other.manifest), place)
 
     def _file_stack(
-        self, window: list[list[Buffer]], position: Position | None, settings: Settings, question: str
+        self, window: list[list[ParsedBuffer]], position: Position | None, settings: Settings, question: str
     ) -> Stack:
         cells, current = window[0], window[0][0]
         language = current.contents().language
@@ -129,30 +130,30 @@ class Session:
         main = language if language.is_code else around if around.is_code else _asked(question) or around
         place = self._place(current) if main is language else place_of(main.ecosystem, current.folder)
         reading = self._projects.read(place, main, settings)
-        assembly = Assembly(reading.project, reading.problems)
-        assembly.add_language(language, message("the language of {file}", file=current.name))
+        builder = StackBuilder(reading.project, reading.problems)
+        builder.add_language(language, message("the language of {file}", file=current.name))
         if main is not language and place.manifest:
-            assembly.add_language(main, message("the language of {file}", file=place.manifest), Weight.RECENT)
+            builder.add_language(main, message("the language of {file}", file=place.manifest), Weight.RECENT)
         elif main is not language and main is not around:
-            assembly.add_language(main, message("named in the question"), Weight.RECENT)
+            builder.add_language(main, message("named in the question"), Weight.RECENT)
         if main is not around:
             beside = self._projects.read(place_of(around.ecosystem, current.folder), around, settings)
-            assembly.add_private(beside.project)
+            builder.add_private(beside.project)
         if current.file and (held := self._projects.holder(current.file)) and not held[1].standard:
-            assembly.add_package(held[1], message("{file} is part of it", file=current.name), Weight.IMPORTED)
+            builder.add_package(held[1], message("{file} is part of it", file=current.name), Weight.IMPORTED)
         for cell in cells:
             if cell.language.is_related(language):
-                assembly.add_current(cell.contents(), cell.path, cell.name)
-        self._add_buffers(assembly, window, place, main if language.is_code else None, first=1)
+                builder.add_current(cell.contents(), cell.path, cell.name)
+        self._add_buffers(builder, window, place, main if language.is_code else None, first=1)
         if position is None:
-            return assembly.finish(language, place.root)
-        reference = current.reference_at(*position) or Reference()
+            return builder.finish(language, place.root)
+        reference = current.reference_at(*position) or CursorReference()
         subject = _subject(reference, cells, reading.project)
         name = reference.member if question or subject else reference.member or reference.identifier
-        return _explained(assembly.finish(language, place.root, subject, name), language, name)
+        return _explained(builder.finish(language, place.root, subject, name), language, name)
 
     def _folder_stack(
-        self, folder: str | None, window: list[list[Buffer]], settings: Settings, question: str
+        self, folder: str | None, window: list[list[ParsedBuffer]], settings: Settings, question: str
     ) -> Stack:
         found = main_language(folder) if folder else language_for("")
         language = found if found.is_code else _asked(question) or found
@@ -160,16 +161,16 @@ class Session:
             return Stack()
         place = place_of(language.ecosystem, folder)
         reading = self._projects.read(place, language, settings)
-        assembly = Assembly(reading.project, reading.problems)
+        builder = StackBuilder(reading.project, reading.problems)
         evidence = message("the language of {file}", file=place.manifest or Path(folder or "").name)
-        assembly.add_language(language, evidence if language is found else message("named in the question"))
-        self._add_buffers(assembly, window, place, language, first=0)
-        return assembly.finish(language, place.root)
+        builder.add_language(language, evidence if language is found else message("named in the question"))
+        self._add_buffers(builder, window, place, language, first=0)
+        return builder.finish(language, place.root)
 
     def _add_buffers(
         self,
-        assembly: Assembly,
-        window: list[list[Buffer]],
+        builder: StackBuilder,
+        window: list[list[ParsedBuffer]],
         place: Place,
         language: Language | None,
         first: int,
@@ -180,11 +181,11 @@ class Session:
             if head.file and self._projects.holder(head.file):
                 continue
             for cell in cells:
-                assembly.add_names(cell.contents())
+                builder.add_names(cell.contents())
                 if age >= first and language and cell.language.is_related(language) and _is_in(cell, place):
-                    assembly.add_recent(cell.contents(), cell.path, cell.name)
+                    builder.add_recent(cell.contents(), cell.path, cell.name)
         if place.manifest:
-            assembly.add_manifest(place.manifest)
+            builder.add_manifest(place.manifest)
 
 
 def _asked(question: str) -> Language | None:
@@ -206,27 +207,29 @@ def _explained(stack: Stack, language: Language, name: str | None) -> Stack:
     return replace(stack, cursor_problem=problem)
 
 
-def _is_in(buffer: Buffer, place: Place) -> bool:
+def _is_in(buffer: ParsedBuffer, place: Place) -> bool:
     own = place_of(place.ecosystem, buffer.folder)
     return own == place or not (own.manifest or place.manifest)
 
 
-def _window(buffers: list[Buffer], size: int) -> list[list[Buffer]]:
+def _window(buffers: list[ParsedBuffer], size: int) -> list[list[ParsedBuffer]]:
     """The first files, each as the list of its buffers: a notebook counts once, however many cells it has."""
-    files: dict[object, list[Buffer]] = {}
+    files: dict[object, list[ParsedBuffer]] = {}
     for buffer in dict.fromkeys(buffers):
         if (buffer.file or buffer) in files or len(files) < size:
             files.setdefault(buffer.file or buffer, []).append(buffer)
     return list(files.values())
 
 
-def _subject(reference: Reference, cells: list[Buffer], project: Project) -> Subject | None:
+def _subject(reference: CursorReference, cells: list[ParsedBuffer], project: Project) -> Subject | None:
     contents = cells[0].contents()
     imports = (found for cell in reversed(cells) for found in cell.contents().imports)
-    return Resolver(project, contents.language, cells[0].path, contents.names).subject(reference, imports)
+    return ImportResolver(project, contents.language, cells[0].path, contents.names).subject(
+        reference, imports
+    )
 
 
-def _drop_trees(current: Buffer, buffers: list[Buffer]) -> None:
+def _drop_trees(current: ParsedBuffer, buffers: list[ParsedBuffer]) -> None:
     room = TREE_BUDGET - len(current.text)
     for buffer in buffers:
         if buffer is not current:

@@ -6,8 +6,8 @@ from typing import Literal
 from msgspec import Struct
 
 from lsp_search.common.messages import Message
+from lsp_search.known.ecosystems import Ecosystem as Ecosystem
 
-Ecosystem = Literal["python", "npm", "cargo", "go", "maven", "nuget", "rubygems", "composer", "other"]
 # `registry` is the ecosystem's default one, `elsewhere` git, a URL or another registry, `workspace` a path.
 Origin = Literal["registry", "elsewhere", "workspace", "unknown"]
 

@@ -6,15 +6,15 @@ Parser and query hold the GIL. Each of their calls back into Python lets the eve
 import time
 from collections.abc import Callable
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 
 import tree_sitter
 from tree_sitter import Tree
 
+from lsp_search.common.lazy import lazy
+from lsp_search.context.fact_index import Placed
 from lsp_search.context.facts import MAX_IMPORT_BYTES, facts_of
 from lsp_search.context.languages import Language
-from lsp_search.context.ledger import Placed
 
 MAX_PARSE_SECONDS = 5.0  # of processor time; recovery from errors can be very slow
 MAX_SYNTAX_DEPTH = 250
@@ -77,7 +77,7 @@ def _deadline() -> Callable[[], bool]:
 @cache
 def _grammar(language: Language) -> tree_sitter.Language:
     module, _, function = (language.grammar or "").partition(":")
-    return tree_sitter.Language(getattr(import_module(module), function)())
+    return tree_sitter.Language(getattr(lazy(module), function)())
 
 
 @cache

@@ -19,7 +19,7 @@ _LONGEST_HOST = 253
 _MAX_DEPTH = 12  # path segments
 
 
-class Address(Struct, frozen=True):
+class SiteAddress(Struct, frozen=True):
     """The parts of a URL that say whose page it is."""
 
     host: str  # lower-case ASCII, without `www.`; empty if the URL has none
@@ -36,7 +36,7 @@ class Official(Struct, frozen=True):
 
 
 @lru_cache(maxsize=512)
-def address(url: str) -> Address:
+def address(url: str) -> SiteAddress:
     """Of a URL, or of a site written without a scheme (`example.com/docs`)."""
     try:
         # Browsers read a backslash as a slash, so `evil.test\@docs.python.org` is evil.test.
@@ -44,14 +44,14 @@ def address(url: str) -> Address:
         host = (parts.hostname or "").rstrip(".")
         host = host if host.isascii() else host.encode("idna").decode()
     except ValueError:
-        return Address("", ())
+        return SiteAddress("", ())
     segments: list[str] = []
     for segment in map(unquote, parts.path.split("/")):
         if segment == "..":
             del segments[-1:]
         elif segment not in ("", "."):
             segments.append(segment)
-    return Address(host.removeprefix("www."), tuple(segments))
+    return SiteAddress(host.removeprefix("www."), tuple(segments))
 
 
 class SiteTable(Generic[T]):
@@ -60,14 +60,14 @@ class SiteTable(Generic[T]):
     Of two entries for one place, the first holds. A path may begin with `{locale}`, which is any segment.
     """
 
-    def __init__(self, entries: Iterable[tuple[Address, T]], *, subdomains: bool = True) -> None:
+    def __init__(self, entries: Iterable[tuple[SiteAddress, T]], *, subdomains: bool = True) -> None:
         self._subdomains = subdomains
         self._by_host: dict[str, dict[tuple[str, ...], T]] = {}
         for site, value in entries:
             if site.host:
                 self._by_host.setdefault(site.host, {}).setdefault(_folded(site), value)
 
-    def find(self, page: Address) -> T | None:
+    def find(self, page: SiteAddress) -> T | None:
         host = page.host[-_LONGEST_HOST:]
         while host:
             if paths := self._by_host.get(host):
@@ -81,23 +81,23 @@ class SiteTable(Generic[T]):
 
 
 @lru_cache(maxsize=512)
-def official(page: Address) -> Official | None:
+def official(page: SiteAddress) -> Official | None:
     return _official_sites().find(page)
 
 
 @lru_cache(maxsize=512)
-def site_kind(page: Address) -> SiteKind | None:
+def site_kind(page: SiteAddress) -> SiteKind | None:
     return _site_kinds().find(page)
 
 
-def _folded(page: Address) -> tuple[str, ...]:
+def _folded(page: SiteAddress) -> tuple[str, ...]:
     return tuple(map(str.lower, page.segments[:_MAX_DEPTH]))
 
 
-def _listed(site: str) -> Address:
+def _listed(site: str) -> SiteAddress:
     """Our own tables are already normalised, and parsing them as URLs would slow every start."""
     host, *segments = site.split("/")
-    return Address(host, tuple(segments))
+    return SiteAddress(host, tuple(segments))
 
 
 @cache

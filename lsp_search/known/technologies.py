@@ -7,15 +7,13 @@ from typing import Literal, cast
 
 from msgspec import Struct
 
+from lsp_search.known.ecosystems import BY_NAME, Ecosystem
 from lsp_search.known.table import rows
 
 # `standard` is a named part of a standard library. A `tool` is its own subject.
 Kind = Literal["language", "standard", "framework", "library", "tool"]
 
-ECOSYSTEMS = {
-    "python": "python", "javascript": "npm", "typescript": "npm", "rust": "cargo", "go": "go",
-    "java": "maven", "kotlin": "maven", "csharp": "nuget", "ruby": "rubygems", "php": "composer",
-}  # fmt: skip
+ECOSYSTEMS: dict[str, Ecosystem] = {language: name for name, r in BY_NAME.items() for language in r.languages}
 _KINDRED = (
     {"javascript", "typescript", "vue", "svelte"}, {"c", "cpp"}, {"java", "kotlin"},
     {"swift", "objective-c"}, {"csharp", "vb", "fsharp"},

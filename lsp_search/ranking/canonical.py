@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from lsp_search.known.sites import Address, address, official, site_kind
+from lsp_search.known.sites import SiteAddress, address, official, site_kind
 
 _LANGUAGES = "en|zh|ja|ko|fr|de|es|pt|ru|it|pl|tr|uk|vi|id|nl|cs|sv|ar|fa|he|hu|el|th"
 _LOCALE = re.compile(rf"(?:{_LANGUAGES})(?P<region>[-_](?:[a-z]{{2}}|hans|hant|419))?|cn", re.IGNORECASE)
@@ -31,7 +31,7 @@ def page_key(url: str) -> str:
     if not page.host or not url.lower().startswith(("http:", "https:")):
         return url
     host = _DEVICE_PREFIX.sub("", page.host)
-    page = Address(_RENAMED_HOSTS.get(host, host), page.segments)
+    page = SiteAddress(_RENAMED_HOSTS.get(host, host), page.segments)
     if key := thread_key(page):
         return key
     try:
@@ -52,7 +52,7 @@ def page_key(url: str) -> str:
     return f"{page.host}{port}/{path}{query}{route}"
 
 
-def thread_key(page: Address) -> str | None:
+def thread_key(page: SiteAddress) -> str | None:
     """The key of a question, answer or issue. Its number names it, whatever follows."""
     match page.segments:
         case (kind, number, *_) if kind in _POST_KINDS and number.isdecimal():
@@ -76,20 +76,20 @@ def is_translation(url: str) -> bool:
     return any(not locale.lower().startswith("en") for locale in dropped)
 
 
-def without_locale(page: Address) -> Address:
+def without_locale(page: SiteAddress) -> SiteAddress:
     """`/de/` may be anything on an unknown site, so a bare language counts only in documentation."""
     label, _, parent = page.host.partition(".")
-    if _LOCALE.fullmatch(label) and official(Address(parent, page.segments)):
-        page = Address(parent, page.segments)
+    if _LOCALE.fullmatch(label) and official(SiteAddress(parent, page.segments)):
+        page = SiteAddress(parent, page.segments)
     is_docs = bool(official(page)) or page.host.startswith("docs.") or page.host.endswith(".readthedocs.io")
     at = int(page.host == "php.net")  # /manual/en/…
     locale = _LOCALE.fullmatch(page.segments[at]) if len(page.segments) > at else None
     if locale and (is_docs or (locale["region"] and not site_kind(page))):
-        return Address(page.host, page.segments[:at] + page.segments[at + 1 :])
+        return SiteAddress(page.host, page.segments[:at] + page.segments[at + 1 :])
     return page
 
 
-def _is_noise(page: Address, name: str, value: str) -> bool:
+def _is_noise(page: SiteAddress, name: str, value: str) -> bool:
     if name in ("lang", "locale"):
         return bool(_LOCALE.fullmatch(value))
     if name == "ref":  # a branch or an item as often as a referrer

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Literal
 
-from lsp_search.known.sites import Address, site_kind
+from lsp_search.known.sites import SiteAddress, site_kind
 from lsp_search.ranking.canonical import thread_key
 from lsp_search.ranking.merging import Candidate, headline
 
@@ -27,11 +27,11 @@ _LONGEST_SHAPE = 400
 _NUMBER = re.compile(r"\d{6,}")
 
 
-def listed_copy_of(page: Address) -> Original | None:
+def listed_copy_of(page: SiteAddress) -> Original | None:
     return _LISTED.get(site_kind(page))
 
 
-def shaped_like_copy_of(page: Address) -> Original | None:
+def shaped_like_copy_of(page: SiteAddress) -> Original | None:
     if site_kind(page) or _GENUINE_HOST.search(page.host):
         return None
     place = f"{page.host}{page.path}"[:_LONGEST_SHAPE]

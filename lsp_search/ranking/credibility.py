@@ -7,7 +7,7 @@ from lsp_search.common.hits import Hit
 from lsp_search.common.messages import message
 from lsp_search.common.settings import Rating
 from lsp_search.context.stack import Stack
-from lsp_search.known.sites import Address, SiteTable, address, official, site_kind
+from lsp_search.known.sites import SiteAddress, SiteTable, address, official, site_kind
 from lsp_search.known.technologies import for_import, for_language, for_package
 from lsp_search.ranking.copies import listed_copy_of, shaped_like_copy_of
 from lsp_search.ranking.ownership import Owners, is_go_standard
@@ -44,10 +44,10 @@ class CredibilityRater:
             for site, rating in reversed(list(sites.items()))
         )
 
-    def rating(self, page: Address) -> Rating | None:
+    def rating(self, page: SiteAddress) -> Rating | None:
         return self._ratings.find(page)
 
-    def label(self, hit: Hit, page: Address) -> Label:
+    def label(self, hit: Hit, page: SiteAddress) -> Label:
         if hit.provenance:
             return Label("high", hit.provenance)
         return (
@@ -58,14 +58,14 @@ class CredibilityRater:
             or _UNKNOWN
         )
 
-    def may_be_copy(self, page: Address) -> bool:
+    def may_be_copy(self, page: SiteAddress) -> bool:
         """False for every site known to carry work of its own, and for those that the user vouches for."""
         if self.rating(page) in ("high", "medium"):
             return False
         verdict = self.label(Hit(title="", url=""), page)
         return verdict is _UNKNOWN or verdict.credibility == "low"
 
-    def _by_owner(self, hit: Hit, page: Address) -> Label | None:
+    def _by_owner(self, hit: Hit, page: SiteAddress) -> Label | None:
         if _is_forum(page):
             return None
         package = self.owners.of(page)
@@ -83,13 +83,6 @@ class CredibilityRater:
         return None
 
 
-Judge = CredibilityRater
-
-
-def installed_label() -> Label:
-    return Label("high", message("The docs of the version that you have installed"))
-
-
 def _by_rating(rating: Rating | None) -> Label | None:
     match rating:
         case "high":
@@ -103,7 +96,7 @@ def _by_rating(rating: Rating | None) -> Label | None:
     return None
 
 
-def _documented(page: Address) -> str | None:
+def _documented(page: SiteAddress) -> str | None:
     """Anyone can publish on docs.rs and pkg.go.dev, so there only well-known packages count."""
     if page.host == "pkg.go.dev":
         known = (
@@ -118,11 +111,11 @@ def _documented(page: Address) -> str | None:
     return known.name if known else None
 
 
-def _is_forum(page: Address) -> bool:
+def _is_forum(page: SiteAddress) -> bool:
     return site_kind(page) == "forum" or bool(_FORUM_HOST.match(page.host))
 
 
-def _by_kind(hit: Hit, page: Address) -> Label | None:
+def _by_kind(hit: Hit, page: SiteAddress) -> Label | None:
     if original := listed_copy_of(page):
         return Label("low", message("A site known to copy {original}", original=original))
     match site_kind(page):
@@ -153,7 +146,7 @@ def _by_votes(hit: Hit) -> Label:
     return Label("medium", message("No accepted answer (score {votes})", votes=hit.votes))
 
 
-def _by_address(page: Address) -> Label | None:
+def _by_address(page: SiteAddress) -> Label | None:
     if _ACADEMIC.search(f".{page.host}"):
         return Label("high", message("A university's or school's site"))
     if _GOVERNMENT.search(f".{page.host}"):

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from lsp_search.common.hits import Hit
 from lsp_search.context.stack import Stack
-from lsp_search.known.sites import Address, official
+from lsp_search.known.sites import SiteAddress, official
 from lsp_search.known.technologies import (
     ECOSYSTEMS,
     Technology,
@@ -67,7 +67,7 @@ class Fit:
         self._weights = {tech.name: weight for tech, weight in used if tech.kind != "language"}
         self._frameworks = _frameworks(tech for tech, _ in used)
 
-    def factor(self, hit: Hit, page: Address) -> float:
+    def factor(self, hit: Hit, page: SiteAddress) -> float:
         if not self._languages:
             return 1
         topic = self._topic_of(hit.title[:_MAX_TEXT], page)
@@ -76,7 +76,7 @@ class Fit:
         in_passing = self._judge(_topic(mentioned(hit.snippet[:_MAX_TEXT])))
         return 1 + (in_passing - 1) * SNIPPET_SHARE
 
-    def _topic_of(self, title: str, page: Address) -> Topic:
+    def _topic_of(self, title: str, page: SiteAddress) -> Topic:
         named = mentioned(title)
         docs = official(page)
         if docs and docs.language and (tech := _documented(docs.technology, docs.language)):

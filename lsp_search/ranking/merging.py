@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from lsp_search.common.hits import Hit, Outcome
 from lsp_search.common.words import HAN, words
-from lsp_search.known.sites import Address, address, site_kind
+from lsp_search.known.sites import SiteAddress, address, site_kind
 from lsp_search.ranking.canonical import is_translation, page_key
 
 _TITLE_SEPARATOR = re.compile(r" [-–—|·] ")
@@ -26,7 +26,7 @@ class Candidate(Struct, kw_only=True):
 
     key: str
     hit: Hit
-    page: Address
+    page: SiteAddress
     sightings: list[Sighting]  # in the order of the sources
     copies: tuple[str, ...] = ()
 

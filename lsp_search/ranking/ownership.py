@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import takewhile
 
 from lsp_search.context.stack import Package, Stack
-from lsp_search.known.sites import Address, SiteTable, address, official, site_kind
+from lsp_search.known.sites import SiteAddress, SiteTable, address, official, site_kind
 from lsp_search.ranking.canonical import without_locale
 
 # Where the part of a documentation URL that names the project ends.
@@ -40,14 +40,14 @@ class Owners:
         name = _STANDS_FOR.get(name, name)
         return (None if ecosystem else self._languages.get(name)) or self._versions.get((ecosystem, name))
 
-    def of(self, page: Address) -> Package | None:
+    def of(self, page: SiteAddress) -> Package | None:
         if page.host in ("pkg.go.dev", "docs.rs"):  # module@v1.2.3/package, /crate/name/1.2.3
             segments = page.segments[page.segments[:1] == ("crate",) :]
-            page = Address(page.host, tuple(segment.partition("@")[0] for segment in segments))
+            page = SiteAddress(page.host, tuple(segment.partition("@")[0] for segment in segments))
         return self._sites.find(page) or (self._sites.find(without_locale(page)) if official(page) else None)
 
 
-def is_go_standard(page: Address) -> bool:
+def is_go_standard(page: SiteAddress) -> bool:
     """Of a page on pkg.go.dev. Every other module's path begins with a host name."""
     root = page.segments[0].partition("@")[0] if page.segments else "about"
     return "." not in root and root not in ("about", "search", "search-help", "badge", "license-policy")
@@ -71,14 +71,14 @@ def _plain(name: str) -> str:
     return name.lower().replace("_", "-")
 
 
-def _sites_of(package: Package) -> list[Address]:
+def _sites_of(package: Package) -> list[SiteAddress]:
     urls = [package.docs_url, package.repository_url]
     if package.public and not package.standard and package.ecosystem in ("cargo", "go"):
         urls.append(f"{'docs.rs' if package.ecosystem == 'cargo' else 'pkg.go.dev'}/{package.name}")
     return [site for url in urls if url and (site := _own_part(url, package.name))]
 
 
-def _own_part(url: str, name: str) -> Address | None:
+def _own_part(url: str, name: str) -> SiteAddress | None:
     """The site or path that a package's link vouches for: never the whole of a host that many share."""
     site = address(url)
     kind = site_kind(site)
@@ -87,11 +87,11 @@ def _own_part(url: str, name: str) -> Address | None:
         project = [*takewhile("-".__ne__, site.segments)] if site.host == "gitlab.com" else site.segments[:2]
         if len(project) < 2:
             return None
-        return Address(site.host, (*project[:-1], project[-1].removesuffix(".git")))
+        return SiteAddress(site.host, (*project[:-1], project[-1].removesuffix(".git")))
     if kind not in (None, "registry"):
         return None
     if not kind and name.lower() in site.host.split(".")[:-1]:
-        return Address(site.host, ())
+        return SiteAddress(site.host, ())
     depth = next(
         (at for at, part in enumerate(site.segments) if _PAST_THE_PROJECT.fullmatch(part)), len(site.segments)
     )
@@ -99,4 +99,4 @@ def _own_part(url: str, name: str) -> Address | None:
         depth = len(site.segments)
     if kind and set(site.segments[:depth]) <= _REGISTRY_ROUTES:
         return None
-    return Address(site.host, site.segments[:depth])
+    return SiteAddress(site.host, site.segments[:depth])

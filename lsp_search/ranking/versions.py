@@ -8,7 +8,7 @@ from msgspec import Struct
 from lsp_search.common.messages import Message, message
 from lsp_search.context.stack import Stack
 from lsp_search.known.homes import docs_rows, fill
-from lsp_search.known.sites import Address, address, official
+from lsp_search.known.sites import SiteAddress, address, official
 from lsp_search.ranking.ownership import Owners, is_go_standard
 
 _VERSION_OR_NAME = r"(?:v?\d[\w.+-]{0,40}|stable|latest|current|dev|devel|main|master|nightly|beta)"
@@ -119,7 +119,7 @@ def versioned(url: str, owners: Owners) -> VersionedLink | None:
     return None
 
 
-def _go_module(path: str, page: Address, owners: Owners) -> tuple[tuple[int, int], str, str | None]:
+def _go_module(path: str, page: SiteAddress, owners: Owners) -> tuple[tuple[int, int], str, str | None]:
     written = re.search("@[^/]*", path)
     if is_go_standard(page):
         end = len(path.rstrip("/"))
@@ -131,7 +131,7 @@ def _go_module(path: str, page: Address, owners: Owners) -> tuple[tuple[int, int
     return written.span() if written else (end, end), "@v{version}", have
 
 
-def _documented_package(page: Address) -> str | None:
+def _documented_package(page: SiteAddress) -> str | None:
     if page.host.endswith(".readthedocs.io"):
         return page.host.removesuffix(".readthedocs.io")
     docs = official(page)

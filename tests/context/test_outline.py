@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from lsp_search.context import outline, syntax
 from lsp_search.context.edits import edit_between
 from lsp_search.context.languages import language_for
-from lsp_search.context.outline import Outline
+from lsp_search.context.outline import BufferOutline
 from lsp_search.context.references import reference_at
 from tests.context.test_languages import SAMPLES
 from tests.context.workspace import imported
@@ -37,13 +37,13 @@ def test_edits_keep_what_a_fresh_parse_finds(language_id, edits, piece_bytes):
     for place, removed, inserted in edits:
         at = place % (len(texts[-1]) + 1)
         texts.append(texts[-1][:at] + inserted + texts[-1][at + removed :])
-    edited, fresh = Outline(language, texts[0].encode()), Outline(language, texts[0].encode())
+    edited, fresh = BufferOutline(language, texts[0].encode()), BufferOutline(language, texts[0].encode())
     with patch.object(outline, "_PIECE_BYTES", piece_bytes):
         for text in (*texts, *reversed(texts)):
             edited.update(text.encode())
-    assert (set(edited.ledger.imports), edited.ledger.names) == (
-        set(fresh.ledger.imports),
-        fresh.ledger.names,
+    assert (set(edited.facts.imports), edited.facts.names) == (
+        set(fresh.facts.imports),
+        fresh.facts.names,
     )
     places = range(0, len(texts[0]), 7)
     assert [reference_at(edited, at) for at in places] == [reference_at(fresh, at) for at in places]
@@ -96,14 +96,14 @@ def test_statements_that_one_edit_joins_are_parsed_together_from_then_on(workspa
 def test_the_size_of_the_query_s_windows_changes_nothing(language_id):
     language, source = language_for(language_id), TEXTS[language_id].encode()
     with patch.object(syntax, "_WINDOW_BYTES", 7):
-        narrow = Outline(language, source).ledger
-    wide = Outline(language, source).ledger
+        narrow = BufferOutline(language, source).facts
+    wide = BufferOutline(language, source).facts
     assert (set(narrow.imports), narrow.names) == (set(wide.imports), wide.names)
 
 
 def test_typing_in_one_statement_never_parses_much_more_than_it():
     text = "".join(f"def step_{n}():\n    return {n}\n\n" for n in range(500))
-    edited = Outline(language_for("python"), text.encode())
+    edited = BufferOutline(language_for("python"), text.encode())
     with patch.object(outline, "parse", wraps=syntax.parse) as parse:
         for length in range(1, 60):
             edited.update(text.replace("return 250", f"return {'x' * length}").encode())

@@ -18,7 +18,7 @@ _DEVELOPMENT_GROUP = re.compile(r"^group :(?:development|test)\b.*?(?:^end|\Z)",
 _SPEC = re.compile(r"(\S+) \(([^-)]+)")  # a platform may follow the version
 
 
-class _Lock(NamedTuple):
+class _GemLock(NamedTuple):
     gems: dict[str, tuple[str | None, Origin]]
     direct: set[str]
     ruby: list[str]
@@ -30,7 +30,7 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
     gemfile = disk.text(join(folder, "Gemfile"))
     declared = {name: (version or None, _origin(options)) for name, version, options in _GEM.findall(gemfile)}
     needed = {name for name, _, _ in _GEM.findall(_DEVELOPMENT_GROUP.sub("", gemfile))}
-    lock = disk.parse_shared(join(folder, "Gemfile.lock"), _lock) or _Lock({}, set(), [])
+    lock = disk.parse_shared(join(folder, "Gemfile.lock"), _lock) or _GemLock({}, set(), [])
     pinned = disk.text(disk.nearest(folder, ".ruby-version"))
     ruby = first_version(pinned, *lock.ruby, *_RUBY.findall(gemfile))
     own = [name.removesuffix(".gemspec") for name in disk.names(folder, "*.gemspec")]
@@ -55,8 +55,8 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
     )
 
 
-def _lock(text: str) -> _Lock:
-    lock, section, remotes = _Lock({}, set(), []), "", list[Origin]()
+def _lock(text: str) -> _GemLock:
+    lock, section, remotes = _GemLock({}, set(), []), "", list[Origin]()
     for indent, key, value in outline(text, deepest=4):
         if indent == 0:
             section, remotes = key, []

@@ -25,7 +25,7 @@ _RUSTC_VERSION = re.compile(r'\[pkg\.rustc\]\nversion = "(\d[\d.]*)')
 _VENDOR_FOLDER = re.compile(r'^[ \t]*directory\s*=\s*"([^"]+)"', re.MULTILINE)
 
 
-class _Locked(Struct, gc=False):
+class _LockedCrate(Struct, gc=False):
     name: str
     version: str
     source: str | None = None
@@ -33,7 +33,7 @@ class _Locked(Struct, gc=False):
 
 
 class _LockPiece(Struct):
-    package: list[_Locked] = []
+    package: list[_LockedCrate] = []
 
 
 class _Declared(NamedTuple):
@@ -43,7 +43,7 @@ class _Declared(NamedTuple):
     path: str | None
 
 
-class _Manifest(Struct):
+class _CargoManifest(Struct):
     name: str | None = None
     library: str | None = None
     rust_version: str | None = None
@@ -57,7 +57,7 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
     if folder is None:
         return Project(standard=_standard(disk, None, None))
     manifests = ((parent, disk.parse(join(parent, "Cargo.toml"), _manifest)) for parent in upwards(folder))
-    manifest = disk.parse(join(folder, "Cargo.toml"), _manifest) or _Manifest()
+    manifest = disk.parse(join(folder, "Cargo.toml"), _manifest) or _CargoManifest()
     top, workspace = next(
         ((p, found) for p, found in manifests if found and found.is_workspace), (folder, manifest)
     )
@@ -97,11 +97,11 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
     )
 
 
-def _manifest(text: str) -> _Manifest:
+def _manifest(text: str) -> _CargoManifest:
     data = rtoml.loads(text)
     package, workspace = data.get("package", {}), data.get("workspace", {})
     holders = (data, *data.get("target", {}).values())
-    return _Manifest(
+    return _CargoManifest(
         name=text_of(package.get("name")),
         library=text_of(data.get("lib", {}).get("name")),
         rust_version=text_of(package.get("rust-version"))
@@ -146,15 +146,15 @@ def _crates_io_origin(disk: Disk, folder: str) -> Origin:
     return "registry" if origin_of(index or "") == "registry" else "elsewhere"
 
 
-def _lock(text: str) -> dict[str, list[_Locked]]:
-    lock: dict[str, list[_Locked]] = {}
+def _lock(text: str) -> dict[str, list[_LockedCrate]]:
+    lock: dict[str, list[_LockedCrate]] = {}
     for piece in toml_in_pieces(text, _LockPiece):
         for entry in piece.package:
             lock.setdefault(entry.name, []).append(entry)
     return lock
 
 
-def _used(lock: dict[str, list[_Locked]], crate: str | None) -> Iterator[_Locked]:
+def _used(lock: dict[str, list[_LockedCrate]], crate: str | None) -> Iterator[_LockedCrate]:
     """What this crate reaches. Of several versions of one crate, the nearest to it."""
     own = next((entry for entry in lock.get(crate or "", ()) if entry.source is None), None)
     if own is None or not own.dependencies:  # the top of a workspace, or a lockfile that is behind
@@ -184,7 +184,7 @@ class _Sources:
         folders = [self._vendor, *(join(registries, name) for name in disk.names(registries))]
         self._folders = {folder: set(names_in(folder)) for folder in folders if disk.watch(folder)}
 
-    def find(self, entry: _Locked) -> str | None:
+    def find(self, entry: _LockedCrate) -> str | None:
         if entry.source is None:
             return None
         if entry.name in self._folders.get(self._vendor, ()):

@@ -15,7 +15,7 @@ from lsp_search.context.stack import Origin, Package
 Table = dict[str, Any] | list[Any] | None
 
 
-class _Entry(Struct, rename="kebab"):
+class _ComposerEntry(Struct, rename="kebab"):
     name: str = ""
     version: str = ""
     require: Table = None
@@ -45,15 +45,17 @@ class _Entry(Struct, rename="kebab"):
         return "elsewhere" if self.source or self.dist else "unknown"
 
 
-class _Lock(Struct, rename="kebab"):
-    packages: list[_Entry] = []
-    packages_dev: list[_Entry] | None = None
+class _ComposerLock(Struct, rename="kebab"):
+    packages: list[_ComposerEntry] = []
+    packages_dev: list[_ComposerEntry] | None = None
 
 
 def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
     if folder is None:
         return Project(standard=standard_library("composer", "php"))
-    manifest = disk.parse(join(folder, "composer.json"), lambda text: json(text, _Entry)) or _Entry()
+    manifest = (
+        disk.parse(join(folder, "composer.json"), lambda text: json(text, _ComposerEntry)) or _ComposerEntry()
+    )
     required = {
         name.lower(): str(v) for name, v in (_table(manifest.require) | _table(manifest.require_dev)).items()
     }
@@ -61,7 +63,7 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
     installed = disk.parse_shared(join(folder, "vendor", "composer", "installed.json"), _lock) or {}
     # `php` and `ext-json` are no packages.
     declared = {
-        name: _Entry(name, v if v.replace(".", "").isdigit() else "")
+        name: _ComposerEntry(name, v if v.replace(".", "").isdigit() else "")
         for name, v in required.items()
         if "/" in name
     }
@@ -87,12 +89,16 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
     )
 
 
-def _lock(text: str) -> dict[str, _Entry]:
-    lock = _Lock(json(text, list[_Entry])) if text.lstrip().startswith("[") else json(text, _Lock)
+def _lock(text: str) -> dict[str, _ComposerEntry]:
+    lock = (
+        _ComposerLock(json(text, list[_ComposerEntry]))
+        if text.lstrip().startswith("[")
+        else json(text, _ComposerLock)
+    )
     return {entry.name.lower(): entry for entry in (*lock.packages, *(lock.packages_dev or ()))}
 
 
-def _package(entry: _Entry, direct: bool, development: bool) -> Package:
+def _package(entry: _ComposerEntry, direct: bool, development: bool) -> Package:
     support = _table(entry.support)
     return make_package(
         "composer",

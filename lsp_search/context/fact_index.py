@@ -1,4 +1,4 @@
-"""A buffer's facts with their places. An edit makes a new ledger and leaves the old one as it was."""
+"""A buffer's facts with their places. An edit makes a new index and leaves the old one as it was."""
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
@@ -11,7 +11,7 @@ Placed = tuple[int, int, Fact]  # its first and last byte
 
 
 @dataclass(frozen=True)
-class Ledger:
+class FactIndex:
     imports: tuple[Import, ...] = ()  # in the order of the text
     names: frozenset[str] = frozenset()
     # Three lists in step, ordered by start, so that an edit shifts plain numbers.
@@ -22,7 +22,7 @@ class Ledger:
 
     def replaced(
         self, start: int, end: int, shift: int, found: list[Placed], *, keep_names: bool = False
-    ) -> "Ledger":
+    ) -> "FactIndex":
         """With what was found in a stretch of the new text, in place of all that touched that stretch."""
         starts, ends, facts = self._starts, self._ends, self._facts
         last = bisect_right(starts, end - shift)
@@ -47,7 +47,7 @@ class Ledger:
                 if not counts[name]:
                     del counts[name]
             names = frozenset(counts)
-        return Ledger(
+        return FactIndex(
             imports,
             names,
             starts[:first] + [low for low, _, _ in fresh] + [low + shift for low in starts[last:]],

@@ -8,7 +8,7 @@ from lsp_search.common.messages import Message, message
 from lsp_search.context.buffer import Contents
 from lsp_search.context.facts import Import
 from lsp_search.context.languages import Language
-from lsp_search.context.libraries import Library, Resolver, item_name
+from lsp_search.context.libraries import ImportedLibrary, ImportResolver, item_name
 from lsp_search.context.project import Project
 from lsp_search.context.stack import Package, Stack, StackItem, Subject, Weight
 
@@ -16,7 +16,7 @@ _NAME = re.compile(r"(?<![\w$-])[\w$-]*\w")
 _NOT_NAMES = {"crate", "self", "super", "github", "gitlab", "com", "org", "js", "ts", "jsx", "tsx", "css"}
 
 
-class Assembly:
+class StackBuilder:
     def __init__(self, project: Project, problems: Iterable[Message]) -> None:
         self._project = project
         self._problems = list(problems)
@@ -54,7 +54,7 @@ class Assembly:
                 self._private.update(_names_in(found))
 
     def add_package(self, package: Package, evidence: Message, weight: Weight) -> None:
-        self._add_library(Library(item_name(package), package), evidence, weight)
+        self._add_library(ImportedLibrary(item_name(package), package), evidence, weight)
 
     def add_manifest(self, manifest: str) -> None:
         evidence = message("listed in {file}", file=manifest)
@@ -93,7 +93,7 @@ class Assembly:
 
     def _add_imports(self, contents: Contents, file: Path | None, name: str, weight: Weight) -> list[str]:
         """Returns the modules that are really imported."""
-        resolver = Resolver(self._project, contents.language, file, contents.names)
+        resolver = ImportResolver(self._project, contents.language, file, contents.names)
         evidence, modules = message("imported in {file}", file=name), []
         for found in contents.imports:
             library = resolver.library_of(found)
@@ -117,7 +117,7 @@ class Assembly:
                 )
         return modules
 
-    def _add_library(self, library: Library, evidence: Message, weight: Weight) -> None:
+    def _add_library(self, library: ImportedLibrary, evidence: Message, weight: Weight) -> None:
         name, package = library
         known = self._items.get(("library", name))
         if known and known.weight >= weight:

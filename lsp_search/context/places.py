@@ -1,0 +1,82 @@
+"""Finds the project that a folder belongs to, and its language."""
+
+from collections import Counter
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from lsp_search.context.disk import join, listing, matching, names_in, upwards
+from lsp_search.context.languages import Language, language_for
+from lsp_search.known.ecosystems import BY_NAME, Ecosystem
+
+_SAMPLED_FILES = 400  # to tell the language of a folder
+_NOT_SOURCE = {"node_modules", "vendor", "venv", "env", "target", "build", "dist", "site-packages"}
+
+
+class Place(NamedTuple):
+    """Buffers of one app have the same place."""
+
+    ecosystem: Ecosystem
+    folder: str | None  # of the nearest manifest, else of the file
+    manifest: str | None
+
+    @property
+    def root(self) -> str | None:
+        return self.folder if self.manifest else None
+
+
+def place_of(ecosystem: Ecosystem, folder: str | None) -> Place:
+    if folder is not None and ecosystem in BY_NAME:
+        for parent in upwards(folder):
+            if manifest := _manifest_in(parent, ecosystem):
+                return Place(ecosystem, parent, manifest)
+    return Place(ecosystem, folder, None)
+
+
+def main_language(folder: str) -> Language:
+    """Of the project around a folder: that of its manifest, and among several that of most of its files."""
+    for parent in upwards(folder):
+        if found := [ecosystem for ecosystem in BY_NAME if _manifest_in(parent, ecosystem)]:
+            if found in (["python"], ["cargo"], ["go"]):
+                return language_for(BY_NAME[found[0]].languages[0])
+            written = (language for language in _languages_in(parent) if language.ecosystem in found)
+            return next(written, language_for(BY_NAME[found[0]].languages[0]))
+    return next(iter(_languages_in(folder)), language_for(""))
+
+
+def _manifest_in(folder: str, ecosystem: Ecosystem) -> str | None:
+    names = listing(folder)
+    for pattern in BY_NAME[ecosystem].manifests.split():
+        if pattern in names:
+            return pattern
+        inner, slash, pattern = pattern.rpartition("/")
+        if (
+            "*" in pattern
+            and (not inner or inner in names)
+            and (found := matching(join(folder, inner), pattern))
+        ):
+            return inner + slash + found[0]
+    return None
+
+
+def _languages_in(folder: str) -> list[Language]:
+    """The programming languages of the files nearest to a folder, the most used first."""
+    pending, files, has_environment = [folder], list[str](), False
+    for current in islice(pending, _SAMPLED_FILES):
+        names = names_in(current)
+        if "pyvenv.cfg" in names or "conda-meta" in names:  # its scripts are not the user's
+            has_environment = True
+            continue
+        for name in sorted(names)[:_SAMPLED_FILES]:
+            if "env" in name and "pyvenv.cfg" in listing(join(current, name)):
+                has_environment = True
+            elif "." in name[1:]:
+                files.append(name)
+            elif name[0] != "." and name not in _NOT_SOURCE:
+                pending.append(join(current, name))
+        if len(files) >= _SAMPLED_FILES:
+            break
+    counts = Counter(language_for("", Path(name)).name for name in files)
+    ranked = [name for name, _ in counts.most_common()] + ["python"] * has_environment
+    languages = map(language_for, ranked)
+    return [language for language in languages if language.is_code and language.name not in ("html", "css")]
