@@ -68,6 +68,9 @@ class ImportResolver(NamedTuple):
             if known.kind == "framework" and known.is_lockstep and known.imports[0].startswith(inside):
                 yield ImportedLibrary(known.name, self._whole(known))
 
+    def full_name(self, imported: Import) -> str:
+        return self._plain(imported.target or imported.module).removeprefix("node:")
+
     def subject(self, reference: CursorReference, imports: Iterable[Import]) -> Subject | None:
         imported, members = reference.imported, reference.parts[1:]
         if imported is None and reference.parts:

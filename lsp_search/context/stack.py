@@ -38,6 +38,7 @@ class Package(Struct, frozen=True, kw_only=True, gc=False):
     modules: tuple[str, ...] = ()  # the top-level names that it is imported by
     # Its files, if they are on disk. For Python: its .dist-info folder, or the standard library's folder.
     location: str | None = None
+    manual_location: str | None = None  # where a toolchain keeps its books
     docs_url: str | None = None
     repository_url: str | None = None
     describes: str | None = None  # `react` for `@types/react`
@@ -85,6 +86,8 @@ class Stack(Struct, frozen=True, kw_only=True):
     cursor_name: str | None = None
     cursor_problem: Message | None = None  # why a position gave neither a subject nor a cursor name
     imports: tuple[str, ...] = ()  # full module names that the current buffer imports
+    # What it imports from dependencies, as the local and the full name: ("pd", "pandas"). For local use only.
+    imported_names: tuple[tuple[str, str], ...] = ()
     packages: tuple[Package, ...] = ()  # all that the file's project has, transitive ones too
     private_names: frozenset[str] = frozenset()  # defined in the workspace, or a private package's
     private_names_error: Message | None = None  # why `private_names` may lack some

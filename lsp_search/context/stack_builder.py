@@ -22,6 +22,7 @@ class StackBuilder:
         self._problems = list(problems)
         self._items: dict[tuple[str, str], StackItem] = {}
         self._imports: dict[str, None] = {}
+        self._imported_names: dict[str, str] = {}
         self._defined: list[frozenset[str]] = []
         self._private: set[str] = set()
         self._public: set[str] = set()
@@ -83,6 +84,7 @@ class StackBuilder:
             subject=subject,
             cursor_name=None if member in private else member,
             imports=tuple(self._imports),
+            imported_names=tuple(self._imported_names.items()),
             packages=self._project.packages + tuple(p for p in used if p.name in self._project.unrelated),
             private_names=private,
             private_names_error=self._private_names_error,
@@ -103,6 +105,8 @@ class StackBuilder:
             if library == "own":
                 self._private.update(_names_in(found))
                 continue
+            if weight is Weight.IMPORTED and found.local and not found.is_mention:
+                self._imported_names[found.local] = resolver.full_name(found)
             if not library.name.startswith("__"):
                 self._add_library(library, evidence, weight)
             if library.is_public:

@@ -207,3 +207,8 @@ def test_a_namespace_package_is_known_before_it_is_installed(workspace):
     workspace.write({"requirements.txt": "google-auth==2.40.0\ngoogle-genai==1.20.0"})
     item = workspace.stack("a.py", "from google import genai\ngenai.Cli$0ent()").subject.item
     assert (item.name, item.version) == ("google-genai", "1.20.0")
+
+
+def test_the_stack_has_what_each_imported_name_stands_for(workspace):
+    stack = workspace.stack("a.py", "import pandas as pd\nfrom numpy import sum\nfrom .till import ring")
+    assert dict(stack.imported_names) == {"pd": "pandas", "sum": "numpy.sum"}

@@ -250,4 +250,6 @@ def _standard(disk: Disk, folder: str | None, least_version: str | None) -> Pack
     )
     sources = (disk.variable("RUST_SRC_PATH"), join(libraries, "src", "rust", "library"))
     location = next((path for path in sources if path and disk.exists(join(path, "std"))), None)
-    return standard_library("cargo", "rust", version, location)
+    books = join(home, "toolchains", toolchain, "share", "doc", "rust", "html")
+    standard = standard_library("cargo", "rust", version, location)
+    return replace(standard, manual_location=books if disk.exists(books) else None)
