@@ -3,24 +3,43 @@
 import gc
 import os
 import sys
+from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lsp_search.cli.parser import build_parser
+from lsp_search.common.lazy import lazy
+
+if TYPE_CHECKING:
+    from lsp_search.cli import run
+    from lsp_search.mcp import server as mcp
+    from lsp_search.server import main as server
+else:
+    run, server = lazy("lsp_search.cli.run"), lazy("lsp_search.server.main")
+    mcp = lazy("lsp_search.mcp.server")
+
+# At Python's default of 700, collecting garbage while modules load adds a fifth to start-up.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+_NO_MCP = """lsp-search: this command needs the mcp extra. To install it, run this in the project's folder:
+  pip install ".[mcp]"
+"""
 
 
 def main() -> None:
+    for number, name in enumerate(("stdin", "stdout", "stderr")):
+        if getattr(sys, name) is None:  # it was closed, as by `>&-`
+            setattr(sys, name, open(os.devnull, "w" if number else "r"))  # noqa: SIM115, PTH123
     parser = build_parser()
     options = vars(parser.parse_args())
     config = Path(options.pop("config")) if "config" in options else None
     if config and not os.path.isfile(config):  # noqa: PTH113 (pathlib raises on a forbidden path)
         parser.error(f"--config: no such file: {config}")
-    # Collecting while modules load would add a fifth to start-up. Each edge turns it on again.
-    gc.disable()
-    if options["verb"] == "serve":
-        from lsp_search.server.main import serve
-
-        serve(config, offline=options.get("offline", False))
-
-    from lsp_search.cli.run import run
-
-    sys.exit(run(options, config))
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads would only cost memory
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    if options["command"] == "serve":
+        server.serve(config, offline=options.get("offline", False))
+    if options["command"] == "mcp":
+        if not find_spec("mcp"):
+            parser.exit(1, _NO_MCP)
+        mcp.serve(config, offline=options.get("offline", False))
+    sys.exit(run.run(options, config))

@@ -10,7 +10,8 @@ _EXAMPLES = """examples:
   pytest 2>&1 | lsp-search search --error -
   lsp-search summarize --url https://docs.python.org/3/library/asyncio-task.html cancel
 
-exit status: 0 with results or a true "no matches", 1 when nothing could answer, 2 on wrong usage"""
+exit status: 0 with results or a true "no matches", 1 when nothing could answer or check found a
+problem, 2 on wrong usage"""
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -22,18 +23,24 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     _add_shared_options(parser)
-    verbs = parser.add_subparsers(dest="verb", required=True, metavar="COMMAND")
+    verbs = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def verb(name: str, text: str) -> argparse.ArgumentParser:
+    def verb(name: str, text: str, command_name: str | None = None) -> argparse.ArgumentParser:
         command = verbs.add_parser(name, help=text, description=text, argument_default=argparse.SUPPRESS)
+        command.set_defaults(command=command_name or name)
         _add_shared_options(command)
         return command
 
-    _add_question(verb("search", "search for a question, an error or some code"))
+    search = verb("search", "search for a question, an error or some code")
+    _add_question(search)
+    search.add_argument(
+        "--details", action="store_true", help="show why words were added or removed, and every source"
+    )
     _add_question(verb("rewrite", "show what a search would send, and send nothing"))
 
     fetch = verb("fetch", "read a page or a result as Markdown")
-    fetch.add_argument("url", metavar="URL")
+    fetch.add_argument("url", metavar="URL", help="an address, or the number of a result of the last search")
+    fetch.add_argument("--query", help="start at the section that answers this")
     fetch.add_argument("--fresh", action="store_true", help="skip the cache")
 
     summarize = verb("summarize", "summarise a page, or the top results of a search")
@@ -42,18 +49,25 @@ def build_parser() -> argparse.ArgumentParser:
     summarize.add_argument("--top-n", dest="topN", type=int, metavar="N", help="how many pages to draw on")
     _add_search_options(summarize)
 
-    verb("index", "index the docs of everything installed for this project")
+    check = verb("check", "list what your code uses that the installed versions lack or deprecate")
+    check.add_argument("checked", nargs="+", metavar="FILE", help="a Python, TypeScript or JavaScript file")
+
+    index = verb("index", "get the manuals of this project's dependencies, and index all its docs")
+    index.add_argument("--fresh", action="store_true", help="build everything again")
     verb("stack", "show the detected stack and its evidence")
     doctor = verb("doctor", "check the set-up, and each live source with a test query")
     doctor.add_argument("--paid", action="store_true", help="also spend one search on each source that bills")
+    doctor.add_argument("--fresh", action="store_true", help="end every source's pause first")
     history = verb("history", "list past searches")
     history.add_argument("--clear", action="store_true", help="clear the history and the cache")
-    rate = verb("rate-site", "boost, demote or block a site")
+    rate = verb("rate-site", "boost, demote or block a site; none takes a rating back", "rateSite")
     rate.add_argument("host", metavar="HOST")
-    rate.add_argument("rating", type=str.lower, choices=("high", "medium", "low", "block"))
+    rate.add_argument("rating", type=str.lower, choices=("high", "medium", "low", "block", "none"))
+    verb("ratings", "list the sites that you have rated")
     serve = verb("serve", "run the language server on standard input and output")
     serve.add_argument("--stdio", action="store_true", help="accepted for editors that pass it")
     serve.add_argument("--clientProcessId", help=argparse.SUPPRESS)
+    verb("mcp", "serve coding agents over MCP, on standard input and output")
     return parser
 
 

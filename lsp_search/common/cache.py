@@ -1,6 +1,6 @@
 """A bounded cache on disk, shared by every window and the command line.
 
-A damaged file is replaced. When the disk cannot be written, the cache lives in memory.
+A damaged file is replaced. While the file is locked or cannot be written, the cache lives in memory.
 """
 
 import asyncio
@@ -22,6 +22,7 @@ from lsp_search.common.messages import message
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
+RETRY_SECONDS = 30
 MAX_BYTES = 64 * 1024 * 1024
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
@@ -51,7 +52,8 @@ class Cache:
         self._max_bytes = max_bytes
         self._lock = threading.Lock()
         self._db: sqlite3.Connection | None = None
-        self._is_in_memory = False
+        self._memory: sqlite3.Connection | None = None
+        self._retry_at = 0.0  # until then the file is left alone
 
     async def get(self, kind: str, key: object, shape: type[T]) -> Cached[T] | None:
         return await self._run(lambda db: _read(db, kind, _digest(key), shape))
@@ -80,12 +82,13 @@ class Cache:
 
     async def clear(self) -> None:
         """Forget everything that was `put`, leaving no trace of it in the file."""
+        self._memory, self._retry_at = None, 0
         await self._run(
             lambda db: db.executescript(
                 "DELETE FROM entries WHERE NOT pinned; VACUUM; PRAGMA wal_checkpoint(TRUNCATE);"
             )
         )
-        if self._is_in_memory:  # a file on a full disk cannot be changed, but it can be deleted
+        if self._memory:  # a file on a full disk cannot be changed, but it can be deleted
             try:
                 await asyncio.to_thread(self._delete_files)
             except OSError as error:
@@ -105,6 +108,8 @@ class Cache:
 
     def _run_surviving(self, operation: Callable[[sqlite3.Connection], T]) -> T:
         with self._lock:
+            if self._memory and time.monotonic() < self._retry_at:
+                return operation(self._memory)
             try:
                 try:
                     return operation(self._connection())
@@ -118,8 +123,9 @@ class Cache:
                 log.warning("The cache at %s is unusable (%s); keeping it in memory", self._path, error)
                 if self._db:
                     self._db.close()
-                self._db, self._is_in_memory = _connect(":memory:"), True
-                return operation(self._db)
+                self._db, self._memory = None, self._memory or _connect(":memory:")
+                self._retry_at = time.monotonic() + RETRY_SECONDS
+                return operation(self._memory)
 
     def _connection(self) -> sqlite3.Connection:
         if self._db is None:

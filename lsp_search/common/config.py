@@ -2,13 +2,13 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 import msgspec
+import rtoml
 from msgspec.structs import FieldInfo
 
 from lsp_search.common.messages import Message, message
@@ -38,16 +38,16 @@ class Configuration(msgspec.Struct, frozen=True):
 
 
 def load(file: Path, *layers: object) -> Configuration:
-    """A layer is a table or a TOML file. A broken value is named and left out.
+    """A layer is a table, a TOML file, or a Message that says why it is missing.
 
     The files come first, then the variables, then the tables. Later layers win, but privacy takes the
-    strictest of all.
+    strictest of all. A broken value is named and left out.
     """
     variables = {k.removeprefix(_PREFIX): v for k, v in os.environ.items() if k.startswith(_PREFIX)}
     # Other variables may share the prefix, as those of the benchmarks do.
     variables = {k: v for k, v in variables.items() if _plain(k) == _BING_KEY or _meant(k)}
     builder = _Builder()
-    files = [builder.read(layer) for layer in (file, *layers) if isinstance(layer, Path)]
+    files = [builder.read(layer, layer is not file) for layer in (file, *layers) if isinstance(layer, Path)]
     for layer in (*files, variables, *(layer for layer in layers if not isinstance(layer, Path))):
         builder.add(layer)
     return builder.build()
@@ -65,13 +65,16 @@ class _Builder:
         self._problems: list[Message] = []
         self._privacy_unreadable = False
 
-    def read(self, file: Path) -> object:
+    def read(self, file: Path, is_required: bool) -> object:
         try:
             if file.stat().st_size <= MAX_FILE_BYTES:
-                return tomllib.loads(file.read_text(encoding="utf-8-sig"))
+                return rtoml.loads(file.read_text(encoding="utf-8-sig"))
             problem = message("{file} is larger than 1 MB.", file=str(file))
         except (FileNotFoundError, NotADirectoryError):
-            return None
+            is_broken_link = any(path.is_symlink() and not path.exists() for path in (file, *file.parents))
+            if not (is_required or is_broken_link):
+                return None
+            problem = message("{file} is gone, or is a link to nothing.", file=str(file))
         except (OSError, ValueError, RecursionError) as error:
             problem = message(
                 "{file} cannot be read as UTF-8 TOML: {cause}.", file=str(file), cause=str(error)
@@ -86,6 +89,8 @@ class _Builder:
                     self.add(value)
                 elif value not in (None, ""):
                     self._set(name.removeprefix(f"{SECTION}."), value)
+        elif isinstance(layer, Message):
+            self._report(layer, risky=True)
         elif layer:  # an empty Lua table arrives as a list
             self._report(message("The settings must be an object of names and values."), risky=True)
 

@@ -6,6 +6,9 @@ from pathlib import Path
 
 from platformdirs import PlatformDirs
 
+from lsp_search.common.failures import UsageError
+from lsp_search.common.messages import message
+
 _DIRS = PlatformDirs("lsp-search", appauthor=False)
 
 
@@ -23,6 +26,17 @@ def documents_folder() -> Path:
 
 def data_folder() -> Path:
     return _DIRS.user_data_path
+
+
+def state_folder() -> Path:
+    return _DIRS.user_state_path
+
+
+def absolute(path: Path) -> Path:
+    try:
+        return path.absolute()
+    except OSError:
+        raise UsageError(message("The current folder no longer exists. Change to another one.")) from None
 
 
 def make_private(folder: Path) -> Path:

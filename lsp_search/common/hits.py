@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from lsp_search.common.messages import Message
+from lsp_search.common.page import Fix
 
 Status = Literal[
     "ok", "empty", "blocked", "off-topic", "unrecognised", "error", "timeout",
@@ -21,6 +22,8 @@ class Hit(Struct, frozen=True, kw_only=True):
     content: str | None = None  # the page as Markdown, when the source sends it
     votes: int | None = None
     accepted: bool = False  # a question with an accepted answer
+    answer_html: str | None = None  # a question's best answer, with its credit
+    fixes: tuple[Fix, ...] = ()  # the releases that an issue says have the fix
     state: Literal["open", "closed"] | None = None  # of an issue
     symbol: str | None = None  # the public dotted name of an installed-docs hit
     package: str | None = None
@@ -31,6 +34,15 @@ class Hit(Struct, frozen=True, kw_only=True):
     passage: str | None = None  # the text that it stands for, whole, as Markdown that is safe to show
     provenance: Message | None = None  # what it is from, which is the reason for its label
     advice: Message | None = None  # "removed in 4.0; you have 5.2; use gettext_lazy", if its text says so
+
+
+class Timing(Struct, frozen=True):
+    """How far a call to the web has got, which tells the scheduler how long to wait for it."""
+
+    sent: float | None = None  # None until the request is ready to leave, and for a cached answer
+    connected: bool = False
+    took: float | None = None  # seconds to its hits; for cached ones, what they took back then
+    usual: float = 0  # seconds that it has been taking
 
 
 class Outcome(Struct, frozen=True, kw_only=True):
@@ -45,6 +57,8 @@ class Outcome(Struct, frozen=True, kw_only=True):
     age: float | None = None  # seconds, when it came from the cache
     unreachable: bool = False  # no connection could be made
     index: str | None = None  # whose index it serves, if another's: sources on one index are one vote
+    missing: tuple[str, ...] = ()  # packages that the question is about, whose docs `index` would get
+    timing: Timing = Timing()
 
 
 def asked_on_the_web(outcomes: Iterable[Outcome]) -> list[Outcome]:

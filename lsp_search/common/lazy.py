@@ -8,7 +8,6 @@ A module names what it defers at its top, where the type checker sees an ordinar
         np = lazy("numpy")
 """
 
-import asyncio
 from importlib import import_module
 from types import ModuleType
 from typing import Any
@@ -29,8 +28,11 @@ def lazy(name: str) -> Any:
     return _LazyModule(name)
 
 
-async def load(*modules: ModuleType) -> None:
+_asyncio = lazy("asyncio")  # `--help` imports this file
+
+
+async def load(*modules: Any) -> None:
     """Import lazy modules in a thread, so that their first use does not block the event loop."""
     for name in [module.__name__ for module in modules if module.__name__ not in _loaded]:
-        await asyncio.to_thread(import_module, name)
+        await _asyncio.to_thread(import_module, name)
         _loaded.add(name)

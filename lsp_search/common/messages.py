@@ -4,11 +4,12 @@ English is written in place, as `message("Found {count} pages", count=3)`. Each 
 TOML files under `locales/` that map the English template to its translation.
 """
 
-import tomllib
+import os
 from functools import cache
 from pathlib import Path
 from typing import Literal
 
+import rtoml
 from msgspec import Struct
 
 Locale = Literal["en", "zh-CN"]
@@ -40,13 +41,17 @@ def message(template: str, /, **values: "str | int | Message") -> Message:
 def catalogue(locale: str) -> dict[str, str]:
     entries: dict[str, str] = {}
     for path in sorted((LOCALES / locale).glob("*.toml")):
-        entries |= tomllib.loads(path.read_text(encoding="utf-8"))
+        entries |= rtoml.loads(path.read_text(encoding="utf-8"))
     return entries
 
 
 def locale_for(language_tag: str | None) -> Locale:
     """The locale that serves an editor's or a shell's language, such as `zh-cn` or `zh_CN.UTF-8`."""
     return "zh-CN" if (language_tag or "").lower().startswith("zh") else "en"
+
+
+def shell_locale() -> Locale:
+    return locale_for(os.environ.get("LC_ALL") or os.environ.get("LC_MESSAGES") or os.environ.get("LANG"))
 
 
 def duration(seconds: float) -> Message:

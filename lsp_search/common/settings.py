@@ -50,7 +50,7 @@ class Settings(Struct, frozen=True, kw_only=True, rename="camel"):
         int, Meta(ge=1, le=600_000), _about("Search", "Latest time for a search's reply.", workspace=True)
     ] = 8000
     paid_searches_per_day: Annotated[
-        int, Meta(ge=0), _about("Search", "Daily cap for each source that bills by use.")
+        int, Meta(ge=0), _about("Search", "Daily cap on billed calls, for each source that bills by use.")
     ] = 50
     sites: Annotated[
         dict[str, Rating], _about("Search", "Your own rating of a host: high, medium, low or block.")
@@ -59,8 +59,8 @@ class Settings(Struct, frozen=True, kw_only=True, rename="camel"):
         str | None, _about("Search", "Path of the Python environment. By default it is found from the file.")
     ] = None
     model: Annotated[
-        str | None, _about("Search", "Hub name or folder of an ONNX model. Turns on semantic ranking.")
-    ] = None
+        str, _about("Search", "The model that ranks by meaning: auto, off, a hub name or an ONNX folder.")
+    ] = "auto"
     locale: Annotated[
         Locale | None, _about("Search", "Language of messages and documents. By default the editor's.")
     ] = None
@@ -109,14 +109,18 @@ class Settings(Struct, frozen=True, kw_only=True, rename="camel"):
     kimi_page_crawling: Annotated[
         bool, _about("Services", "Have Kimi return the text of each result's page. It is slow.")
     ] = False
-    deepseek_model: Annotated[str, _about("Services", "The DeepSeek model that searches.")] = (
-        "deepseek-v4-flash"
-    )
+    deepseek_model: Annotated[str, _about("Services", "The DeepSeek model that searches.")] = "deepseek-flash"
 
     # Not a setting: true when the user wrote `sources`, even if the list equals the default.
     sources_listed: bool = False
 
     def secrets(self) -> list[str]:
         """The configured keys, for masking."""
-        fields = (name for name in self.__struct_fields__ if name.endswith(("_key", "_token")))
-        return [value for name in fields if (value := getattr(self, name))]
+        return [value for name in _SECRET_FIELDS if (value := getattr(self, name))]
+
+
+_SECRET_FIELDS = [
+    name
+    for name, annotation in Settings.__annotations__.items()
+    if any((meta.extra_json_schema or {}).get("secret") for meta in getattr(annotation, "__metadata__", ()))
+]

@@ -1,31 +1,34 @@
 """The ratings that the user gave to sites, kept in the data folder."""
 
 import re
-import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import get_args
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from lsp_search.common.escape import one_line
 from lsp_search.common.failures import Failure, UsageError
 from lsp_search.common.folders import data_folder, make_private, write_atomically
+from lsp_search.common.lazy import lazy
 from lsp_search.common.messages import message
-from lsp_search.common.settings import Rating
+from lsp_search.common.settings import LOCAL_SOURCES, Rating
 from lsp_search.known.sites import address
+
+if TYPE_CHECKING:
+    import filelock
+else:
+    filelock = lazy("filelock")
 
 FORMAT_VERSION = 1
 LOCK_SECONDS = 10
 _HOST = re.compile(r"(?=.{1,253}$)[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63})*|[0-9a-f]*:[0-9a-f:.]+")
 
 
-class _Header(msgspec.Struct):
+class _Versioned(msgspec.Struct):
     version: int
 
 
-class _File(_Header):
+class _RatingsFile(_Versioned):
     sites: dict[str, Rating]
 
 
@@ -37,8 +40,8 @@ def load_ratings() -> dict[str, Rating]:
     path = ratings_file()
     try:
         text = path.read_text(encoding="utf-8-sig")
-        if msgspec.json.decode(text, type=_Header).version <= FORMAT_VERSION:
-            return msgspec.json.decode(text, type=_File).sites
+        if msgspec.json.decode(text, type=_Versioned).version <= FORMAT_VERSION:
+            return msgspec.json.decode(text, type=_RatingsFile).sites
     except FileNotFoundError:
         return {}
     except (OSError, ValueError, RecursionError, msgspec.DecodeError) as error:
@@ -54,34 +57,23 @@ def load_ratings() -> dict[str, Rating]:
     )
 
 
-def save_rating(host: str, rating: Rating) -> str:
-    """Rate a host, or the host of a URL, and return it as it was saved."""
+def save_rating(host: str, rating: Rating | None) -> tuple[str, Rating | None]:
+    """Rate a host, or the host of a URL. Return the host as it was saved, and the rating that it had."""
     site = address(host.strip().removeprefix("*.")).host
-    if not _HOST.fullmatch(site) or host.startswith("installed:"):
+    if not _HOST.fullmatch(site) or host.partition(":")[0] in LOCAL_SOURCES:
         raise UsageError(
             message("{host} is not a host name such as example.com.", host=one_line(repr(host), 80))
         )
-    if rating not in get_args(Rating):
-        raise UsageError(message("A rating is high, medium, low or block."))
     path = ratings_file()
     try:
-        with _locked(path.with_suffix(".lock")):
-            sites = load_ratings() | {site: rating}
-            content = msgspec.json.encode(_File(FORMAT_VERSION, dict(sorted(sites.items()))))
-            write_atomically(path, msgspec.json.format(content) + b"\n")
-    except (OSError, sqlite3.Error) as error:
+        with filelock.FileLock(make_private(path.parent) / "sites.lock", timeout=LOCK_SECONDS, mode=0o600):
+            sites = load_ratings()
+            previous = sites.pop(site, None)
+            sites |= {site: rating} if rating else {}
+            content = msgspec.json.encode(_RatingsFile(FORMAT_VERSION, dict(sorted(sites.items()))))
+            write_atomically(path.resolve(), msgspec.json.format(content) + b"\n")  # it may be a link
+    except OSError as error:
         raise Failure(
             message("The rating cannot be saved in {path} ({error}).", path=str(path), error=str(error))
         ) from None
-    return site
-
-
-@contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    """SQLite's lock works on every platform, and dies with the process that holds it."""
-    make_private(path.parent)
-    if not path.exists():
-        path.touch(mode=0o600)
-    with closing(sqlite3.connect(path, timeout=LOCK_SECONDS, isolation_level=None)) as db:
-        db.execute("BEGIN EXCLUSIVE")
-        yield
+    return site, previous

@@ -1,6 +1,6 @@
-"""The one JSON object that every command takes."""
+"""The JSON object that each command takes."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -14,6 +14,9 @@ from lsp_search.query.question import Question
 
 MAX_QUERY_CHARACTERS = 2000
 MAX_TEXT_CHARACTERS = 20 * 1024 * 1024
+_LIMITS = dict.fromkeys(("query", "edited"), MAX_QUERY_CHARACTERS) | dict.fromkeys(
+    ("selection", "error", "code"), MAX_TEXT_CHARACTERS
+)
 Count = Annotated[int, Meta(ge=0)]
 
 
@@ -37,69 +40,128 @@ class Diagnostic(Struct):
 
 
 class Arguments(Struct, kw_only=True, rename="camel", forbid_unknown_fields=True):
+    """What every command accepts."""
+
     uri: str | None = None
     position: Position | None = None
     show: Literal["document", "hover", "none"] = "document"
     tag: str | int | None = None
+    sources: tuple[str, ...] | None = None
+    fresh: bool = False
+
+    def over(self, settings: Settings, locale: Locale) -> Settings:
+        """The settings with this command's own choices on top."""
+        changes: dict[str, Any] = {name: getattr(self, name, None) for name in ("max_results", "top_n")}
+        if self.sources is not None:
+            changes |= {"sources": tuple(dict.fromkeys(self.sources)), "sources_listed": True}
+        given = {name: value for name, value in changes.items() if value is not None}
+        return msgspec.structs.replace(settings, locale=locale, **given)
+
+    @property
+    def text(self) -> str:
+        """What was asked. Where the place has no language, this may name one."""
+        return ""
+
+
+class SearchArguments(Arguments, kw_only=True):
     query: str | None = None
     selection: str | None = None
     error: str | None = None
     diagnostic: Diagnostic | None = None
     edited: str | None = None
     max_results: MaxResults | None = None
-    sources: tuple[str, ...] | None = None
     raw: bool = False
-    fresh: bool = False
-    url: str | None = None
-    top_n: TopN | None = None
-    clear: bool = False
-    paid: bool = False
-    host: str | None = None
-    rating: Rating | None = None
-    id: str | None = None
 
-    def over(self, settings: Settings, locale: Locale) -> Settings:
-        """The settings with this command's own choices on top."""
-        changes: dict[str, Any] = {"max_results": self.max_results, "top_n": self.top_n, "locale": locale}
-        if self.sources is not None:
-            changes |= {"sources": tuple(dict.fromkeys(self.sources)), "sources_listed": True}
-        return msgspec.structs.replace(settings, **{k: v for k, v in changes.items() if v is not None})
+    @property
+    def text(self) -> str:
+        return self.query or self.selection or self.error or ""
 
-    def question(self, stack: Stack) -> Question:
+    def question(self, stack: Stack, *, from_agent: bool) -> Question:
         error = self.diagnostic.as_error() if self.diagnostic else self.error
         texts: dict[Literal["query", "selection", "error"], str | None]
         texts = {"query": self.query, "selection": self.selection, "error": error}
         given = [(kind, text) for kind, text in texts.items() if text is not None]
         if not given and (name := stack.subject.name if stack.subject else stack.cursor_name):
             given = [("selection", name)]
+        if not given and stack.cursor_problem:
+            raise UsageError(stack.cursor_problem)
         if not given and self.position:
             raise UsageError(message("No query was given, and no dependency's name is under the cursor."))
         if len(given) != 1:
             raise UsageError(message("Give exactly one of query, selection and error."))
         kind, text = given[0]
-        if not text.strip():
-            raise UsageError(message("The {argument} is empty.", argument=kind))
-        return Question(text=text, kind=kind, raw=self.raw, edited=self.edited)
+        required(kind, text)
+        origin: Any = "agent" if from_agent and kind == "query" else kind
+        return Question(text=text, kind=origin, raw=self.raw, edited=self.edited)
 
 
-def parse_arguments(given: object) -> Arguments:
+class SummarizeArguments(SearchArguments, kw_only=True):
+    url: str | None = None
+    top_n: TopN | None = None
+
+
+class FetchArguments(Arguments, kw_only=True):
+    url: str = ""
+    query: str | None = None  # it only chooses the section to open at, and never leaves the machine
+
+
+class CheckArguments(Arguments, kw_only=True):
+    code: str = ""
+    language: str | None = None
+
+    @property
+    def text(self) -> str:
+        return self.language or ""
+
+
+class DoctorArguments(Arguments, kw_only=True):
+    paid: bool = False
+
+
+class HistoryArguments(Arguments, kw_only=True):
+    clear: bool = False
+
+
+class RateSiteArguments(Arguments, kw_only=True):
+    host: str | None = None
+    rating: Literal[Rating, "none"] | None = None
+
+
+class EarlierSearchArguments(Arguments, kw_only=True):
+    id: str = ""
+
+
+A = TypeVar("A", bound=Arguments)
+T = TypeVar("T")
+
+
+def converted(given: object, shape: type[T]) -> T:
+    """A null is the same as no value."""
     if isinstance(given, dict):
         given = {name: value for name, value in given.items() if value is not None}
     try:
-        arguments = msgspec.convert({} if given in (None, []) else given, Arguments)
+        return msgspec.convert({} if given in (None, []) else given, shape)
     except (msgspec.ValidationError, UnicodeError) as error:
         raise UsageError(message("Wrong argument: {cause}.", cause=str(error).replace("$.", ""))) from None
+
+
+def parse_arguments(given: object, shape: type[A]) -> A:
+    arguments = converted(given, shape)
     for source in arguments.sources or ():
         if source not in SOURCE_NAMES:
             raise UsageError(unknown_source(source))
     if arguments.sources == ():
-        raise UsageError(message("The {argument} is empty.", argument="sources"))
-    limits = dict.fromkeys(("query", "edited"), MAX_QUERY_CHARACTERS)
-    for name, limit in (limits | dict.fromkeys(("selection", "error"), MAX_TEXT_CHARACTERS)).items():
-        if len(getattr(arguments, name) or "") > limit:
-            raise UsageError(
-                message(
-                    "The {argument} is longer than {limit} characters.", argument=name, limit=f"{limit:,}"
-                )
+        required("sources", "")
+    for name, limit in _LIMITS.items():
+        if len(getattr(arguments, name, None) or "") > limit:
+            too_long = message(
+                "The {argument} is longer than {limit} characters.", argument=name, limit=f"{limit:,}"
             )
+            raise UsageError(too_long)
     return arguments
+
+
+def required(name: str, text: str) -> str:
+    if not text.strip():
+        raise UsageError(message("The {argument} is empty.", argument=name))
+    return text.strip()

@@ -14,29 +14,30 @@ MAX_SEARCHES = 200
 _KIND = "history"
 
 
-class Searched(Struct):
+class PastSearch(Struct):
     query: str
     sent_query: str
+    arguments: dict[str, str]  # for `search`, to send the same again
     at: float
 
 
 async def remember(cache: Cache, rewrite: Rewrite) -> None:
-    latest = Searched(rewrite.shown, rewrite.sent.text, time.time())
+    latest = PastSearch(rewrite.shown, rewrite.sent.text, rewrite.arguments, time.time())
 
-    def add(earlier: list[Searched] | None) -> list[Searched]:
-        others = (s for s in earlier or () if s.query != latest.query)
+    def add(earlier: list[PastSearch] | None) -> list[PastSearch]:
+        others = (s for s in earlier or () if (s.query, s.sent_query) != (latest.query, latest.sent_query))
         return [latest, *others][:MAX_SEARCHES]
 
-    await cache.update(_KIND, None, list[Searched], add)
+    await cache.update(_KIND, None, list[PastSearch], add)
 
 
-async def recall(cache: Cache) -> list[Searched]:
-    stored = await cache.get(_KIND, None, list[Searched])
+async def recall(cache: Cache) -> list[PastSearch]:
+    stored = await cache.get(_KIND, None, list[PastSearch])
     return stored.value if stored else []
 
 
 async def forget(cache: Cache) -> None:
     """Clear the history, and with it the cached results and pages that would tell the same story."""
-    await cache.update(_KIND, None, list[Searched], lambda _: [])
+    await cache.update(_KIND, None, list[PastSearch], lambda _: [])
     await cache.clear()
     await asyncio.to_thread(shutil.rmtree, documents_folder(), ignore_errors=True)

@@ -1,78 +1,52 @@
-"""The long-lived parts, and what one command brings to them."""
+"""The long-lived parts that the use cases share."""
 
-from collections.abc import Callable, Sequence
+import asyncio
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
-
-from msgspec import Struct
+from typing import TYPE_CHECKING
 
 from lsp_search.common.cache import Cache
-from lsp_search.common.config import Configuration
 from lsp_search.common.folders import cache_folder
-from lsp_search.common.messages import Message
-from lsp_search.common.progress import Progress, silent
+from lsp_search.common.lazy import lazy
 from lsp_search.common.settings import Settings
 from lsp_search.common.tasks import Tasks
 from lsp_search.common.worker import Worker
-from lsp_search.context.stack import Stack
-from lsp_search.installed.docs import InstalledDocs
+from lsp_search.installed.source import InstalledSource
 from lsp_search.net.http import Http
 from lsp_search.ranking.ranker import Ranker
-from lsp_search.render.document import Document
-from lsp_search.research.arguments import Arguments
-from lsp_search.sources.fanout import Fanout
+from lsp_search.sources.base import LocalSource
+from lsp_search.sources.caller import Caller
+from lsp_search.sources.web import WebSources
 
 if TYPE_CHECKING:
-    from lsp_search.pages.reader import Reader
+    from lsp_search.pages import reader
+else:
+    reader = lazy("lsp_search.pages.reader")
+
+_PAGE_WORKER_IDLE_S = 120
 
 
 class Services:
     def __init__(self) -> None:
         self.cache = Cache(cache_folder())
-        self.worker = Worker()
         self.http = Http()
-        self.fanout = Fanout(self.http, self.cache)
-        self.installed = InstalledDocs(self.worker)
-        self.ranker = Ranker(self.worker, self.cache)
         self.tasks = Tasks()
-        self.cancellers: dict[str, Callable[[], object]] = {}  # of searches with results still to come
+        self.worker = Worker()  # ranks, and holds the model
+        self.page_worker = Worker(_PAGE_WORKER_IDLE_S)  # apart, so that a slow page never holds up ranking
+        self.caller = Caller(self.http, self.cache)
+        self.web = WebSources(self.caller, self.cache)
+        self.installed = InstalledSource(self.worker)
+        self.local: dict[str, LocalSource] = {source.name: source for source in (self.installed,)}
+        self.ranker = Ranker(self.worker, self.cache)
 
     @cached_property
-    def reader(self) -> "Reader":
-        from lsp_search.pages.reader import Reader
+    def pages(self) -> "reader.Reader":
+        return reader.Reader(self.http, self.cache, self.page_worker)
 
-        return Reader(self.http, self.cache, self.worker)
+    def local_sources(self, settings: Settings) -> list[LocalSource]:
+        return [self.local[name] for name in dict.fromkeys(settings.sources) if name in self.local]
 
     async def close(self) -> None:
         await self.tasks.close()
-        await self.fanout.close()
-        await self.installed.close()
-        await self.http.close()
-        await self.worker.close()
+        await asyncio.gather(self.web.close(), *(source.close() for source in self.local.values()))
+        await asyncio.gather(self.http.close(), self.worker.close(), self.page_worker.close())
         self.cache.close()
-
-
-class Answer(Struct, kw_only=True):
-    """What a command gives back. The edges add `markdown` and `uri` to its `fields`."""
-
-    fields: dict[str, Any]
-    document: Document
-    panel: Document | None = None  # for a hover
-    brief: Sequence[Message] = ()  # says all that the document does, so an editor shows this instead
-    succeeded: bool = True
-
-
-class Command(Struct, kw_only=True):
-    id: str
-    arguments: Arguments
-    configuration: Configuration
-    settings: Settings  # with the arguments on top
-    stack: Stack
-    progress: Progress = silent
-    on_update: Callable[[Answer], None] | None = None  # given by an edge that shows results as they come
-    # Nothing outlives a shell command, so it waits for what a server would finish in the background.
-    is_last_chance: bool = False
-
-    @property
-    def locale(self) -> str:
-        return self.settings.locale or "en"

@@ -2,28 +2,37 @@
 
 import asyncio
 import logging
-from typing import TYPE_CHECKING, Any
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from functools import partial
+from typing import Any
 
 from lsprotocol import types
+from msgspec import to_builtins
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from lsp_search.common.failures import Failure, UsageError
 from lsp_search.common.messages import message
+from lsp_search.render.document import SafeMarkdown
 from lsp_search.render.markdown import Markdown
-from lsp_search.research.arguments import Arguments, parse_arguments
-from lsp_search.research.commands import COMMANDS, document_uri, new_id, use_case
+from lsp_search.research import arguments as a
+from lsp_search.research.commands import COMMANDS, answers, arguments_of, document_uri, new_id
+from lsp_search.research.use_case import Answer, Edge, Reply
+from lsp_search.server.backend import Backend
 from lsp_search.server.buffers import Place
-from lsp_search.server.documents import write_file
+from lsp_search.server.configuration import LiveConfiguration
+from lsp_search.server.documents import Documents, StoredDocument, write_file
+from lsp_search.server.editor import Editor
+from lsp_search.server.page_panels import PagePanels
 from lsp_search.server.progress import EditorProgress
-from lsp_search.server.protocol import COMMAND_PREFIX
-
-if TYPE_CHECKING:
-    from lsp_search.research.services import Answer
-    from lsp_search.server.server import SearchServer
+from lsp_search.server.workspace import EditorWorkspace
+from lsp_search.sources.reply_timing import WaitPolicy
 
 log = logging.getLogger(__name__)
+
+COMMAND_PREFIX = "lspSearch."
+COMMAND_NAMES = [COMMAND_PREFIX + name for name in (*COMMANDS, "cancel", "details")]
 UPDATE = "lspSearch/update"
-_LONG_DOCUMENT = 50_000  # characters, past which its outline is worth a thread
 _ANNOUNCEMENTS = {
     "search": message("Searching…"),
     "summarize": message("Summarising…"),
@@ -32,116 +41,146 @@ _ANNOUNCEMENTS = {
 }
 
 
-async def execute(server: "SearchServer", params: types.ExecuteCommandParams) -> dict[str, Any] | None:
-    try:
-        name, given = params.command.removeprefix(COMMAND_PREFIX), params.arguments or [None]
-        if name not in COMMANDS and name != "cancel":
-            raise UsageError(message("Unknown command {name}.", name=params.command))
-        if len(given) > 1:
-            raise UsageError(message("A command takes one JSON object."))
-        arguments = parse_arguments(given[0])
-        if name == "cancel":
-            (await server.services()).cancellers.get(arguments.id or "", lambda: None)()
+class CommandRunner:
+    def __init__(
+        self,
+        editor: Editor,
+        workspace: EditorWorkspace,
+        configuration: LiveConfiguration,
+        backend: Backend,
+        documents: Documents,
+        panels: PagePanels,
+    ) -> None:
+        self._editor, self._workspace, self._configuration = editor, workspace, configuration
+        self._backend, self._documents, self._panels = backend, documents, panels
+        self._following: dict[str, asyncio.Task[None]] = {}  # the searches with results still to come
+
+    async def execute(self, params: types.ExecuteCommandParams) -> dict[str, Any] | None:
+        try:
+            name, given = params.command.removeprefix(COMMAND_PREFIX), params.arguments or [None]
+            if COMMAND_PREFIX + name not in COMMAND_NAMES:
+                raise UsageError(message("Unknown command {name}.", name=params.command))
+            if len(given) > 1:
+                raise UsageError(message("A command takes one JSON object."))
+            if name in COMMANDS:
+                return await self._run(name, arguments_of(name, given[0]), params.work_done_token)
+            search = a.parse_arguments(given[0], a.EarlierSearchArguments)
+            if name == "details":
+                return await self._details(search)
+            if following := self._following.get(search.id):
+                following.cancel()
             return None
-        return await _Run(server, name, arguments).reply(params.work_done_token)
-    except Failure as failure:
-        reason, is_usage = failure.reason, isinstance(failure, UsageError)
-    except Exception as error:
-        log.exception("%s failed", params.command)
-        reason, is_usage = message("Internal error ({kind}). See the log.", kind=type(error).__name__), False
-    text = reason.translate(server.locale)
-    server.client.tell(text, types.MessageType.Error)
-    if is_usage:
-        raise JsonRpcInvalidParams(message=text)
-    raise JsonRpcException(message=text, code=types.LSPErrorCodes.RequestFailed.value)
+        except Failure as failure:
+            reason, is_usage = failure.reason, isinstance(failure, UsageError)
+        except Exception as error:
+            log.exception("%s failed", params.command)
+            reason, is_usage = (
+                message("Internal error ({kind}). See the log.", kind=type(error).__name__),
+                False,
+            )
+        self._editor.tell(types.MessageType.Error, reason)
+        text = reason.translate(self._editor.locale)
+        if is_usage:
+            raise JsonRpcInvalidParams(message=text)
+        raise JsonRpcException(message=text, code=types.LSPErrorCodes.RequestFailed.value)
+
+    async def _run(self, name: str, arguments: a.Arguments, token: int | str | None) -> dict[str, Any]:
+        editor, run_id = self._editor, new_id()
+        buffer, at = self._workspace.buffers.get(arguments.uri) if arguments.uri else None, arguments.position
+        place: Place | None = None
+        if at:
+            place = buffer.place(at.line, at.character) if buffer else (at.line, at.character)
+        view = _View(editor, self._backend, self._documents, document_uri(name, run_id), arguments)
+        configuration = await self._configuration.settled(retry=True)
+        with EditorProgress(editor, self._backend.tasks, token) as progress:
+            if name in _ANNOUNCEMENTS:
+                progress(_ANNOUNCEMENTS[name], None)
+            policy = WaitPolicy(streams=editor.is_plugin)
+            edge = Edge(
+                id=run_id, configuration=configuration, locale=editor.locale, policy=policy, progress=progress
+            )
+            find_stack = partial(self._workspace.stack_at, arguments.uri, place)
+            stream = answers(await self._backend.started(), name, arguments, edge, find_stack)
+            while (answer := await anext(stream)).stage != "reply":
+                view.update(answer)
+        following = self._following[run_id] = self._backend.tasks.start(view.follow(stream))
+        following.add_done_callback(lambda _: self._following.pop(run_id))
+        if answer.panel and buffer and place and (name == "search" or arguments.show == "hover"):
+            buffer.pin(place, answer.panel)
+        self._keep_panels(arguments, answer)
+        return await view.reply(answer)
+
+    async def _details(self, search: a.EarlierSearchArguments) -> dict[str, Any]:
+        stored = self._documents.require(document_uri("search", search.id))
+        view = _View(self._editor, self._backend, self._documents, document_uri("details", new_id()), search)
+        details = SafeMarkdown(stored.markdown.details or "")
+        return await view.reply(Answer(reply=Reply(), document=[details]))
+
+    def _keep_panels(self, arguments: a.Arguments, answer: Answer) -> None:
+        match arguments:
+            case a.HistoryArguments(clear=True):
+                self._documents.clear()
+                self._panels.clear()
+            case a.SummarizeArguments(url=str(url)) if answer.panel:
+                self._panels.put(url, answer.panel)
+            case a.FetchArguments(url=url):
+                self._panels.prepare(url)
 
 
-class _Run:
-    def __init__(self, server: "SearchServer", name: str, arguments: Arguments) -> None:
-        self._server, self._name, self._arguments = server, name, arguments
-        self._id = new_id()
-        self._uri = document_uri(name, self._id)
+class _View:
+    """The document of one command, as the editor gets it."""
+
+    def __init__(
+        self, editor: Editor, backend: Backend, documents: Documents, uri: str, arguments: a.Arguments
+    ) -> None:
+        self._editor, self._backend, self._documents = editor, backend, documents
+        self._uri, self._arguments = uri, arguments
         self._is_shown = False
-        self._buffer = server.buffers.get(arguments.uri) if arguments.uri else None
-        self._place: Place | None = None
-        if at := arguments.position:
-            self._place = (
-                self._buffer.place(at.line, at.character) if self._buffer else (at.line, at.character)
-            )
 
-    async def reply(self, progress_token: int | str | None) -> dict[str, Any]:
-        server, arguments = self._server, self._arguments
-        configuration = await server.configuration.settled()
-        settings = arguments.over(configuration.settings, server.locale)
-        with EditorProgress(server, progress_token) as progress:
-            if self._name in _ANNOUNCEMENTS:
-                progress(_ANNOUNCEMENTS[self._name], None)
-            services, carry_out = await server.services(), await server.load(use_case, self._name)
-            from lsp_search.research.services import Command
+    def update(self, answer: Answer) -> None:
+        stored = self._store(answer)
+        self._notify(
+            stored.markdown.reply(to_builtins(answer.reply), self._uri) | {"outline": stored.read_outline()}
+        )
 
-            command = Command(
-                id=self._id,
-                arguments=arguments,
-                configuration=configuration,
-                settings=settings,
-                stack=await server.stack_at(arguments.uri, self._place, settings),
-                progress=progress,
-                on_update=self._update if server.client.is_plugin else None,
-            )
-            answer = await carry_out(services, command)
-        self._remember(answer)
-        return await self._finish(answer)
+    async def follow(self, stream: AsyncGenerator[Answer]) -> None:
+        async with aclosing(stream):
+            async for answer in stream:
+                self.update(answer)
 
-    def _update(self, answer: "Answer") -> None:
-        markdown = Markdown(answer.document, self._server.locale)
-        outline = self._server.documents.put(self._uri, markdown, answer.fields).outline()
-        update = markdown.reply(answer.fields, self._uri) | {"outline": outline, "tag": self._arguments.tag}
-        self._server.protocol.notify(UPDATE, update)
-        self._show(self._uri, None)
-
-    async def _finish(self, answer: "Answer") -> dict[str, Any]:
-        client, uri = self._server.client, self._uri
-        markdown = Markdown(answer.document, self._server.locale)
-        made = self._server.documents.put(uri, markdown, answer.fields)
-        if answer.brief:
-            if self._arguments.show != "none":
-                client.tell(
-                    " ".join(m.translate(self._server.locale) for m in answer.brief), types.MessageType.Info
-                )
-        elif self._arguments.show == "document":
-            if not client.reads_virtual_documents:
-                uri = await self._as_file(markdown)
-            self._show(uri, markdown.landing)
-        reply = markdown.reply(answer.fields, uri)
-        if client.is_plugin:
-            is_long = len(markdown.text) > _LONG_DOCUMENT
-            reply["outline"] = await asyncio.to_thread(made.outline) if is_long else made.outline()
+    async def reply(self, answer: Answer) -> dict[str, Any]:
+        editor, show, uri = self._editor, self._arguments.show, self._uri
+        stored = self._store(answer)
+        if show == "document" and not answer.brief and not editor.reads_virtual_documents:
+            uri = await self._as_file(stored)
+        reply = stored.markdown.reply(to_builtins(answer.reply), uri)
+        if editor.is_plugin and answer.findings:
+            self._notify(reply := reply | {"outline": stored.read_outline()})
+        elif editor.is_plugin:
+            reply["outline"] = await stored.outline()
+        if not answer.brief:
+            self._show(uri, stored.markdown.landing)
+        elif show != "none":
+            editor.tell(types.MessageType.Info, *answer.brief)
         return reply
 
-    async def _as_file(self, markdown: Markdown) -> str:
+    def _store(self, answer: Answer) -> StoredDocument:
+        markdown = Markdown(answer.document, self._editor.locale)
+        return self._documents.put(self._uri, markdown, answer.reply, self._arguments.uri)
+
+    def _notify(self, reply: dict[str, Any]) -> None:
+        self._editor.connection.protocol.notify(UPDATE, reply | {"tag": self._arguments.tag})
+        self._show(self._uri, None)
+
+    async def _as_file(self, stored: StoredDocument) -> str:
         try:
-            return await asyncio.to_thread(write_file, self._uri, markdown.text)
+            return await asyncio.to_thread(write_file, self._uri, stored.markdown.text)
         except OSError as error:
             problem = message("The document could not be written to the cache: {cause}.", cause=str(error))
-            self._server.client.tell(problem.translate(self._server.locale), types.MessageType.Error)
+            self._editor.tell(types.MessageType.Error, problem)
             return self._uri
 
     def _show(self, uri: str, line: int | None) -> None:
         if self._arguments.show == "document" and not self._is_shown:
             self._is_shown = True
-            self._server.tasks.start(self._server.client.show(uri, line))
-
-    def _remember(self, answer: "Answer") -> None:
-        """Keep what later hovers will show."""
-        server, arguments = self._server, self._arguments
-        if arguments.clear:
-            server.documents.clear()
-            server.page_panels.clear()
-        if not answer.panel:
-            return
-        if self._buffer and self._place and (self._name == "search" or arguments.show == "hover"):
-            self._buffer.pin(self._place, answer.panel)
-        if arguments.url and self._name == "summarize":
-            server.page_panels.put(arguments.url, answer.panel)
-        elif arguments.url:
-            server.page_panels.prepare(arguments.url)
+            self._backend.tasks.start(self._editor.show(uri, line))

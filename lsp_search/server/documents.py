@@ -1,37 +1,53 @@
 """The documents that commands made: in memory for editors that can ask for them, else in files."""
 
+import asyncio
 import contextlib
 import time
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 from msgspec import Struct, to_builtins
 
+from lsp_search.common.failures import UsageError
 from lsp_search.common.folders import documents_folder, write_atomically
+from lsp_search.common.lazy import lazy
 from lsp_search.common.links import site_of
+from lsp_search.common.messages import message
 from lsp_search.render.markdown import Markdown
+from lsp_search.research.use_case import Reply
+
+if TYPE_CHECKING:
+    from lsp_search.render import outline
+    from lsp_search.research import replies
+else:
+    outline, replies = lazy("lsp_search.render.outline"), lazy("lsp_search.research.replies")
 
 MAX_DOCUMENTS = 100
 MAX_CHARACTERS = 8 * 1024 * 1024
 _FILE_LIFE_S = 7 * 86400
 
 
-class Made(Struct):
+class StoredDocument(Struct):
     markdown: Markdown
-    fields: dict[str, Any]
+    asked: dict[str, str] = {}  # of a search: the `query` and `uri` to open its results with
+    search_id: str | None = None
+    url: str | None = None  # of a page
+    browser_url: str | None = None
+    source: "replies.Definition | None" = None
 
-    def outline(self) -> dict[str, Any]:
-        from lsp_search.render.outline import code_blocks, links
+    async def outline(self) -> dict[str, Any]:
+        return await asyncio.to_thread(self.read_outline)
 
-        url = self.fields.get("url")
+    def read_outline(self) -> dict[str, Any]:
+        code, links = outline.outline(self.markdown.text)
         return {
-            "url": url,
-            "site": url and site_of(url),
-            "browserUrl": self.fields.get("browserUrl"),
-            "source": self.fields.get("source"),
+            "url": self.url,
+            "site": self.url and site_of(self.url),
+            "browserUrl": self.browser_url,
+            "source": to_builtins(self.source),
             "results": [to_builtins(r) | {"site": site_of(r.url)} for r in self.markdown.results],
-            "links": to_builtins(links(self.markdown.text)),
-            "code": to_builtins(code_blocks(self.markdown.text)),
+            "links": to_builtins(links),
+            "code": to_builtins(code),
         }
 
 
@@ -39,22 +55,32 @@ class Documents:
     """The most recent ones, by file name, which is the same in a virtual address and in a file's."""
 
     def __init__(self) -> None:
-        self._made: dict[str, Made] = {}
+        self._stored: dict[str, StoredDocument] = {}
 
-    def get(self, uri: str) -> Made | None:
-        return self._made.get(_name(uri))
+    def get(self, uri: str) -> StoredDocument | None:
+        return self._stored.get(_name(uri))
 
-    def put(self, uri: str, markdown: Markdown, fields: dict[str, Any]) -> Made:
-        kept = {name: fields.get(name) for name in ("url", "browserUrl", "source")}
-        made = self._made[_name(uri)] = Made(markdown, kept)
-        while len(self._made) > MAX_DOCUMENTS or (
-            len(self._made) > 1 and sum(len(m.markdown.text) for m in self._made.values()) > MAX_CHARACTERS
+    def require(self, uri: str) -> StoredDocument:
+        if found := self.get(uri):
+            return found
+        raise UsageError(message("This document is no longer kept. Run the command again."))
+
+    def put(self, uri: str, markdown: Markdown, reply: Reply, asked_at: str | None) -> StoredDocument:
+        stored = self._stored[_name(uri)] = StoredDocument(markdown)
+        if isinstance(reply, replies.PageReply):
+            stored.url, stored.browser_url, stored.source = reply.url, reply.browser_url, reply.source
+        elif isinstance(reply, replies.SearchReply):
+            stored.search_id, stored.browser_url = reply.id, reply.browser_url
+            stored.asked = {"query": reply.query} | ({"uri": asked_at} if asked_at else {})
+        while len(self._stored) > MAX_DOCUMENTS or (
+            len(self._stored) > 1
+            and sum(len(s.markdown.text) for s in self._stored.values()) > MAX_CHARACTERS
         ):
-            del self._made[next(iter(self._made))]
-        return made
+            del self._stored[next(iter(self._stored))]
+        return stored
 
     def clear(self) -> None:
-        self._made.clear()
+        self._stored.clear()
 
 
 def write_file(uri: str, text: str) -> str:

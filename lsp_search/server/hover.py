@@ -5,13 +5,26 @@ from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
+from lsp_search.common.lazy import lazy
+from lsp_search.common.settings import LOCAL_SOURCES
 from lsp_search.render.document import Document
+from lsp_search.render.markdown import Markdown
 from lsp_search.server.buffers import Buffer, Place
+from lsp_search.server.configuration import LiveConfiguration
+from lsp_search.server.editor import Editor
+from lsp_search.server.page_panels import PagePanels
+from lsp_search.server.workspace import EditorWorkspace
 
 if TYPE_CHECKING:
-    from lsp_search.server.server import SearchServer
+    from lsp_search.ranking import homes
+    from lsp_search.render import reading
+else:
+    homes, reading = lazy("lsp_search.ranking.homes"), lazy("lsp_search.render.reading")
 
-_URL = re.compile(r"(?:https?://|installed:(?=\w+/))(?:[^\s<>\"'`()\[\]{}\\，。；）]|\([^\s<>\"'`()]*\))+")
+_URL = re.compile(
+    rf"(?:https?://|(?:{'|'.join(LOCAL_SOURCES)}):(?=\w+/))"
+    r"(?:[^\s<>\"'`()\[\]{}\\，。；）]|\([^\s<>\"'`()]*\))+"
+)
 _REACH = 2000  # characters on each side of the cursor: a minified line can be megabytes long
 
 
@@ -23,28 +36,33 @@ def url_at(buffer: Buffer, place: Place) -> str | None:
     return None
 
 
-async def hover(server: "SearchServer", params: types.HoverParams) -> types.Hover | None:
-    uri = params.text_document.uri
-    buffer = server.buffers.get(uri)
-    if not buffer:
-        return None
-    place = buffer.place(params.position.line, params.position.character)
-    panel, url = buffer.panel_at(place), url_at(buffer, place)
-    panel = panel or await (server.page_panels.get(url) if url else _import_panel(server, uri, place))
-    if not panel:
-        return None
-    from lsp_search.render.markdown import Markdown
+class Hovers:
+    def __init__(
+        self, editor: Editor, workspace: EditorWorkspace, configuration: LiveConfiguration, panels: PagePanels
+    ) -> None:
+        self._editor, self._workspace, self._configuration, self._panels = (
+            editor,
+            workspace,
+            configuration,
+            panels,
+        )
 
-    text = Markdown(panel, server.locale).text
-    return types.Hover(contents=types.MarkupContent(kind=types.MarkupKind.Markdown, value=text))
+    async def at(self, params: types.HoverParams) -> types.Hover | None:
+        uri = params.text_document.uri
+        buffer = self._workspace.buffers.get(uri)
+        if not buffer:
+            return None
+        place = buffer.place(params.position.line, params.position.character)
+        panel, url = buffer.panel_at(place), url_at(buffer, place)
+        panel = panel or await (self._panels.get(url) if url else self._import_panel(uri, place))
+        if not panel:
+            return None
+        text = Markdown(panel, self._editor.locale).text
+        return types.Hover(contents=types.MarkupContent(kind=types.MarkupKind.Markdown, value=text))
 
-
-async def _import_panel(server: "SearchServer", uri: str, place: Place) -> Document | None:
-    subject = await server.subject_at(uri, place)
-    if not (subject and subject.is_import and subject.item.package):
-        return None
-    from lsp_search.ranking.homes import docs_home
-    from lsp_search.render.reading import import_panel
-
-    docs_url = docs_home(subject.item)
-    return import_panel(subject.item, docs_url) if subject.item.version or docs_url else None
+    async def _import_panel(self, uri: str, place: Place) -> Document | None:
+        subject = await self._workspace.subject_at(uri, place, self._configuration.current().settings)
+        if not (subject and subject.is_import and subject.item.package):
+            return None
+        docs_url = homes.docs_home(subject.item)
+        return reading.import_panel(subject.item, docs_url) if subject.item.version or docs_url else None

@@ -3,25 +3,29 @@
 import asyncio
 from typing import TYPE_CHECKING
 
+from lsp_search.common.lazy import lazy, load
 from lsp_search.render.document import Document
-from lsp_search.research.commands import use_case
+from lsp_search.server.backend import Backend
+from lsp_search.server.configuration import LiveConfiguration
 
 if TYPE_CHECKING:
-    from lsp_search.server.server import SearchServer
+    from lsp_search.research import page_commands
+else:
+    page_commands = lazy("lsp_search.research.page_commands")
 
 MAX_PANELS = 200
-_PATIENCE_S = 0.2  # after which a hover makes do with the page's title
+_SUMMARY_TIMEOUT_S = 0.2  # after which a hover makes do with the page's title
 
 
 class PagePanels:
-    def __init__(self, server: "SearchServer") -> None:
-        self._server = server
+    def __init__(self, backend: Backend, configuration: LiveConfiguration) -> None:
+        self._backend, self._configuration = backend, configuration
         self._panels: dict[str, Document] = {}
         self._preparing: dict[str, asyncio.Task[None]] = {}
 
     async def get(self, url: str) -> Document | None:
         if url not in self._panels or url in self._preparing:
-            await asyncio.wait([self.prepare(url)], timeout=_PATIENCE_S)
+            await asyncio.wait([self.prepare(url)], timeout=_SUMMARY_TIMEOUT_S)
         return self._panels.get(url)
 
     def put(self, url: str, panel: Document) -> None:
@@ -32,7 +36,7 @@ class PagePanels:
     def prepare(self, url: str) -> asyncio.Task[None]:
         """Summarise the page if it is in the cache."""
         if url not in self._preparing:
-            self._preparing[url] = self._server.tasks.start(self._summarise(url))
+            self._preparing[url] = self._backend.tasks.start(self._summarise(url))
             self._preparing[url].add_done_callback(lambda _: self._preparing.pop(url))
         return self._preparing[url]
 
@@ -40,9 +44,7 @@ class PagePanels:
         self._panels.clear()
 
     async def _summarise(self, url: str) -> None:
-        services = await self._server.services()
-        await self._server.load(use_case, "summarize")
-        from lsp_search.research.reading import page_panels
-
-        async for panel in page_panels(services, url, self._server.settings):
+        services = await self._backend.started()
+        await load(page_commands)
+        async for panel in page_commands.page_panels(services, url, self._configuration.current().settings):
             self.put(url, panel)

@@ -3,24 +3,22 @@
 import asyncio
 import contextlib
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from lsp_search.common.escape import one_line
 from lsp_search.common.messages import Message
+from lsp_search.common.tasks import Tasks
 from lsp_search.research.commands import new_id
-
-if TYPE_CHECKING:
-    from lsp_search.server.server import SearchServer
+from lsp_search.server.editor import ANSWER_SECONDS, Editor
 
 
 class EditorProgress:
     """Wraps the current task. Nothing shows until the work first reports, and the work never waits."""
 
-    def __init__(self, server: "SearchServer", token: int | str | None = None) -> None:
-        self._server = server
+    def __init__(self, editor: Editor, tasks: Tasks, token: int | str | None = None) -> None:
+        self._editor, self._tasks, self._progress = editor, tasks, editor.connection.work_done_progress
         self._token = token
         self._latest: tuple[str, int | None] = ("", None)
         self._beginning: asyncio.Task[None] | None = None
@@ -37,7 +35,7 @@ class EditorProgress:
 
     def _report(self, what: Message, done: float | None) -> None:
         self._latest = (
-            one_line(what.translate(self._server.locale)),
+            one_line(what.translate(self._editor.locale)),
             None if done is None else int(done * 100),
         )
         if self._over:
@@ -45,17 +43,17 @@ class EditorProgress:
         if self._shown:
             assert self._token is not None
             report = types.WorkDoneProgressReport(message=self._latest[0], percentage=self._latest[1])
-            self._server.work_done_progress.report(self._token, report)
+            self._progress.report(self._token, report)
         elif self._token is not None:
             self._begin(self._token)
-        elif not self._beginning and self._server.client.shows_progress:
-            self._beginning = self._server.tasks.start(self._create())
+        elif not self._beginning and self._editor.shows_progress:
+            self._beginning = self._tasks.start(self._create())
 
     async def _create(self) -> None:
         token = new_id()
         with contextlib.suppress(JsonRpcException, TimeoutError):
-            async with asyncio.timeout(5):
-                await self._server.work_done_progress.create_async(token)
+            async with asyncio.timeout(ANSWER_SECONDS):
+                await self._progress.create_async(token)
             self._begin(token)
             if self._over:
                 self._end()
@@ -66,12 +64,10 @@ class EditorProgress:
         begin = types.WorkDoneProgressBegin(
             title="lsp-search", cancellable=True, message=text, percentage=percentage
         )
-        self._server.work_done_progress.begin(token, begin)
+        self._progress.begin(token, begin)
         # pygls only cancels this future when the user presses the button.
-        self._server.work_done_progress.tokens[token].add_done_callback(
-            lambda _: self._task and self._task.cancel()
-        )
+        self._progress.tokens[token].add_done_callback(lambda _: self._task and self._task.cancel())
 
     def _end(self) -> None:
         assert self._token is not None
-        self._server.work_done_progress.end(self._token, types.WorkDoneProgressEnd())
+        self._progress.end(self._token, types.WorkDoneProgressEnd())

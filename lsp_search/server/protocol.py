@@ -1,22 +1,26 @@
 """pygls's protocol, with its gaps closed."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Awaitable, Callable
+from typing import Any, NamedTuple
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.protocol import LanguageServerProtocol, lsp_method
+from pygls.workspace import Workspace
 
 from lsp_search import __version__
-from lsp_search.research.commands import COMMANDS, SCHEME
-
-if TYPE_CHECKING:
-    from lsp_search.server.server import SearchServer
-
-COMMAND_PREFIX = "lspSearch."
+from lsp_search.research.commands import SCHEME
 
 
-class Protocol(LanguageServerProtocol):
-    _server: "SearchServer"
+class Initialized(NamedTuple):
+    workspace: Workspace
+    position_encoding: str
+    commands: list[str]
+    execute: Callable[[types.ExecuteCommandParams], Awaitable[object]]
+
+
+class SearchProtocol(LanguageServerProtocol):
+    on_initialize: Callable[[dict[str, Any]], Initialized]
 
     def get_message_type(self, method: str) -> type[Any] | None:
         """`initialize` stays plain JSON: building codecs for its 200 types would add a tenth to start-up."""
@@ -24,14 +28,14 @@ class Protocol(LanguageServerProtocol):
 
     @lsp_method(types.INITIALIZE)
     def lsp_initialize(self, params: dict[str, Any]) -> dict[str, Any]:  # type: ignore[override]
-        self._workspace = self._server.begin(params)
+        self._workspace, encoding, commands, self._execute = self.on_initialize(params)
         capabilities = {
-            "positionEncoding": self._server.client.position_encoding,
+            "positionEncoding": encoding,
             "textDocumentSync": {"openClose": True, "change": types.TextDocumentSyncKind.Incremental},
             "notebookDocumentSync": {"notebookSelector": [{"notebook": "*"}]},
             "hoverProvider": True,
             "codeActionProvider": True,
-            "executeCommandProvider": {"commands": [COMMAND_PREFIX + name for name in (*COMMANDS, "cancel")]},
+            "executeCommandProvider": {"commands": commands},
             "workspace": {
                 "workspaceFolders": {"supported": True, "changeNotifications": True},
                 "textDocumentContent": {"schemes": [SCHEME]},
@@ -45,9 +49,7 @@ class Protocol(LanguageServerProtocol):
     @lsp_method(types.WORKSPACE_EXECUTE_COMMAND)
     async def lsp_workspace__execute_command(self, params: types.ExecuteCommandParams) -> Any:  # type: ignore[override]
         """A cancellation reaches a coroutine, but not the generator that pygls runs commands from."""
-        from lsp_search.server.commands import execute
-
-        return await execute(self._server, params)
+        return await self._execute(params)
 
     def structure_message(self, data: dict[str, Any]) -> Any:
         """pygls leaves a request that it cannot decode without any reply."""

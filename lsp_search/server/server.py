@@ -1,115 +1,117 @@
-"""The server's state. It changes only on the event loop; slow work gets a snapshot of it."""
+"""Puts the server's parts together, and gives each method its handler."""
 
 import asyncio
 import logging
-from collections.abc import Callable
-from importlib import import_module
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 from lsprotocol import converters, types
+from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
 from lsp_search import __version__
-from lsp_search.common.config import Configuration
-from lsp_search.common.messages import Locale, Message
-from lsp_search.common.settings import Settings
-from lsp_search.common.tasks import Tasks
-from lsp_search.context.session import Session
-from lsp_search.context.stack import Stack, Subject
-from lsp_search.server.buffers import Buffers, Place, is_our_document, key_of, path_of
-from lsp_search.server.client import Client
+from lsp_search.common.config import holds_settings
+from lsp_search.common.failures import UsageError
+from lsp_search.server.actions import Action, CodeActions
+from lsp_search.server.backend import Backend
+from lsp_search.server.background import BackgroundWork
+from lsp_search.server.commands import COMMAND_NAMES, CommandRunner
 from lsp_search.server.configuration import LiveConfiguration
-from lsp_search.server.documents import Documents
+from lsp_search.server.documents import Documents, StoredDocument
+from lsp_search.server.editor import Editor
+from lsp_search.server.hover import Hovers
 from lsp_search.server.page_panels import PagePanels
-from lsp_search.server.protocol import Protocol
+from lsp_search.server.protocol import Initialized, SearchProtocol
+from lsp_search.server.workspace import EditorWorkspace
 
-if TYPE_CHECKING:
-    from lsp_search.research.services import Services
-
-T = TypeVar("T")
 log = logging.getLogger(__name__)
 
-# Editors hold back the language's own hover until ours is in, so a cold project's first one is given up on.
-_SUBJECT_PATIENCE_S = 0.5
+OUTLINE = "lspSearch/outline"
 _ENDING_S = 2
 
 
 class SearchServer(LanguageServer):
-    client: Client
-    buffers: Buffers
-
-    def __init__(self, config_file: Path | None, *, offline: bool) -> None:
+    def __init__(self, configuration: LiveConfiguration) -> None:
         # Unlike pygls's own converter, this one leaves untyped parameters as dicts.
         super().__init__(
-            "lsp-search", __version__, protocol_cls=Protocol, converter_factory=converters.get_converter
+            "lsp-search", __version__, protocol_cls=SearchProtocol, converter_factory=converters.get_converter
         )
-        self.configuration = LiveConfiguration(config_file, offline=offline, on_change=self._report_problems)
-        self.session = Session()
-        self.documents = Documents()
-        self.page_panels = PagePanels(self)
-        self.tasks = Tasks()
-        self._services: Services | None = None
-        self._loaded: dict[object, Any] = {}
-        self._reported: tuple[Message, ...] = ()
-
-    def begin(self, initialize: dict[str, Any]) -> Buffers:
-        self.client = Client(self, initialize)
-        self.buffers = Buffers(initialize, self.client.position_encoding, self.session)
-        self.configuration.initialize(initialize.get("initializationOptions"))
-        self._lifetime = asyncio.create_task(self._end_with_the_loop())
-        return self.buffers
-
-    async def end(self) -> None:
-        await self.tasks.close()
-        if self._services:
-            await self._services.close()
-
-    @property
-    def settings(self) -> Settings:
-        return self.configuration.current().settings
-
-    @property
-    def locale(self) -> Locale:
-        return self.settings.locale or self.client.locale
-
-    async def load(self, importer: Callable[[str], T], name: str) -> T:
-        """Import in a thread the first time, since that takes long enough to hold up a hover."""
-        if name not in self._loaded:
-            self._loaded[name] = await asyncio.to_thread(importer, name)
-        loaded: T = self._loaded[name]
-        return loaded
-
-    async def services(self) -> "Services":
-        module = await self.load(import_module, "lsp_search.research.services")
-        self._services = self._services or module.Services()
-        return self._services
-
-    async def stack_at(self, uri: str | None, place: Place | None, settings: Settings) -> Stack:
-        key, path = None, None
-        if not uri or is_our_document(uri):
-            place = None
-        elif self.buffers.get(uri):
-            self.session.touch(key := key_of(uri))
-        else:
-            path = path_of(uri)
-        stack = await asyncio.to_thread(self.session.stack, key, path, place, settings)
-        if not (key or path or stack.items) and (root := self._root()):
-            return await asyncio.to_thread(self.session.stack, None, root, None, settings)
-        return stack
-
-    async def subject_at(self, uri: str, place: Place) -> Subject | None:
-        self.session.touch(key_of(uri))
-        try:
-            async with asyncio.timeout(_SUBJECT_PATIENCE_S):
-                return await asyncio.to_thread(self.session.subject_at, key_of(uri), place, self.settings)
-        except TimeoutError:
-            return None
+        assert isinstance(self.protocol, SearchProtocol)
+        self.protocol.on_initialize = self._begin
+        self._configuration = configuration
+        self._backend = Backend()
 
     def report_server_error(self, error: Exception, source: object) -> None:
         """Commands tell the user themselves. Nothing else is worth interrupting them for."""
         if getattr(error, "code", None) == types.ErrorCodes.InternalError:
             log.error("%s", getattr(error, "data", None) or error)
+
+    def _begin(self, initialize: dict[str, Any]) -> Initialized:
+        configuration, backend = self._configuration, self._backend
+        editor = Editor(self, initialize, lambda: configuration.current().settings.locale)
+        configuration.connect(editor, initialize.get("initializationOptions"))
+        workspace = EditorWorkspace(initialize, editor.position_encoding)
+        documents, panels = Documents(), PagePanels(backend, configuration)
+        self._follow_the_editor(BackgroundWork(editor, workspace, configuration, backend))
+        self._answer_requests(
+            editor,
+            documents,
+            Hovers(editor, workspace, configuration, panels),
+            CodeActions(editor, workspace, configuration, documents),
+        )
+        self._lifetime = asyncio.create_task(self._end_with_the_loop())
+        runner = CommandRunner(editor, workspace, configuration, backend, documents, panels)
+        return Initialized(workspace.buffers, editor.position_encoding, COMMAND_NAMES, runner.execute)
+
+    def _follow_the_editor(self, background: BackgroundWork) -> None:
+        @self.feature(types.INITIALIZED)
+        def initialized(_params: types.InitializedParams) -> None:
+            self._configuration.ask()
+            self._backend.tasks.start(background.warm_up())
+
+        @self.feature(types.SHUTDOWN)
+        async def shutdown(_params: None) -> None:
+            await self._backend.close()
+
+        @self.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
+        def configuration_changed(params: types.DidChangeConfigurationParams) -> None:
+            if holds_settings(params.settings):
+                self._configuration.replace(params.settings)
+            else:
+                self._configuration.ask()
+
+        @self.feature(types.TEXT_DOCUMENT_DID_OPEN)
+        def opened(params: types.DidOpenTextDocumentParams) -> None:
+            background.opened(params.text_document.uri)
+
+        @self.feature(types.NOTEBOOK_DOCUMENT_DID_OPEN)
+        def notebook_opened(params: types.DidOpenNotebookDocumentParams) -> None:
+            for cell in params.cell_text_documents:
+                background.opened(cell.uri)
+
+    def _answer_requests(
+        self, editor: Editor, documents: Documents, hovers: Hovers, actions: CodeActions
+    ) -> None:
+        @self.feature(types.TEXT_DOCUMENT_HOVER)
+        async def hover(params: types.HoverParams) -> types.Hover | None:
+            return await hovers.at(params)
+
+        @self.feature(types.TEXT_DOCUMENT_CODE_ACTION)
+        async def code_actions(params: types.CodeActionParams) -> list[Action]:
+            return await actions.at(params)
+
+        @self.feature(types.WORKSPACE_TEXT_DOCUMENT_CONTENT)
+        def content(params: types.TextDocumentContentParams) -> types.TextDocumentContentResult:
+            return types.TextDocumentContentResult(text=stored(params.uri).markdown.text)
+
+        @self.feature(OUTLINE)
+        async def outline(params: Any) -> dict[str, Any]:
+            return await stored(params.get("uri") if isinstance(params, dict) else None).outline()
+
+        def stored(uri: object) -> StoredDocument:
+            try:
+                return documents.require(str(uri))
+            except UsageError as error:
+                raise JsonRpcInvalidParams(message=error.reason.translate(editor.locale)) from None
 
     async def _end_with_the_loop(self) -> None:
         """An editor that dies sends no `shutdown`. The loop then ends, and cancels this."""
@@ -117,15 +119,4 @@ class SearchServer(LanguageServer):
             await asyncio.Event().wait()
         finally:
             async with asyncio.timeout(_ENDING_S):
-                await self.end()
-
-    def _root(self) -> Path | None:
-        uris = [*(folder.uri for folder in self.buffers.folders.values()), self.buffers.root_uri]
-        return path_of(uris[0]) if uris[0] else None
-
-    def _report_problems(self, configuration: Configuration) -> None:
-        if configuration.problems and configuration.problems != self._reported:
-            locale = configuration.settings.locale or self.client.locale
-            text = " ".join(problem.translate(locale) for problem in configuration.problems)
-            self.client.tell(text, types.MessageType.Warning)
-        self._reported = configuration.problems
+                await self._backend.close()

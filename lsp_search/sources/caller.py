@@ -1,4 +1,4 @@
-"""Makes one call to a service, under its rests, pace and daily cap."""
+"""Makes one call to a service, under its cooldowns, pace and daily cap."""
 
 import asyncio
 import time
@@ -11,39 +11,44 @@ from lsp_search.common.cache import Cache
 from lsp_search.common.messages import message
 from lsp_search.common.settings import Settings
 from lsp_search.net.http import Http, NetError, Response
-from lsp_search.sources.access import Access
-from lsp_search.sources.contract import Refusal, Rest, Step, engine
-from lsp_search.sources.ledger import Ledger, with_wait
+from lsp_search.sources.contract import Cooldown, Refusal, Step, engine
+from lsp_search.sources.endpoint import Endpoint
+from lsp_search.sources.paid_calls import count_paid_call
+from lsp_search.sources.quotas import Quotas, with_wait
 
 T = TypeVar("T")
 
 MAX_REPLY_BYTES = 5 * 2**20
 _SHORTEST_KEY = 8  # masking anything shorter would mangle ordinary words
+_next_turn: dict[str, float] = {}  # by base URL. Searches and page reads keep one pace
 
 
 class Caller:
     def __init__(self, http: Http, cache: Cache) -> None:
         self.http = http
-        self.ledger = Ledger(cache)
-        self._next_turn: dict[str, float] = {}
+        self.quotas = Quotas(cache)
 
     async def call(
         self,
         step: Step[T],
-        access: Access,
+        endpoint: Endpoint,
         settings: Settings,
         *,
         deadline: float,
-        metered: bool = False,
+        is_free: bool = False,
         cut_at: int | None = None,
         on_connect: Callable[[], None] = lambda: None,
     ) -> T:
-        """Raises Refusal or NetError. `deadline` is on the monotonic clock; `cut_at` truncates the reply."""
-        name = access.source.name
-        await self.ledger.require_rested(access, step.kind, settings)
-        await self._keep_pace(access, deadline)
-        if metered:
-            await self.ledger.spend(name, settings)
+        """Raises Refusal or NetError. `deadline` is on the monotonic clock; `cut_at` truncates the reply.
+
+        A call to a paid endpoint counts towards the daily cap, unless it `is_free`.
+        """
+        await self.quotas.require_no_cooldown(endpoint, step.kind, settings)
+        await self._keep_pace(endpoint, deadline)
+        receipt = None
+        if endpoint.paid and not is_free:
+            cap = settings.paid_searches_per_day
+            receipt = await asyncio.to_thread(count_paid_call, endpoint.service.name, cap)
         try:
             response = await self.http.send(
                 step.request,
@@ -54,34 +59,34 @@ class Caller:
                 on_connect=on_connect,
             )
         except NetError as error:
-            if metered and (error.unreachable or error.cause == "invalid"):
-                await self.ledger.refund(name)
+            if receipt and (error.unreachable or error.cause == "invalid"):
+                await asyncio.to_thread(receipt.unlink, missing_ok=True)
             raise
-        if metered and 400 <= response.status < 500:  # a refusal is not billed
-            await self.ledger.refund(name)
+        if receipt and 400 <= response.status < 500:  # a refusal is not billed
+            await asyncio.to_thread(receipt.unlink, missing_ok=True)
         try:
-            parsed, rest = await asyncio.to_thread(_parse, step, response, access)
+            parsed, cooldown = await asyncio.to_thread(_parse, step, response, endpoint)
         except Refusal as refusal:
-            if not refusal.rest or refusal.rest.seconds <= 0:
+            if not refusal.cooldown or refusal.cooldown.seconds <= 0:
                 raise
-            await self.ledger.rest(access, step.kind, refusal.rest, settings)
-            raise Refusal(refusal.status, with_wait(refusal.reason, refusal.rest.seconds)) from None
-        if rest:
-            await self.ledger.rest(access, step.kind, rest, settings)
+            await self.quotas.start_cooldown(endpoint, step.kind, refusal.cooldown, settings)
+            raise Refusal(refusal.status, with_wait(refusal.reason, refusal.cooldown.seconds)) from None
+        if cooldown:
+            await self.quotas.start_cooldown(endpoint, step.kind, cooldown, settings)
         return parsed
 
-    async def _keep_pace(self, access: Access, deadline: float) -> None:
-        if access.chosen:
+    async def _keep_pace(self, endpoint: Endpoint, deadline: float) -> None:
+        if endpoint.chosen:
             return
-        while (turn := self._next_turn.get(access.base, 0)) > time.monotonic():
+        while (turn := _next_turn.get(endpoint.base, 0)) > time.monotonic():
             if turn >= deadline:
                 raise Refusal("timeout", message("Searches came too fast for it. Try again in a moment."))
             await asyncio.sleep(turn - time.monotonic())
-        self._next_turn[access.base] = time.monotonic() + access.source.pace
+        _next_turn[endpoint.base] = time.monotonic() + endpoint.service.pace
 
 
-def _parse(step: Step[T], response: Response, access: Access) -> tuple[T, Rest | None]:
-    if access.key and len(access.key) >= _SHORTEST_KEY:  # some services quote the key that they reject
-        response = structs.replace(response, body=response.body.replace(access.key.encode(), b"***"))
-    pause = getattr(engine(access.source.name), "pause", None)
+def _parse(step: Step[T], response: Response, endpoint: Endpoint) -> tuple[T, Cooldown | None]:
+    if endpoint.key and len(endpoint.key) >= _SHORTEST_KEY:  # some services quote the key that they reject
+        response = structs.replace(response, body=response.body.replace(endpoint.key.encode(), b"***"))
+    pause = getattr(engine(endpoint.service.name), "pause", None)
     return step.parse(response), pause and pause(response)

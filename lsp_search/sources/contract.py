@@ -1,31 +1,31 @@
 """What passes between a source's pure functions and the code that does their I/O."""
 
 from collections.abc import Callable
-from importlib import import_module
 from typing import Generic, Protocol, TypeVar, cast
 
 from msgspec import Struct
 
 from lsp_search.common.failures import Failure
 from lsp_search.common.hits import Hit, Status
+from lsp_search.common.lazy import lazy
 from lsp_search.common.messages import Message
 from lsp_search.common.settings import Settings
 from lsp_search.net.exchange import Request, Response
 from lsp_search.query.question import SafeQuery
-from lsp_search.sources.access import Access
+from lsp_search.sources.endpoint import Endpoint
 
 T = TypeVar("T")
 EVERY_CALL = "*"
 
 
-class Ask(Struct, frozen=True):
+class SourceQuery(Struct, frozen=True):
     query: SafeQuery
     count: int
-    access: Access
+    endpoint: Endpoint
     settings: Settings
 
 
-class Rest(Struct, frozen=True):
+class Cooldown(Struct, frozen=True):
     seconds: float
     reason: Message
     every_call: bool = False  # not just the kind of call that was made
@@ -34,7 +34,7 @@ class Rest(Struct, frozen=True):
 class Step(Struct, Generic[T], frozen=True):
     request: Request
     parse: Callable[[Response], T]  # raises Refusal
-    kind: str = "search"  # calls of one kind rest together
+    kind: str = "search"  # calls of one kind share a cooldown
 
 
 class Batch(Struct, frozen=True):
@@ -52,10 +52,10 @@ class Fetched(Struct, frozen=True):
 class Refusal(Failure):
     """A reply that is neither results nor the service's own "no matches"."""
 
-    def __init__(self, status: Status, reason: Message, rest: Rest | None = None) -> None:
+    def __init__(self, status: Status, reason: Message, cooldown: Cooldown | None = None) -> None:
         super().__init__(reason)
         self.status = status
-        self.rest = rest
+        self.cooldown = cooldown
 
 
 class KeyRejected(Refusal):
@@ -63,12 +63,14 @@ class KeyRejected(Refusal):
 
 
 class Engine(Protocol):
-    """A module of `engines/`. It may also have `pause(response) -> Rest | None`, for good replies."""
+    """A module of `engines/`. It may also have `pause(response) -> Cooldown | None`, for good replies."""
 
-    def request(self, ask: Ask) -> Request: ...
+    __name__: str
 
-    def parse(self, response: Response, ask: Ask) -> Batch: ...
+    def request(self, ask: SourceQuery) -> Request: ...
+
+    def parse(self, response: Response, ask: SourceQuery) -> Batch: ...
 
 
 def engine(name: str) -> Engine:
-    return cast(Engine, import_module(f"lsp_search.sources.engines.{name}"))
+    return cast(Engine, lazy(f"lsp_search.sources.engines.{name}"))

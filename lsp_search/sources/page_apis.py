@@ -10,10 +10,10 @@ from lsp_search.common.failures import Failure
 from lsp_search.common.messages import message
 from lsp_search.common.settings import Settings
 from lsp_search.net.http import Http
-from lsp_search.sources.access import Access, Unconfigured, access_to
 from lsp_search.sources.caller import Caller
-from lsp_search.sources.catalogue import SOURCES
+from lsp_search.sources.catalogue import SERVICES
 from lsp_search.sources.contract import Fetched, Refusal, Step
+from lsp_search.sources.endpoint import Endpoint, Unconfigured, endpoint_for
 from lsp_search.sources.engines import exa, github, kimi, stackexchange
 
 T = TypeVar("T")
@@ -32,7 +32,7 @@ class PageApis:
         return await self._call("stackexchange", lambda a: stackexchange.read(path, params, a), settings)
 
     async def github(self, path: str, params: dict[str, str | int], settings: Settings) -> bytes:
-        return await self._call("github", lambda access: github.read(path, params, access), settings)
+        return await self._call("github", lambda endpoint: github.read(path, params, endpoint), settings)
 
     async def kimi_fetch(self, url: str, settings: Settings, *, max_bytes: int) -> Fetched:
         await self._caller.http.require_public(url, settings)
@@ -48,15 +48,17 @@ class PageApis:
     async def _call(
         self,
         name: str,
-        build: Callable[[Access], Step[T]],
+        build: Callable[[Endpoint], Step[T]],
         settings: Settings,
         seconds: float = API_SECONDS,
         cut_at: int | None = None,
     ) -> T:
         try:
-            access = await asyncio.to_thread(access_to, name, settings, "fetch")
+            endpoint = await asyncio.to_thread(endpoint_for, name, settings, "fetch")
             deadline = time.monotonic() + seconds
-            return await self._caller.call(build(access), access, settings, deadline=deadline, cut_at=cut_at)
+            return await self._caller.call(
+                build(endpoint), endpoint, settings, deadline=deadline, cut_at=cut_at
+            )
         except (Refusal, Unconfigured) as failure:
-            reason = message("{source}: {reason}", source=SOURCES[name].title, reason=failure.reason)
+            reason = message("{source}: {reason}", source=SERVICES[name].title, reason=failure.reason)
             raise Failure(reason) from None

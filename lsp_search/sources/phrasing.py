@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from urllib.parse import urlencode
 
 from lsp_search.query.question import SafeQuery
 
@@ -35,6 +36,11 @@ def for_web(query: SafeQuery, max_characters: int, max_words: int | None = None)
         return token if meant and not query.is_error else as_text(token)
 
     return fit(map(phrased, tokens(_COMMAND.sub("", query.text))), max_characters, max_words)
+
+
+def browser_url(query: SafeQuery) -> str:
+    """The way forward when no source can answer."""
+    return "https://duckduckgo.com/?" + urlencode({"q": for_web(query, 499)}, errors="ignore")
 
 
 def for_site(text: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""The refusals that the services have in common, and how long each rests a source."""
+"""The refusals that the services have in common, and how long each pauses a source."""
 
 import time
 from email.utils import mktime_tz, parsedate_tz
@@ -6,7 +6,7 @@ from email.utils import mktime_tz, parsedate_tz
 from lsp_search.common.escape import one_line
 from lsp_search.common.messages import Message, message
 from lsp_search.net.exchange import Response
-from lsp_search.sources.contract import KeyRejected, Refusal, Rest
+from lsp_search.sources.contract import Cooldown, KeyRejected, Refusal
 
 RATE_LIMIT_SECONDS = 180
 BLOCK_SECONDS = 3600
@@ -18,7 +18,7 @@ def unrecognised() -> Refusal:
 
 
 def blocked(reason: Message, seconds: float, *, every_call: bool = False) -> Refusal:
-    return Refusal("blocked", reason, Rest(seconds, reason, every_call))
+    return Refusal("blocked", reason, Cooldown(seconds, reason, every_call))
 
 
 def challenged(response: Response) -> Refusal:
@@ -71,7 +71,7 @@ def require_success(response: Response, said: str = "", setting: str | None = No
         )
     reason = message("It reported an error ({answer}).", answer=answer)
     seconds = retry_after(response, 0)
-    raise Refusal("error", reason, Rest(seconds, reason) if seconds else None)
+    raise Refusal("error", reason, Cooldown(seconds, reason) if seconds else None)
 
 
 def retry_after(response: Response, default: float) -> float:

@@ -20,7 +20,7 @@ def load(tmp_path):
 
 
 def test_with_no_layers_the_defaults_hold(load):
-    assert load() == (Settings(), "")
+    assert load() == (Settings(model="off"), "")
 
 
 def test_editor_wins_over_variable_which_wins_over_file(load, monkeypatch):
@@ -114,7 +114,7 @@ def test_listing_the_default_sources_counts_as_listing_them(load):
 
 
 def test_empty_lua_tables_are_empty_settings(load):
-    assert load(None, [], {"sites": [], "privateWords": {}}) == (Settings(), "")
+    assert load(None, [], {"sites": [], "privateWords": {}}) == (Settings(model="off"), "")
 
 
 JSON = st.recursive(

@@ -14,7 +14,7 @@ from lsp_search.installed.readers.guides import MAX_SECTIONS
 from lsp_search.installed.readers.python import distribution
 from lsp_search.installed.readers.symbols import MAX_DEPTH
 from lsp_search.installed.store.writer import MAX_DOC_CHARACTERS
-from lsp_search.research.reading import MAX_CHECKED_BLOCKS
+from lsp_search.research.page_commands import MAX_CHECKED_BLOCKS
 from tests.ecosystems.support import lay_out
 from tests.limits.projects import npm_project
 from tests.support.loopback import Reply

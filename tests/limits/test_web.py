@@ -7,9 +7,9 @@ import pytest
 
 from lsp_search.net.client import MAX_REDIRECTS
 from lsp_search.pages import address, reader
-from lsp_search.pages.digest.points import MAX_POINTS
 from lsp_search.pages.html.parse import MAX_DEPTH
-from lsp_search.sources import markup, replies
+from lsp_search.pages.summaries.selection import MAX_POINTS
+from lsp_search.sources import markup, parsing
 from lsp_search.sources.caller import MAX_REPLY_BYTES
 from tests.pages.hard_pages import HARD_PAGES
 from tests.support import engines
@@ -47,12 +47,12 @@ def search(server, source):
 
 def test_the_largest_reply_is_read_and_its_hits_are_cut(server, web):
     rows = [(f"Tea {n} " + "a " * 500, f"https://s{n}.example.org/", "tea " * 1000) for n in range(900)]
-    rows[0] = ("Tea", "https://long.example.org/".ljust(replies.MAX_URL + 1, "a"), "tea")
+    rows[0] = ("Tea", "https://long.example.org/".ljust(parsing.MAX_URL + 1, "a"), "tea")
     web.routes["/searxng"] = engines.searxng(rows)
     results, source = search(server, "searxng")
-    assert (source["status"], source["count"]) == ("ok", replies.MAX_HITS)
-    assert max(len(result["title"]) for result in results) <= replies.MAX_TITLE
-    assert max(len(result["snippet"]) for result in results) <= replies.MAX_SNIPPET
+    assert (source["status"], source["count"]) == ("ok", parsing.MAX_HITS)
+    assert max(len(result["title"]) for result in results) <= parsing.MAX_TITLE
+    assert max(len(result["snippet"]) for result in results) <= parsing.MAX_SNIPPET
     assert not any("long." in result["url"] for result in results)
 
 

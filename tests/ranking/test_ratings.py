@@ -15,8 +15,8 @@ def write(content):
 
 def test_ratings_are_kept_in_a_versioned_file():
     assert load_ratings() == {}
-    assert save_rating(" https://WWW.Example.com:8080/a?b ", "high") == "example.com"
-    assert save_rating("例子.中国", "block") == "xn--fsqu00a.xn--fiqs8s"
+    assert save_rating(" https://WWW.Example.com:8080/a?b ", "high") == ("example.com", None)
+    assert save_rating("例子.中国", "block")[0] == "xn--fsqu00a.xn--fiqs8s"
     save_rating("example.com", "low")
     sites = {"example.com": "low", "xn--fsqu00a.xn--fiqs8s": "block"}
     assert load_ratings() == sites
@@ -72,3 +72,17 @@ def test_two_processes_lose_no_rating():
         writer.stdin.close()
     assert [writer.wait() for writer in writers] == [0, 0]
     assert len(load_ratings()) == 40
+
+
+def test_a_rating_can_be_taken_back():
+    save_rating("a.example", "block")
+    assert (save_rating("a.example", None), load_ratings()) == (("a.example", "block"), {})
+
+
+def test_a_linked_file_stays_a_link(tmp_path):
+    save_rating("a.example", "low")
+    elsewhere = ratings_file().rename(tmp_path / "dotfiles.json")
+    ratings_file().symlink_to(elsewhere)
+    save_rating("b.example", "high")
+    assert ratings_file().is_symlink()
+    assert "b.example" in (tmp_path / "dotfiles.json").read_text()

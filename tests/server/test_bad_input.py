@@ -74,4 +74,4 @@ def test_messages_and_documents_follow_the_editors_language(start, web):
     with pytest.raises(RequestError, match="为空"):
         client.command("search", query="")
     client.configure({"locale": "en"})
-    assert "Credibility" in client.command("search", query="tea")["markdown"]
+    assert "medium trust" in client.command("search", query="tea")["markdown"]

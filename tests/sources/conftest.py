@@ -1,7 +1,6 @@
 import pytest
 
 from lsp_search.net.http import Http
-from lsp_search.sources.fanout import Fanout
 from tests.sources.asking import Searcher
 
 
@@ -14,6 +13,6 @@ async def http():
 
 @pytest.fixture
 async def searcher(http, cache, web):
-    fanout = Fanout(http, cache)
-    yield Searcher(fanout, web)
-    await fanout.close()
+    searcher = Searcher(http, cache, web)
+    yield searcher
+    await searcher.close()

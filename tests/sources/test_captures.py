@@ -136,7 +136,7 @@ def test_the_accepted_answer_becomes_the_snippet():
 
 
 def test_exa_reads_a_page():
-    step = exa.fetch("https://arxiv.org/abs/2307.06435", ask("exa", exa_api_key="k").access, 10_000)
+    step = exa.fetch("https://arxiv.org/abs/2307.06435", ask("exa", exa_api_key="k").endpoint, 10_000)
     page = step.parse(Response(200, {}, recorded("exa/rest_contents.json"), ""))
     assert page.title == "A Comprehensive Overview of Large Language Models"
     assert page.markdown

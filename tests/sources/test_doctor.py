@@ -2,7 +2,8 @@ import pytest
 
 from lsp_search.net.http import Http
 from lsp_search.query.question import DOCTOR_QUERY
-from lsp_search.sources.catalogue import SOURCES
+from lsp_search.sources.caller import Caller
+from lsp_search.sources.catalogue import SERVICES
 from lsp_search.sources.doctor import check_sources
 from tests.net.fakes import FakeResolver
 from tests.support import engines
@@ -16,8 +17,9 @@ PAID = ("kimi", "deepseek", "google", "brave")
 async def doctor(cache, searcher):
     http = Http(FakeResolver())
 
-    async def check(*sources, paid=False, **settings):
-        checks = await check_sources(http, cache, searcher.settings(*sources, **settings), paid=paid)
+    async def check(*sources, paid=False, fresh=False, **settings):
+        chosen = searcher.settings(*sources, **settings)
+        checks = await check_sources(Caller(http, cache), chosen, paid=paid, fresh=fresh)
         assert "secret" not in str(checks)
         return {check.name: (check.ok, str(check.detail)) for check in checks}
 
@@ -28,8 +30,8 @@ async def doctor(cache, searcher):
 async def test_every_source_is_really_asked_each_time(doctor, web):
     engines.serve(web, ROWS)
     for _ in range(2):
-        checks = await doctor("installed", *SOURCES, paid=True)
-        assert {name: ok for name, (ok, _) in checks.items()} == dict.fromkeys(SOURCES, True)
+        checks = await doctor("installed", *SERVICES, paid=True)
+        assert {name: ok for name, (ok, _) in checks.items()} == dict.fromkeys(SERVICES, True)
     assert len(web.sent_to("/deepseek")) == 2
     assert "Key: ****" in checks["kimi"][1]
 
@@ -37,7 +39,7 @@ async def test_every_source_is_really_asked_each_time(doctor, web):
 @pytest.mark.parametrize(
     ("reply", "said"),
     [
-        (Reply("<main>New look</main>"), "Drifted"),
+        (Reply("<main>New look</main>"), "format has changed"),
         (engines.duckduckgo_blocked(), "Blocked; the connection is fine"),
         (engines.duckduckgo([]), "refusing silently"),
         (engines.duckduckgo(engines.rows_about("pasta")), "something else"),
@@ -62,8 +64,10 @@ async def test_a_broken_hop_is_named(doctor):
 async def test_a_resting_source_is_left_alone(doctor, web):
     web.routes["/"] = engines.duckduckgo_blocked()
     await doctor("duckduckgo")
-    assert "Resting" in (await doctor("duckduckgo"))["duckduckgo"][1]
+    assert "doctor --fresh" in (await doctor("duckduckgo"))["duckduckgo"][1]
     assert len(web.requests) == 1
+    web.routes["/"] = engines.duckduckgo(ROWS)
+    assert (await doctor("duckduckgo", fresh=True))["duckduckgo"][0] is True
 
 
 async def test_a_paid_source_gets_its_key_and_no_query_unless_asked_for(doctor, web):

@@ -1,14 +1,15 @@
-"""Who is asked, and what a round reports."""
+"""Who is asked, and what the search reports."""
 
 import asyncio
-import sys
+import re
 
 import pytest
 
-from lsp_search.sources import patience
+from lsp_search.sources import reply_timing
 from lsp_search.sources.engines import mdn
 from tests.sources.asking import ROWS, TOPIC, query, statuses, until
 from tests.support import engines
+from tests.support.client import run_cli
 from tests.support.loopback import Reply
 
 HANG = Reply(delay=600)
@@ -19,7 +20,7 @@ ELSEWHERE = engines.rows_about("pasta recipes")
 @pytest.fixture
 def nobody_is_slow(monkeypatch):
     for name in ("SLOW_SECONDS", "MAX_SLOW_SECONDS"):
-        monkeypatch.setattr(patience, name, 600)
+        monkeypatch.setattr(reply_timing, name, 600)
 
 
 async def test_outcomes_come_in_priority_order_and_fallbacks_may_be_skipped(searcher, web, nobody_is_slow):
@@ -57,18 +58,14 @@ async def test_a_slow_engine_starts_the_fallback_and_still_joins_later(searcher,
             pass
         return engines.duckduckgo(ROWS)
 
-    replied, changes = False, []
+    replied = False
     web.routes = {"/duckduckgo": once_bing_is_done, "/bing": engines.bing(ROWS)}
-    started = searcher.start(
-        "duckduckgo", fallbacks=FALLBACKS, on_change=lambda: changes.append(started.done)
-    )
+    started = searcher.start("duckduckgo", fallbacks=FALLBACKS)
     await started.settled()
     assert statuses(started.outcomes) == {"duckduckgo": "pending", "bing": "ok", "searxng": "skipped"}
     replied = True
     await started.finished()
     assert statuses(started.outcomes)["duckduckgo"] == "ok"
-    await until(lambda: changes[-1])
-    assert not changes[0]
 
 
 async def test_one_sites_results_do_not_stand_in_for_the_web(searcher, web):
@@ -97,7 +94,7 @@ async def test_a_hung_engine_does_not_hold_up_the_reply(searcher, web, count):
 
 
 async def test_engines_that_answer_at_about_the_same_time_all_make_the_reply(searcher, web, monkeypatch):
-    monkeypatch.setattr(patience, "GRACE_SECONDS", 600)  # its length is tested apart, without a clock
+    monkeypatch.setattr(reply_timing, "GRACE_SECONDS", 600)  # its length is tested apart, without a clock
     web.routes = {"/duckduckgo": engines.duckduckgo(ROWS), "/exa": engines.exa(ROWS, delay=0.1)}
     started = searcher.start("duckduckgo", "exa")
     await started.settled()
@@ -106,18 +103,18 @@ async def test_engines_that_answer_at_about_the_same_time_all_make_the_reply(sea
 
 async def test_only_free_sources_time_out(searcher, web):
     web.routes = {"/duckduckgo": HANG, "/deepseek": engines.deepseek(ROWS, delay=1)}
-    await searcher.fanout.warm_up(searcher.settings("duckduckgo", "deepseek"))
+    await searcher.sources.warm_up(searcher.settings("duckduckgo", "deepseek"))
     started = searcher.start("duckduckgo", "deepseek", timeout_ms=500)
     await started.settled()
     assert statuses(started.outcomes)["duckduckgo"] == "timeout"
-    await started.paid_finished()
+    await started.finished()
     assert statuses(started.outcomes)["deepseek"] == "ok"
 
 
 async def test_waiting_for_paid_sources_is_not_waiting_for_free_ones(searcher, web):
     web.routes = {"/duckduckgo": HANG, "/kimi": engines.kimi(ROWS)}
-    started = searcher.start("duckduckgo", "kimi")
-    await started.paid_finished()
+    started = searcher.start("duckduckgo", "kimi", exits=True)
+    await started.settled()
     assert statuses(started.outcomes) == {"duckduckgo": "pending", "kimi": "ok"}
 
 
@@ -167,7 +164,7 @@ async def test_questions_stand_while_their_answers_are_out_or_lost(searcher, web
     web.routes = {"/stackexchange": engines.stackexchange(ROWS), "/stackexchange/questions": HANG}
     started = searcher.start("stackexchange")
     await started.settled()
-    assert (started.outcomes[0].status, started.done) == ("ok", False)
+    assert (started.outcomes[0].status, started.scheduler.busy) == ("ok", {"stackexchange"})
     web.routes["/stackexchange/questions"] = Reply("", 500)
     outcome = await searcher.one("stackexchange", fresh=True)
     assert (outcome.status, len(outcome.hits)) == ("ok", 10)
@@ -182,36 +179,18 @@ async def test_a_bug_in_one_source_spares_the_others(searcher, web, monkeypatch)
 
 async def test_cancelling_before_anything_left_sends_nothing(searcher, web):
     started = searcher.start("duckduckgo", "deepseek")
+    await started.starting
     started.cancel()
     started.cancel()
-    await started.finished()
-    await started.task
+    await until(lambda: len(asyncio.all_tasks()) == 1)
     assert (web.requests, set(statuses(started.outcomes).values())) == ([], {"skipped"})
 
 
-async def test_a_cached_or_offline_search_imports_nothing_heavy(searcher, web, home):
+def test_a_cached_or_offline_search_imports_nothing_heavy(web, home):
     engines.serve(web, ROWS)
-    await searcher.all("duckduckgo", "stackexchange")
-    script = f"""if True:
-        import asyncio, pathlib, sys
-        from lsp_search.common.cache import Cache
-        from lsp_search.common.settings import Settings
-        from lsp_search.net.http import Http
-        from lsp_search.query.question import SafeQuery
-        from lsp_search.sources.fanout import Fanout
-
-        async def main():
-            fanout = Fanout(Http(), Cache(pathlib.Path({str(home / "test-cache")!r})))
-            for text, offline in ({TOPIC!r}, False), ("other", True):
-                settings = Settings(sources=("duckduckgo", "stackexchange"), sources_listed=True,
-                                    fallbacks=(), endpoints={web.endpoints!r}, offline=offline)
-                started = fanout.start(SafeQuery(text=text, words=text), settings, limit=8)
-                await started.finished()
-                print(*(outcome.status for outcome in started.outcomes))
-        asyncio.run(main())
-        print([n for n in sys.modules if n.startswith(("httpx", "selectolax", "lsp_search.sources.eng"))])
-    """
-    process = await asyncio.create_subprocess_exec(
-        sys.executable, "-c", script, stdout=asyncio.subprocess.PIPE
-    )
-    assert (await process.communicate())[0].decode().splitlines() == ["ok ok", "skipped skipped", "[]"]
+    settings = {"sources": "duckduckgo,stackexchange", "endpoints": web.endpoints}
+    run_cli(home, "search", TOPIC, settings=settings)
+    for arguments in ([TOPIC], ["--offline", "other"]):
+        timed = run_cli(home, "search", *arguments, settings=settings, environment={"PYTHONVERBOSE": "1"})
+        assert "lsp_search.sources.web" in timed.stderr
+        assert not re.findall(r"import '(httpx|selectolax|sklearn|lsp_search.sources.engines)", timed.stderr)

@@ -16,7 +16,7 @@ from tests.sources.asking import ROWS, statuses, until
 from tests.support import engines
 from tests.support.loopback import LoopbackServer, Reply
 
-NAMES = list(catalogue.SOURCES)
+NAMES = list(catalogue.SERVICES)
 KEYS = {"exa_api_key": "exa-secret-0005", "github_token": "gh-secret-06", "stackexchange_key": "se-secret-07"}
 HEAD = b"HTTP/1.1 200 OK\r\nContent-Length: 100000\r\n\r\n"
 
@@ -72,13 +72,13 @@ async def test_a_fault(searcher, web, faulty, fault, monkeypatch):
     await searcher.all(
         *(name for name in NAMES if name not in faulty), **KEYS
     )  # so a slow machine passes too
-    await searcher.fanout.warm_up(searcher.settings(*NAMES))
+    await searcher.sources.warm_up(searcher.settings(*NAMES))
     seconds = 1 if status == "timeout" else 30
     for name in faulty:
         web.routes[f"/{name}"] = reply
-        source = catalogue.SOURCES[name]
+        source = catalogue.SERVICES[name]
         monkeypatch.setitem(
-            catalogue.SOURCES, name, replace(source, paid_seconds=source.paid_seconds and seconds)
+            catalogue.SERVICES, name, replace(source, paid_seconds=source.paid_seconds and seconds)
         )
     outcomes = await searcher.all(*NAMES, timeout_ms=seconds * 1000, **KEYS)
     assert statuses(outcomes) == expected(faulty, status)
@@ -110,11 +110,11 @@ async def test_a_bad_certificate(searcher, web, faulty):
 async def test_cancelling_stops_free_sources_and_closing_paid_ones(searcher, web, faulty):
     web.routes |= {f"/{name}": drip for name in faulty}
     started = searcher.start(*NAMES, **KEYS)
+    await started.starting
     await until(lambda: statuses(started.outcomes) == expected(faulty, "pending"))
     started.cancel()
-    await started.task
     assert statuses(started.outcomes) == expected(faulty, "skipped")
-    paid = sum(bool(catalogue.SOURCES[name].paid_seconds) for name in faulty)
+    paid = sum(bool(catalogue.SERVICES[name].paid_seconds) for name in faulty)
     await until(lambda: len(asyncio.all_tasks()) == 1 + paid)
-    await searcher.fanout.close()
+    await searcher.close()
     assert len(asyncio.all_tasks()) == 1

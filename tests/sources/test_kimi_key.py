@@ -3,7 +3,7 @@
 import pytest
 
 from lsp_search.common.settings import Settings
-from lsp_search.sources.access import Unconfigured, access_to
+from lsp_search.sources.endpoint import Unconfigured, endpoint_for
 
 CHOSEN = {"sources": ("kimi",), "sources_listed": True}
 OWN = "https://api.kimi.com/coding/v1/search"
@@ -17,8 +17,8 @@ def save(folder, key, url="https://team.example.org/v2/search", service="search"
 
 
 def found(purpose="search", **settings):
-    access = access_to("kimi", Settings(**CHOSEN | settings), purpose)
-    return access.key, access.url(f"/{purpose}")
+    endpoint = endpoint_for("kimi", Settings(**CHOSEN | settings), purpose)
+    return endpoint.key, endpoint.url(f"/{purpose}")
 
 
 def test_the_order_of_the_places(home, monkeypatch):
@@ -42,14 +42,14 @@ def test_it_is_not_looked_for_until_kimi_is_chosen(home, monkeypatch):
     monkeypatch.setenv("KIMI_API_KEY", "general")
     for settings in (Settings(), Settings(sources=("exa",), sources_listed=True)):
         with pytest.raises(Unconfigured, match="kimiApiKey"):
-            access_to("kimi", settings)
-    assert access_to("kimi", Settings(fetch_provider="kimi"), "fetch").key == "general"
+            endpoint_for("kimi", settings)
+    assert endpoint_for("kimi", Settings(fetch_provider="kimi"), "fetch").key == "general"
 
 
 def test_other_programs_keys_are_never_used(monkeypatch):
     monkeypatch.setenv("DEEPSEEK_API_KEY", "theirs")
     with pytest.raises(Unconfigured):
-        access_to("deepseek", Settings(sources=("deepseek",), sources_listed=True))
+        endpoint_for("deepseek", Settings(sources=("deepseek",), sources_listed=True))
 
 
 def test_a_stored_key_goes_only_to_the_url_beside_it(home):

@@ -8,9 +8,10 @@ import pytest
 from msgspec.structs import replace
 
 from lsp_search.common.cache import Cache
+from lsp_search.common.hits import Hit, Outcome
 from lsp_search.net.http import Http
-from lsp_search.sources.catalogue import SOURCES
-from lsp_search.sources.fanout import Fanout
+from lsp_search.sources.catalogue import SERVICES
+from lsp_search.sources.scheduler import Job
 from tests.net.fakes import FakeResolver, FakeSockets
 from tests.sources.asking import ROWS, TOPIC, Searcher, query, statuses, until
 from tests.support import engines
@@ -29,17 +30,17 @@ def later(monkeypatch):
 @pytest.fixture
 async def other_window(http, home, web):
     cache = Cache(home / "test-cache")
-    fanout = Fanout(http, cache)
-    yield Searcher(fanout, web)
-    await fanout.close()
+    searcher = Searcher(http, cache, web)
+    yield searcher
+    await searcher.close()
     cache.close()
 
 
 async def test_a_repeated_search_sends_nothing_from_any_window(searcher, other_window, web):
     engines.serve(web, ROWS)
-    first = await searcher.all(*SOURCES)
+    first = await searcher.all(*SERVICES)
     web.requests.clear()
-    again = await other_window.all(*SOURCES)
+    again = await other_window.all(*SERVICES)
     assert [outcome.hits for outcome in again] == [outcome.hits for outcome in first]
     assert all(outcome.age is not None for outcome in again)
     assert web.requests == []
@@ -82,7 +83,7 @@ async def test_when_the_network_fails_old_hits_serve_and_the_rest_are_unreachabl
     names = FakeResolver({"engines.example.org": ["127.0.0.1"]})
     endpoints = {name: url.replace("127.0.0.1", "engines.example.org") for name, url in web.endpoints.items()}
     http = Http(names)
-    searcher = Searcher(Fanout(http, cache), web)
+    searcher = Searcher(http, cache, web)
     await searcher.one("exa", endpoints=endpoints)
     await http.close()
     names.clear()
@@ -94,13 +95,16 @@ async def test_when_the_network_fails_old_hits_serve_and_the_rest_are_unreachabl
 
 
 async def test_a_dead_network_is_not_waited_for_when_the_docs_have_answered(cache, web):
+    async def docs():
+        yield Outcome(source="docs", local=True, status="ok", hits=(Hit(title="", url="docs:a"),))
+
     sockets = FakeSockets()
     sockets.replies["127.0.0.1"] = None
-    searcher = Searcher(Fanout(Http(FakeResolver(), sockets), cache), web)
-    started = searcher.start("duckduckgo", fallbacks=("bing",))
-    await started.settled(answered_locally=True)
+    searcher = Searcher(Http(FakeResolver(), sockets), cache, web)
+    started = searcher.start("duckduckgo", fallbacks=("bing",), others=[Job("docs", "local", docs)])
+    await started.settled()
     assert (started.outcomes[0].status, started.outcomes[0].unreachable) == ("pending", True)
-    await searcher.fanout.close()
+    await searcher.close()
 
 
 async def test_a_search_that_left_a_straggler_behind_is_repeated_without_it(searcher, other_window, web):
@@ -108,7 +112,8 @@ async def test_a_search_that_left_a_straggler_behind_is_repeated_without_it(sear
     started = searcher.start("duckduckgo", "exa")
     await started.settled()
     await until(lambda: web.sent_to("/exa"))
-    await searcher.fanout.close()
+    await searcher.sources.note_stragglers(started.asked, started.settings, started.outcomes)
+    await searcher.close()
     web.routes["/exa"] = engines.exa(ROWS)
     assert statuses(await other_window.all("duckduckgo", "exa")) == {"duckduckgo": "ok", "exa": "skipped"}
     assert len(web.requests) == 2
@@ -157,7 +162,7 @@ async def test_a_source_rests_as_long_as_it_asks(searcher, other_window, web, la
     later(seconds - 30)
     resting = await other_window.one(name, fresh=True)
     assert (resting.status, len(web.requests)) == ("resting", 1)
-    assert "rests for" in str(resting.detail)
+    assert "paused for" in str(resting.detail)
     later(seconds + 1)
     assert (await other_window.one(name, fresh=True)).status == "ok"
 
@@ -173,7 +178,7 @@ async def test_a_rest_outlives_clearing_the_cache_but_not_a_new_key_or_endpoint(
 
 async def test_only_a_services_own_endpoint_is_paced(searcher, web, monkeypatch):
     engines.serve(web, ROWS)
-    monkeypatch.setitem(SOURCES, "mdn", replace(SOURCES["mdn"], base=f"{web.url}/mdn/own", pace=600))
+    monkeypatch.setitem(SERVICES, "mdn", replace(SERVICES["mdn"], base=f"{web.url}/mdn/own", pace=600))
     for _ in range(2):
         assert (await searcher.one("mdn", fresh=True)).status == "ok"
     assert (await searcher.one("mdn", endpoints={})).status == "ok"

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lsp_search.net.exchange import Response
-from lsp_search.sources.catalogue import SOURCES
+from lsp_search.sources.catalogue import SERVICES
 from lsp_search.sources.contract import Refusal, engine
-from lsp_search.sources.replies import iso_date, prose
+from lsp_search.sources.parsing import iso_date, prose
 from tests.sources.asking import ROWS, TOPIC, ask, query
 from tests.support import engines
 from tests.support.loopback import Reply
@@ -44,7 +44,7 @@ async def test_results_and_no_results(searcher, web, name, build):
     assert (await searcher.one(name, fresh=True)).status == "empty"
 
 
-@pytest.mark.parametrize("name", SOURCES)
+@pytest.mark.parametrize("name", SERVICES)
 async def test_a_changed_layout_and_a_refusal_are_not_empty_results(searcher, web, name):
     renamed = [{"heading": "A", "href": "https://example.org/"}]
     lists = ("results", "items", "documents", "search_results", "content")
@@ -161,7 +161,7 @@ def test_dates(text, date):
 
 def test_a_snippet_loses_the_issue_template_and_keeps_code():
     body = "<!-- Fill in -->\n### Bug\n- [x] I searched\n![shot](a.png) See [docs](https://a.b/): `f[i](x)`"
-    assert prose(body).split() == ["Bug", "See", "docs:", "`f[i](x)`"]
+    assert prose(body).split() == ["Bug", "See", "docs:", "f[i](x)"]
 
 
 VALUES = st.recursive(

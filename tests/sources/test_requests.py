@@ -4,10 +4,9 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from lsp_search.sources.browser import browser_url
-from lsp_search.sources.catalogue import SOURCES
+from lsp_search.sources.catalogue import SERVICES
 from lsp_search.sources.contract import engine
-from lsp_search.sources.phrasing import for_web
+from lsp_search.sources.phrasing import browser_url, for_web
 from tests.sources.asking import ask, query
 from tests.support.engines import KEYS
 
@@ -65,7 +64,7 @@ def test_exa_uses_mcp_without_a_key_and_rest_with_one():
     free, keyed = request("exa"), request("exa", exa_api_key="k")
     assert free.json["params"] == {
         "name": "web_search_exa",
-        "arguments": {"query": query().text, "numResults": 20},
+        "arguments": {"query": query().text, "numResults": 20, "objective": query().text},
     }
     assert free.headers["Accept"] == "application/json, text/event-stream"
     assert (keyed.url, keyed.key_headers) == ("https://api.exa.ai/search", {"x-api-key": "k"})
@@ -84,13 +83,13 @@ def test_the_settings_of_paid_sources_are_sent():
     assert request("brave").params["spellcheck"] == "false"
 
 
-@pytest.mark.parametrize("name", SOURCES)
+@pytest.mark.parametrize("name", SERVICES)
 def test_a_source_sends_only_its_own_key_and_marks_it_as_one(name):
-    keys = {source.key_field: f"{source.name}-secret" for source in SOURCES.values() if source.key_field}
+    keys = {source.key_field: f"{source.name}-secret" for source in SERVICES.values() if source.key_field}
     sent = request(name, **KEYS | keys)
     assert "secret" not in f"{sent.url} {sent.headers} {sent.params} {sent.form} {sent.json}"
     marked = {value.removeprefix("Bearer ") for value in (sent.key_headers | sent.key_params).values()}
-    assert marked == ({f"{name}-secret"} if SOURCES[name].key_field else set())
+    assert marked == ({f"{name}-secret"} if SERVICES[name].key_field else set())
 
 
 @pytest.mark.parametrize(

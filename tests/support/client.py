@@ -169,18 +169,21 @@ def position(line, character):
     return {"line": line, "character": character}
 
 
-def run_cli(home, *arguments, settings=None, cwd=None, stdin="", environment=None):
-    """Run `lsp-search`, with the settings as variables, and return the finished process."""
-    variables = {
+def as_variables(settings):
+    return {
         f"LSP_SEARCH_{name.upper()}": value if isinstance(value, str) else json.dumps(value)
         for name, value in (settings or {}).items()
     }
+
+
+def run_cli(home, *arguments, settings=None, cwd=None, stdin="", environment=None):
+    """Run `lsp-search`, with the settings as variables, and return the finished process."""
     return subprocess.run(
         [PROGRAM, *map(str, arguments)],
         input=stdin,
         capture_output=True,
         encoding="utf-8",
         cwd=cwd or home,
-        env=isolated_environment(Path(home)) | variables | (environment or {}),
+        env=isolated_environment(Path(home)) | as_variables(settings) | (environment or {}),
         timeout=PATIENCE_S,
     )

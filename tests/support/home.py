@@ -12,7 +12,7 @@ _NAMES = {
     "FORCE_COLOR",
     "PYTHONDONTWRITEBYTECODE",
 }
-_DEFAULTS = {"LANG": "C.UTF-8"}
+_DEFAULTS = {"LANG": "C.UTF-8", "LSP_SEARCH_MODEL": "off"}  # or a search would download it
 _KEPT = {"LSP_SEARCH_DATA"}
 
 

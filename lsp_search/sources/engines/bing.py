@@ -10,22 +10,22 @@ from selectolax.lexbor import LexborHTMLParser
 from lsp_search.common.hits import Hit
 from lsp_search.common.messages import message
 from lsp_search.net.exchange import Request, Response
-from lsp_search.sources.contract import Ask, Batch, Refusal
+from lsp_search.sources.contract import Batch, Refusal, SourceQuery
 from lsp_search.sources.markup import attribute, own_link, page_of, refusal_of, text_of
+from lsp_search.sources.parsing import MAX_RECORDS, hit, web_hits
 from lsp_search.sources.phrasing import for_web
 from lsp_search.sources.refusals import unrecognised
-from lsp_search.sources.replies import MAX_RECORDS, hit, web_hits
 
 _FEED = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<rss")  # so no DOCTYPE, and no entities
 _DATED = re.compile(r"\s*(\d[^·]{2,20}|\w{3,9} \d\d?, \d{4})\s·\s")
 
 
-def request(ask: Ask) -> Request:
+def request(ask: SourceQuery) -> Request:
     headers = {"Accept": "text/html", "Accept-Language": "en-US,en;q=0.9"}
-    return Request("GET", ask.access.url("/search"), headers, {"q": for_web(ask.query, 1000)})
+    return Request("GET", ask.endpoint.url("/search"), headers, {"q": for_web(ask.query, 1000)})
 
 
-def parse(response: Response, ask: Ask) -> Batch:
+def parse(response: Response, ask: SourceQuery) -> Batch:
     if response.status == 410:
         reason = message("Bing's keyed API is retired. Bing needs no key here: remove endpoints.bing.")
         raise Refusal("error", reason)

@@ -7,7 +7,8 @@ from itertools import zip_longest
 from msgspec import Struct
 
 from lsp_search.net.exchange import Request, Response
-from lsp_search.sources.contract import Ask, Batch
+from lsp_search.sources.contract import Batch, SourceQuery
+from lsp_search.sources.parsing import at, error_text, hit, json_of, records, web_hits
 from lsp_search.sources.phrasing import for_web
 from lsp_search.sources.refusals import (
     RATE_LIMIT_SECONDS,
@@ -16,7 +17,6 @@ from lsp_search.sources.refusals import (
     rate_limited,
     require_success,
 )
-from lsp_search.sources.replies import at, error_text, hit, json_of, records, web_hits
 
 _SETTING = "braveApiKey"
 
@@ -28,7 +28,7 @@ class _Result(Struct):
     page_age: str | None = None
 
 
-def request(ask: Ask) -> Request:
+def request(ask: SourceQuery) -> Request:
     params: dict[str, str | int] = {
         "q": for_web(ask.query, 400, max_words=50),
         "count": ask.count,
@@ -36,11 +36,11 @@ def request(ask: Ask) -> Request:
         "text_decorations": "false",
         "spellcheck": "false",  # it would "correct" identifiers
     }
-    url, key = ask.access.url("/res/v1/web/search"), {"X-Subscription-Token": ask.access.key or ""}
+    url, key = ask.endpoint.url("/res/v1/web/search"), {"X-Subscription-Token": ask.endpoint.key or ""}
     return Request("GET", url, {"Accept": "application/json"}, params, key_headers=key)
 
 
-def parse(response: Response, ask: Ask) -> Batch:
+def parse(response: Response, ask: SourceQuery) -> Batch:
     reply = json_of(response.body)
     if response.status == 429:
         raise rate_limited(response, _reset_seconds(response))

@@ -4,10 +4,10 @@ from msgspec import Struct
 
 from lsp_search.common.messages import message
 from lsp_search.net.exchange import Request, Response
-from lsp_search.sources.contract import Ask, Batch, Refusal
+from lsp_search.sources.contract import Batch, Refusal, SourceQuery
+from lsp_search.sources.parsing import at, error_text, hit, json_of, prose, records, web_hits
 from lsp_search.sources.phrasing import fit
 from lsp_search.sources.refusals import failed, require_success
-from lsp_search.sources.replies import at, error_text, hit, json_of, prose, records, web_hits
 
 
 class _Citation(Struct):
@@ -27,7 +27,7 @@ class _Result(Struct):
     page_age: str | None = None
 
 
-def request(ask: Ask) -> Request:
+def request(ask: SourceQuery) -> Request:
     prompt = f"Perform a web search for the query: {fit([ask.query.text], 2000)}"
     turn = {
         "model": ask.settings.deepseek_model,
@@ -35,13 +35,13 @@ def request(ask: Ask) -> Request:
         "messages": [{"role": "user", "content": [{"type": "text", "text": prompt}]}],
         "tools": [{"type": "web_search_20250305", "name": "web_search", "max_uses": 5}],
     }
-    url = ask.access.url("/messages" if ask.access.ends_with("/v1") else "/anthropic/v1/messages")
-    key = {"x-api-key": ask.access.key or "", "Authorization": f"Bearer {ask.access.key}"}
+    url = ask.endpoint.url("/messages" if ask.endpoint.ends_with("/v1") else "/anthropic/v1/messages")
+    key = {"x-api-key": ask.endpoint.key or "", "Authorization": f"Bearer {ask.endpoint.key}"}
     headers = {"Accept": "application/json", "anthropic-version": "2023-06-01"}
     return Request("POST", url, headers, json=turn, key_headers=key)
 
 
-def parse(response: Response, ask: Ask) -> Batch:
+def parse(response: Response, ask: SourceQuery) -> Batch:
     reply = json_of(response.body)
     require_success(response, error_text(reply), "deepseekApiKey")
     blocks = records(reply.get("content"), _Block)

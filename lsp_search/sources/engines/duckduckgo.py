@@ -1,29 +1,39 @@
 """DuckDuckGo's pages for browsers without JavaScript, in the `html` and the `lite` layout."""
 
 from collections.abc import Iterator
+from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborHTMLParser
 
 from lsp_search.common.hits import Hit
 from lsp_search.net.exchange import Request, Response
-from lsp_search.sources.contract import Ask, Batch
+from lsp_search.sources.contract import Batch, SourceQuery
 from lsp_search.sources.markup import attribute, has_class, own_link, page_of, refusal_of, text_of
+from lsp_search.sources.parsing import MAX_RECORDS, hit, web_hits
 from lsp_search.sources.phrasing import for_web
 from lsp_search.sources.refusals import challenged
-from lsp_search.sources.replies import MAX_RECORDS, hit, web_hits
+
+# What a browser sends with DuckDuckGo's own search form. The User-Agent stays ours.
+_FORM_HEADERS = {
+    "Accept": "text/html",
+    "Accept-Language": "en-US,en;q=0.9",
+    "Sec-Fetch-Dest": "document",
+    "Sec-Fetch-Mode": "navigate",
+    "Sec-Fetch-Site": "same-origin",
+    "Sec-Fetch-User": "?1",
+}
 
 
-def request(ask: Ask) -> Request:
-    lite = ask.access.ends_with("/lite") or "//lite." in ask.access.base
-    return Request(
-        "POST",
-        ask.access.url("/lite/" if lite else "/html/"),
-        {"Accept": "text/html", "Accept-Language": "en-US,en;q=0.9"},
-        form={"q": for_web(ask.query, 499), "b": "", "kl": "wt-wt"},
-    )
+def request(ask: SourceQuery) -> Request:
+    lite = ask.endpoint.ends_with("/lite") or "//lite." in ask.endpoint.base
+    url = ask.endpoint.url("/lite/" if lite else "/html/")
+    parts = urlsplit(url)
+    origin = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+    headers = _FORM_HEADERS | {"Origin": origin, "Referer": origin + parts.path}
+    return Request("POST", url, headers, form={"q": for_web(ask.query, 499), "b": "", "kl": "wt-wt"})
 
 
-def parse(response: Response, ask: Ask) -> Batch:
+def parse(response: Response, ask: SourceQuery) -> Batch:
     page = page_of(response)
     found = [*_html_results(page), *_lite_results(page)]
     if hits := web_hits(each for each in found if own_link(each.url, "duckduckgo.com")[0] != "/y.js"):  # ads

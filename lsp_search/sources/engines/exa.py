@@ -11,14 +11,15 @@ from msgspec import Struct
 from lsp_search.common.hits import Hit
 from lsp_search.common.messages import message
 from lsp_search.net.exchange import Request, Response
-from lsp_search.sources.access import Access
-from lsp_search.sources.contract import Ask, Batch, Fetched, Refusal, Step
+from lsp_search.sources.contract import Batch, Fetched, Refusal, SourceQuery, Step
+from lsp_search.sources.endpoint import Endpoint
+from lsp_search.sources.parsing import MAX_RECORDS, at, error_text, hit, json_of, prose, records, web_hits
 from lsp_search.sources.phrasing import fit
 from lsp_search.sources.refusals import failed, key_rejected, rate_limited, require_success, unrecognised
-from lsp_search.sources.replies import MAX_RECORDS, at, error_text, hit, json_of, prose, records, web_hits
 
 _SETTING = "exaApiKey"
 _FREE_LIMIT_SECONDS = 900
+_BURST_LIMIT_SECONDS = 5
 # Highlights can hold the rule that separates records, so a record is known by its first lines.
 _RECORD = re.compile(
     r"^Title: ?(.*)\nURL: ?(.*)((?:\n(?:Published|Published Date|Author):.*)*)(?:\n(?:Highlights|Text):)?",
@@ -40,17 +41,17 @@ class _Content(Struct):
     text: str
 
 
-def request(ask: Ask) -> Request:
+def request(ask: SourceQuery) -> Request:
     # The MCP server takes `category:word` for a filter.
     query = fit([re.sub(r"(?i)\b(category):", r"\1 ", ask.query.text)], 2000)
     search = {"query": query, "numResults": ask.count}
-    if _uses_rest(ask.access):
-        return _post(ask.access, "/search", search | {"type": "auto", "contents": {"highlights": True}})
-    return _tool_call(ask.access, "web_search_exa", search)
+    if _uses_rest(ask.endpoint):
+        return _post(ask.endpoint, "/search", search | {"type": "auto", "contents": {"highlights": True}})
+    return _tool_call(ask.endpoint, "web_search_exa", search | {"objective": query})
 
 
-def parse(response: Response, ask: Ask) -> Batch:
-    reply = _reply(response, ask.access)
+def parse(response: Response, ask: SourceQuery) -> Batch:
+    reply = _reply(response, ask.endpoint)
     if "results" in reply:
         results = records(reply["results"], _Result)
         return Batch(
@@ -67,16 +68,16 @@ def parse(response: Response, ask: Ask) -> Batch:
     raise unrecognised()
 
 
-def fetch(url: str, access: Access, max_characters: int) -> Step[Fetched]:
-    if _uses_rest(access):
-        call = _post(access, "/contents", {"urls": [url], "text": {"maxCharacters": max_characters}})
+def fetch(url: str, endpoint: Endpoint, max_characters: int) -> Step[Fetched]:
+    if _uses_rest(endpoint):
+        call = _post(endpoint, "/contents", {"urls": [url], "text": {"maxCharacters": max_characters}})
     else:
-        call = _tool_call(access, "web_fetch_exa", {"urls": [url], "maxCharacters": max_characters})
-    return Step(call, partial(_parse_page, access=access, max_characters=max_characters))
+        call = _tool_call(endpoint, "web_fetch_exa", {"urls": [url], "maxCharacters": max_characters})
+    return Step(call, partial(_parse_page, endpoint=endpoint, max_characters=max_characters))
 
 
-def _parse_page(response: Response, access: Access, max_characters: int) -> Fetched:
-    reply = _reply(response, access)
+def _parse_page(response: Response, endpoint: Endpoint, max_characters: int) -> Fetched:
+    reply = _reply(response, endpoint)
     if "results" in reply:
         page = next(iter(records(reply["results"], _Result)), _Result(""))
         title, text = page.title, page.text or ""
@@ -89,34 +90,38 @@ def _parse_page(response: Response, access: Access, max_characters: int) -> Fetc
     return Fetched(title, text[:max_characters], len(text) >= max_characters)
 
 
-def _uses_rest(access: Access) -> bool:
-    return bool(access.key) and not access.ends_with("/mcp")
+def _uses_rest(endpoint: Endpoint) -> bool:
+    return bool(endpoint.key) and not endpoint.ends_with("/mcp")
 
 
-def _tool_call(access: Access, tool: str, arguments: object) -> Request:
+def _tool_call(endpoint: Endpoint, tool: str, arguments: object) -> Request:
     call = {
         "jsonrpc": "2.0",
         "id": 1,
         "method": "tools/call",
         "params": {"name": tool, "arguments": arguments},
     }
-    return _post(access, "/mcp", call, accept="application/json, text/event-stream")
+    return _post(endpoint, "/mcp", call, accept="application/json, text/event-stream")
 
 
-def _post(access: Access, path: str, body: object, accept: str = "application/json") -> Request:
-    key = {"x-api-key": access.key} if access.key else {}
-    return Request("POST", access.url(path), {"Accept": accept}, json=body, key_headers=key)
+def _post(endpoint: Endpoint, path: str, body: object, accept: str = "application/json") -> Request:
+    key = {"x-api-key": endpoint.key} if endpoint.key else {}
+    return Request("POST", endpoint.url(path), {"Accept": accept}, json=body, key_headers=key)
 
 
-def _reply(response: Response, access: Access) -> dict[str, Any]:
+def _reply(response: Response, endpoint: Endpoint) -> dict[str, Any]:
     answers = (event for event in _events(response.body) if "result" in event or "error" in event)
     reply = json_of(response.body) or next(answers, {})
     said = _tool_text(reply) if at(reply, "result", "isError") else error_text(reply)
+    if at(reply, "result", "_meta", "ai.exa/rateLimited"):  # the limit for a second, not for the day
+        raise rate_limited(response, _BURST_LIMIT_SECONDS, None if endpoint.key else _SETTING)
     if response.status == 429 or "rate limit" in said.lower():
-        raise rate_limited(response) if access.key else rate_limited(response, _FREE_LIMIT_SECONDS, _SETTING)
-    if access.key and re.search(r"(?i)api.?key|\(401\)", said):
+        raise (
+            rate_limited(response) if endpoint.key else rate_limited(response, _FREE_LIMIT_SECONDS, _SETTING)
+        )
+    if endpoint.key and re.search(r"(?i)api.?key|\(401\)", said):
         raise key_rejected(_SETTING, 401 if response.status == 200 else response.status)
-    require_success(response, said, _SETTING if access.key else None)
+    require_success(response, said, _SETTING if endpoint.key else None)
     if said:
         raise failed(said)
     return reply

@@ -4,10 +4,10 @@ from msgspec import Struct
 
 from lsp_search.common.messages import message
 from lsp_search.net.exchange import Request, Response
-from lsp_search.sources.contract import Ask, Batch
+from lsp_search.sources.contract import Batch, SourceQuery
+from lsp_search.sources.parsing import error_text, hit, json_of, records, web_hits
 from lsp_search.sources.phrasing import for_web
 from lsp_search.sources.refusals import BLOCK_SECONDS, blocked, key_rejected, rate_limited, require_success
-from lsp_search.sources.replies import error_text, hit, json_of, records, web_hits
 
 
 class _Item(Struct):
@@ -16,13 +16,13 @@ class _Item(Struct):
     snippet: str | None = None
 
 
-def request(ask: Ask) -> Request:
+def request(ask: SourceQuery) -> Request:
     params: dict[str, str | int] = {"q": for_web(ask.query, 1000), "cx": ask.settings.google_cx or ""}
-    url, key = ask.access.url("/customsearch/v1"), {"key": ask.access.key or ""}
+    url, key = ask.endpoint.url("/customsearch/v1"), {"key": ask.endpoint.key or ""}
     return Request("GET", url, {"Accept": "application/json"}, params, key_params=key)
 
 
-def parse(response: Response, ask: Ask) -> Batch:
+def parse(response: Response, ask: SourceQuery) -> Batch:
     reply = json_of(response.body)
     _require_success(response, error_text(reply))
     # With no matches `items` is left out, so the rest of the reply has to show that it is one of Google's.

@@ -6,11 +6,11 @@ from lsp_search.common.escape import printable
 from lsp_search.common.hits import Hit
 from lsp_search.common.messages import message
 from lsp_search.net.exchange import Request, Response
-from lsp_search.sources.access import Access
-from lsp_search.sources.contract import Ask, Batch, Fetched, Refusal, Step
+from lsp_search.sources.contract import Batch, Fetched, Refusal, SourceQuery, Step
+from lsp_search.sources.endpoint import Endpoint
+from lsp_search.sources.parsing import error_text, hit, json_of, prose, records, web_hits
 from lsp_search.sources.phrasing import fit
 from lsp_search.sources.refusals import require_success
-from lsp_search.sources.replies import error_text, hit, json_of, prose, records, web_hits
 
 MAX_CONTENT = 200_000
 
@@ -23,7 +23,7 @@ class _Result(Struct):
     date: str | None = None
 
 
-def request(ask: Ask) -> Request:
+def request(ask: SourceQuery) -> Request:
     crawling = ask.settings.kimi_page_crawling
     search = {
         "text_query": fit([ask.query.text], 2000),
@@ -31,18 +31,18 @@ def request(ask: Ask) -> Request:
         "enable_page_crawling": crawling,
         "timeout_seconds": 60 if crawling else 30,
     }
-    return _post(ask.access, "/search", "application/json", search)
+    return _post(ask.endpoint, "/search", "application/json", search)
 
 
-def parse(response: Response, ask: Ask) -> Batch:
+def parse(response: Response, ask: SourceQuery) -> Batch:
     _require_success(response)
     found = json_of(response.body).get("search_results", "missing")
     results = [] if found is None else records(found, _Result)
     return Batch(web_hits(map(_hit, results))[: ask.count])
 
 
-def fetch(url: str, access: Access) -> Step[Fetched]:
-    return Step(_post(access, "/fetch", "text/markdown", {"url": url}), _parse_page)
+def fetch(url: str, endpoint: Endpoint) -> Step[Fetched]:
+    return Step(_post(endpoint, "/fetch", "text/markdown", {"url": url}), _parse_page)
 
 
 def _parse_page(response: Response) -> Fetched:
@@ -52,9 +52,9 @@ def _parse_page(response: Response) -> Fetched:
     return Fetched(None, response.body.decode(errors="replace"), response.truncated)
 
 
-def _post(access: Access, path: str, accept: str, body: object) -> Request:
-    key = {"Authorization": f"Bearer {access.key}"}
-    return Request("POST", access.url(path), {"Accept": accept}, json=body, key_headers=key)
+def _post(endpoint: Endpoint, path: str, accept: str, body: object) -> Request:
+    key = {"Authorization": f"Bearer {endpoint.key}"}
+    return Request("POST", endpoint.url(path), {"Accept": accept}, json=body, key_headers=key)
 
 
 def _require_success(response: Response) -> None:

@@ -4,10 +4,10 @@ from msgspec import Struct
 
 from lsp_search.common.messages import message
 from lsp_search.net.exchange import Request, Response
-from lsp_search.sources.contract import Ask, Batch, Refusal
+from lsp_search.sources.contract import Batch, Refusal, SourceQuery
+from lsp_search.sources.parsing import hit, json_of, records, web_hits
 from lsp_search.sources.phrasing import fit, for_site
 from lsp_search.sources.refusals import require_success
-from lsp_search.sources.replies import hit, json_of, records, web_hits
 
 _SITE = "https://developer.mozilla.org"
 
@@ -18,12 +18,12 @@ class _Document(Struct):
     summary: str | None = None
 
 
-def request(ask: Ask) -> Request:
+def request(ask: SourceQuery) -> Request:
     params: dict[str, str | int] = {"q": fit(for_site(ask.query.words), 200), "locale": "en-US"}
-    return Request("GET", ask.access.url("/api/v1/search"), {"Accept": "application/json"}, params)
+    return Request("GET", ask.endpoint.url("/api/v1/search"), {"Accept": "application/json"}, params)
 
 
-def parse(response: Response, ask: Ask) -> Batch:
+def parse(response: Response, ask: SourceQuery) -> Batch:
     if response.status == 406:  # about this query alone, so the source does not rest
         raise Refusal("blocked", message("Its firewall refused this query. Try it without the code."))
     require_success(response)

@@ -10,11 +10,11 @@ from lsp_search.common.escape import one_line
 from lsp_search.common.hits import Hit
 from lsp_search.common.messages import message
 from lsp_search.net.exchange import Request, Response
-from lsp_search.sources.contract import Ask, Batch, Refusal, Step
+from lsp_search.sources.contract import Batch, Refusal, SourceQuery, Step
 from lsp_search.sources.markup import attribute, page_of, refusal_of, text_of
+from lsp_search.sources.parsing import MAX_RECORDS, error_text, hit, json_of, records, web_hits
 from lsp_search.sources.phrasing import for_web
 from lsp_search.sources.refusals import RATE_LIMIT_SECONDS, blocked, require_success
-from lsp_search.sources.replies import MAX_RECORDS, error_text, hit, json_of, records, web_hits
 
 # Its limiter turns away a client that does not accept HTML or names no language.
 _HEADERS = {"Accept": "application/json, text/html;q=0.9", "Accept-Language": "en-US,en;q=0.9"}
@@ -27,11 +27,11 @@ class _Result(Struct):
     published: str | None = field(name="publishedDate", default=None)
 
 
-def request(ask: Ask) -> Request:
+def request(ask: SourceQuery) -> Request:
     return _search(ask, format="json")
 
 
-def parse(response: Response, ask: Ask) -> Batch:
+def parse(response: Response, ask: SourceQuery) -> Batch:
     if response.status == 403:
         return Batch(then=Step(_search(ask), _parse_page))
     reply = json_of(response.body)
@@ -42,9 +42,9 @@ def parse(response: Response, ask: Ask) -> Batch:
     return _batch(web_hits(hit(r.title, r.url, r.content, r.published) for r in results), _failures(reply))
 
 
-def _search(ask: Ask, **params: str) -> Request:
+def _search(ask: SourceQuery, **params: str) -> Request:
     query: dict[str, str | int] = {"q": for_web(ask.query, 1000), **params}
-    return Request("GET", ask.access.url("/search"), _HEADERS, query, same_origin=True)
+    return Request("GET", ask.endpoint.url("/search"), _HEADERS, query, same_origin=True)
 
 
 def _parse_page(response: Response) -> Batch:

@@ -8,13 +8,14 @@ from typing import Any
 
 from msgspec import Struct, structs
 
-from lsp_search.common.escape import one_line
+from lsp_search.common.escape import one_line, printable
 from lsp_search.common.hits import Hit
 from lsp_search.common.messages import message
 from lsp_search.net.exchange import Request, Response
-from lsp_search.sources.access import Access
-from lsp_search.sources.contract import Ask, Batch, Rest, Step
+from lsp_search.sources.contract import Batch, Cooldown, SourceQuery, Step
+from lsp_search.sources.endpoint import Endpoint
 from lsp_search.sources.markup import plain
+from lsp_search.sources.parsing import MAX_SNIPPET, from_unix, hit, json_of, records, web_hits
 from lsp_search.sources.phrasing import as_text, fit, for_site
 from lsp_search.sources.refusals import (
     RATE_LIMIT_SECONDS,
@@ -25,10 +26,10 @@ from lsp_search.sources.refusals import (
     require_success,
     retry_after,
 )
-from lsp_search.sources.replies import MAX_SNIPPET, from_unix, hit, json_of, records, web_hits
 
 _SETTING = "stackexchangeKey"
 _DAY = 86400
+_MAX_LEADING_ANSWER = 6000  # characters of HTML
 
 
 class _Owner(Struct):
@@ -56,43 +57,43 @@ class _Question(Struct):
     answers: list[_Answer] = []  # only with a custom filter, which a gateway may apply
 
 
-def request(ask: Ask) -> Request:
+def request(ask: SourceQuery) -> Request:
     # Square brackets would name a tag.
     words = (as_text(token) for token in for_site(re.sub(r"[\[\]]", " ", ask.query.text)))
     search: dict[str, str | int] = {"q": fit(words, 240), "sort": "relevance", "pagesize": ask.count}
-    return _get(ask.access, "/search/advanced", search)
+    return _get(ask.endpoint, "/search/advanced", search)
 
 
-def parse(response: Response, ask: Ask) -> Batch:
+def parse(response: Response, ask: SourceQuery) -> Batch:
     questions = records(_reply(response).get("items"), _Question)
     hits = _hits(questions, [answer for question in questions for answer in question.answers])
     ids = [str(q.question_id) for q in questions[:100] if q.answer_count != 0 and not q.answers]
     if not ids:
         return Batch(hits)
-    answers = _get(ask.access, f"/questions/{';'.join(ids)}/answers", {"sort": "votes", "pagesize": 100})
+    answers = _get(ask.endpoint, f"/questions/{';'.join(ids)}/answers", {"sort": "votes", "pagesize": 100})
     return Batch(hits, then=Step(answers, partial(_with_answers, questions=questions), _method(answers.url)))
 
 
-def read(path: str, params: dict[str, str | int], access: Access) -> Step[bytes]:
+def read(path: str, params: dict[str, str | int], endpoint: Endpoint) -> Step[bytes]:
     def body(response: Response) -> bytes:
         _reply(response)
         return response.body
 
-    return Step(_get(access, path, params), body, _method(path))
+    return Step(_get(endpoint, path, params), body, _method(path))
 
 
-def pause(response: Response) -> Rest | None:
+def pause(response: Response) -> Cooldown | None:
     reply = json_of(response.body)
     if reply.get("quota_remaining") == 0:
-        return Rest(_DAY - time.time() % _DAY, limit_reached(_SETTING), every_call=True)
+        return Cooldown(_DAY - time.time() % _DAY, limit_reached(_SETTING), every_call=True)
     backoff = reply.get("backoff")
-    return Rest(backoff, message("It asked for a pause.")) if isinstance(backoff, int) else None
+    return Cooldown(backoff, message("It asked for a pause.")) if isinstance(backoff, int) else None
 
 
-def _get(access: Access, path: str, params: dict[str, str | int]) -> Request:
+def _get(endpoint: Endpoint, path: str, params: dict[str, str | int]) -> Request:
     params = {"site": "stackoverflow", "filter": "withbody", "order": "desc", **params}
-    key = {"key": access.key} if access.key else {}
-    return Request("GET", access.url(path), {"Accept": "application/json"}, params, key_params=key)
+    key = {"key": endpoint.key} if endpoint.key else {}
+    return Request("GET", endpoint.url(path), {"Accept": "application/json"}, params, key_params=key)
 
 
 def _method(path: str) -> str:
@@ -128,13 +129,26 @@ def _hit(question: _Question, answer: _Answer | None) -> Hit:
     snippet = _quoted(answer) if answer else plain(question.body)
     found = hit(html.unescape(question.title), question.link, snippet, from_unix(question.creation_date))
     votes = question.score if abs(question.score or 0) < 2**31 else None
-    return structs.replace(found, votes=votes, accepted=question.accepted_answer_id is not None)
+    return structs.replace(
+        found, votes=votes, accepted=question.accepted_answer_id is not None, answer_html=_whole(answer)
+    )
 
 
 def _quoted(answer: _Answer) -> str:
+    credit = _credit(answer)
+    return f"{one_line(plain(answer.body), MAX_SNIPPET - len(credit) - 1)} {credit}".rstrip()
+
+
+def _whole(answer: _Answer | None) -> str | None:
+    """An answer that is fit to lead the results: short, and approved by its readers."""
+    if not answer or len(answer.body) > _MAX_LEADING_ANSWER or not (answer.is_accepted or answer.score > 0):
+        return None
+    return printable(f"{answer.body}<p>{html.escape(_credit(answer))}</p>")
+
+
+def _credit(answer: _Answer) -> str:
     """Its licence asks that a quoted answer name its author."""
     author = answer.owner.display_name if answer.owner else None
-    if not author:
-        return plain(answer.body)
-    credit = one_line(f"— {html.unescape(author)}, {answer.content_license or 'CC BY-SA'}", 80)
-    return f"{one_line(plain(answer.body), MAX_SNIPPET - len(credit) - 1)} {credit}"
+    return (
+        one_line(f"— {html.unescape(author)}, {answer.content_license or 'CC BY-SA'}", 80) if author else ""
+    )

@@ -4,18 +4,21 @@ import math
 
 from pytest import approx
 
-from lsp_search.common.hits import Hit, Outcome
-from lsp_search.sources.patience import Runner, Timing, fallback_time, no_network_time, reply_time
+from lsp_search.common.hits import Hit, Outcome, Timing
+from lsp_search.sources.reply_timing import SourceState, fallback_time, no_network_time
+from lsp_search.sources.reply_timing import web_reply_time as reply_time
 
 
 def answered(count, took=0.3, *, general=True, done=True, sent=100):
     hits = tuple(Hit(title="", url=f"https://example.org/{n}") for n in range(count))
-    outcome = Outcome(source="", status="ok" if count else "empty", hits=hits)
-    return Runner(outcome, Timing(sent=sent, connected=True, took=took, done=done), general)
+    timing = Timing(sent=sent, connected=True, took=took)
+    outcome = Outcome(source="", status="ok" if count else "empty", hits=hits, timing=timing)
+    return SourceState(outcome, "engine" if general else "site", done=done)
 
 
 def out(*, general=True, sent=100, usual=0, connected=True):
-    return Runner(Outcome(source="", status="pending"), Timing(sent, connected, usual=usual), general)
+    outcome = Outcome(source="", status="pending", timing=Timing(sent, connected, usual=usual))
+    return SourceState(outcome, "engine" if general else "site")
 
 
 def test_there_is_no_wait_when_all_have_answered():

@@ -12,6 +12,7 @@ import msgspec
 
 from lsp_search.common.escape import one_line, printable
 from lsp_search.common.hits import Hit
+from lsp_search.common.markdown_reader import plain_text
 from lsp_search.sources.refusals import unrecognised
 
 T = TypeVar("T")
@@ -21,15 +22,21 @@ MAX_RECORDS = 200  # looked at, to find those hits
 MAX_TITLE = 300
 MAX_SNIPPET = 500
 MAX_URL = 4096
+_CHECKLIST_ITEM = re.compile(r"(?m)^ {0,3}[-*] \[[ xX]\] .*")  # of an issue template
 _NUMERIC_DATE = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)(?!\d)")
 
 
-def json_of(body: bytes | str) -> dict[str, Any]:
-    """The object in a body, or an empty one. Unlike msgspec, `json` accepts a snippet cut in mid-emoji."""
+def json_value(body: bytes | str) -> object:
+    """None if it is not JSON. Unlike msgspec, `json` accepts a snippet cut in mid-emoji."""
     try:
-        value = json.loads(body)
+        return json.loads(body)
     except (ValueError, RecursionError):
-        return {}
+        return None
+
+
+def json_of(body: bytes | str) -> dict[str, Any]:
+    """The object in a body, or an empty one."""
+    value = json_value(body)
     return value if isinstance(value, dict) else {}
 
 
@@ -100,10 +107,8 @@ def from_unix(seconds: int | None) -> str | None:
 
 
 def prose(markdown: str | None) -> str:
-    """The start of some Markdown, less the marks that would clutter a plain snippet."""
-    text = re.sub(r"<!--.*?(?:-->|\Z)", " ", (markdown or "")[: 8 * MAX_SNIPPET], flags=re.DOTALL)
-    text = re.sub(r"!\[[^\[\]]*\]\([^()\s]*\)|(?<!\w)\[([^\[\]]*)\]\((?:https?:|[/#])[^()\s]*\)", r"\1", text)
-    return re.sub(r"(?m)^ {0,3}(?:#{1,6} |[-*] \[[ xX]\] .*|-{3,}$)|```\w*", " ", text)
+    """The start of some Markdown, as plain text."""
+    return plain_text(_CHECKLIST_ITEM.sub("", (markdown or "")[: 8 * MAX_SNIPPET]))
 
 
 def _line(text: str | None, limit: int) -> str:
