@@ -1,13 +1,16 @@
 """The text files of an archive or a folder, in memory. Nothing is ever unpacked to the disk."""
 
+import contextlib
 import lzma
 import os
 import posixpath
+import re
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from lsp_search.common.failures import Failure
@@ -22,21 +25,28 @@ MAX_EXAMPLE_BYTES = 100_000  # of a file that only an include could show
 
 Files = dict[str, bytes]  # by path from the top of the project, with forward slashes
 
-PAGE_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".txt", ".ipynb")
+PAGE_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".txt", ".ipynb", ".html")
 _EXAMPLE_SUFFIXES = (
     ".py", ".pyi", ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".vue", ".svelte", ".rs", ".go",
-    ".c", ".h", ".sh", ".sql", ".html", ".css", ".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".inc",
+    ".c", ".h", ".sh", ".sql", ".css", ".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".inc",
 )  # fmt: skip
+DOCS_FOLDER = re.compile(r"docs?|documentation|guides?|manual|book|user[-_]?guide", re.IGNORECASE)
+CHANGELOG_NAME = r"change[-_]?(?:s|logs?)|history|news|releases?(?:[-_]?notes)?|what[-_]?s[-_]?new"
+CHANGELOG_FILE = re.compile(
+    rf"(?:{CHANGELOG_NAME}|(?:migrat(?:ion|ing)|upgrad(?:e|ing))(?:[-_][\w-]+)?)"
+    r"(?:[-_.]v?\d[\w.]*?)?(?:\.(?:mdx?|markdown|rst|txt))?",
+    re.IGNORECASE,
+)
 _SKIPPED_FOLDERS = {"node_modules", ".git", ".venv", "__pycache__"}
 
 _Member = tuple[str, int, Callable[[], bytes] | None]  # path, size, and how to read it if it is a plain file
 
 
-def read_files(path: Path) -> Files:
-    """A folder, or a tar or ZIP archive without the one folder that it may be wrapped in."""
+def read_files(path: Path, parts: Sequence[str] = ()) -> Files:
+    """These parts of a folder or else all, or an archive without the one folder that it may be wrapped in."""
     try:
         if path.is_dir():
-            return _collect(_folder_members(path))
+            return _collect(_folder_members(path, parts))
         files = _collect(_zip_members(path) if zipfile.is_zipfile(path) else _tar_members(path))
     except (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError):
         raise Failure(message("The file is damaged, or is not a tar or ZIP archive.")) from None
@@ -47,6 +57,33 @@ def read_files(path: Path) -> Files:
     tops = {name.partition("/")[0] + "/" for name in files}
     top = tops.pop() if len(tops) == 1 else ""
     return {name.removeprefix(top): data for name, data in files.items()}
+
+
+def manual_parts(package: Path) -> tuple[str, ...]:
+    """The docs folders and changelogs of an installed package, found without reading all its files."""
+    parts = []
+    for base in ("", "dist/"):
+        with contextlib.suppress(OSError), os.scandir(package / base) as entries:
+            parts += [
+                base + entry.name
+                for entry in entries
+                if (DOCS_FOLDER if entry.is_dir() else CHANGELOG_FILE).fullmatch(entry.name)
+            ]
+    return tuple(sorted(parts))
+
+
+def is_docs_part(part: str) -> bool:
+    return bool(DOCS_FOLDER.fullmatch(part.rpartition("/")[2]))
+
+
+def folder_stamp(path: Path, *, whole: bool) -> object:
+    """Something that changes when the archive, the folder or (if not `whole`) its manual's parts do."""
+    try:
+        parts = ("",) if whole else manual_parts(path)
+        stats = [file.stat() for file in islice(_files_under(path, parts), MAX_FILES)]
+    except OSError:
+        return None
+    return len(stats), sum(stat.st_size for stat in stats), str(sum(stat.st_mtime_ns for stat in stats))
 
 
 def text_of(data: bytes) -> str:
@@ -95,12 +132,19 @@ def _zip_members(path: Path) -> Iterator[_Member]:
             )
 
 
-def _folder_members(top: Path) -> Iterator[_Member]:
+def _folder_members(top: Path, parts: Sequence[str]) -> Iterator[_Member]:
     """A link may lead anywhere within the folder, and nowhere outside it."""
     top = top.resolve()
-    for folder, folders, names in os.walk(top):
-        folders[:] = sorted(set(folders) - _SKIPPED_FOLDERS)
-        for name in sorted(names):
-            path = Path(folder, name)
-            if _size_limit(name) > 0 and path.is_file() and path.resolve().is_relative_to(top):
-                yield path.relative_to(top).as_posix(), path.stat().st_size, path.read_bytes
+    for path in _files_under(top, parts or ("",)):
+        if path.resolve().is_relative_to(top):
+            yield path.relative_to(top).as_posix(), path.stat().st_size, path.read_bytes
+
+
+def _files_under(top: Path, parts: Sequence[str]) -> Iterator[Path]:
+    for part in parts:
+        if (top / part).is_file():
+            yield top / part
+        for folder, folders, names in os.walk(top / part):
+            folders[:] = sorted(set(folders) - _SKIPPED_FOLDERS)
+            paths = (Path(folder, name) for name in sorted(names) if _size_limit(name) > 0)
+            yield from filter(Path.is_file, paths)

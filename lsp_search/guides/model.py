@@ -1,4 +1,4 @@
-"""A manual as its readers give it to the index."""
+"""Where a manual is read from, and the pages that its readers give to the index."""
 
 from typing import Literal
 
@@ -35,6 +35,20 @@ class Stub(Struct, frozen=True):
     line: int
     name: str  # dotted
     members: tuple[str, ...] | None = ()  # short names; None for all
+    is_members_only: bool = False  # the page has its own docstring already
+
+
+class Origin(Struct, frozen=True, kw_only=True):
+    """An archive or a folder to read a manual from."""
+
+    path: str
+    parts: tuple[str, ...] = ()  # the only files and subfolders to read; without any, all
+    has_docs: bool = False  # one of those parts is a docs folder
+    folder: str | None = None  # where the docs are in it, if that is known
+    is_all_docs: bool = False  # if it has no docs folder, it is one
+    modules: dict[str, str] = {}  # each of the package's Python modules, and the folder that holds it
+    files_url: str | None = None  # a file's address online is this and its path
+    home_url: str | None = None
 
 
 class GuidePage(Struct, frozen=True, kw_only=True):

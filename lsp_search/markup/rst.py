@@ -56,6 +56,10 @@ def link_targets(text: str) -> dict[str, str]:
     return {name.lower(): url for name, url in _TARGET.findall(text)}
 
 
+def looks_like_code(line: str) -> bool:
+    return bool(line.lstrip().startswith(">>>") or _CODE_LINE.match(line))
+
+
 def title_at(lines: Sequence[str], index: int) -> tuple[str, str, int] | None:
     """The section title that starts on this line: its text, its style, and the line after it."""
     if not (_RULE.match(lines[index]) or (index + 1 < len(lines) and _RULE.match(lines[index + 1]))):

@@ -28,7 +28,8 @@ _AUTODOC = re.compile(r"::: +(\w+(?:\.\w+)*)")
 _INCLUDE = re.compile(
     r"""\{\* *(?P<code>\S+)(?:.*?\bln\[(?P<lines>[\d:,]+)\])?.*\*\}|<<< +(?P<snippet>[^\s{]+).*"""
     r"""|\{!>? *(?P<a>[^\s!]+).*!\}|-+8<-+ +["'](?P<b>.+)["']|<!-- *@include: *(?P<c>[^\s{]+).*-->"""
-    r"""|\{\{ *#(?:rustdoc_)?include +(?P<d>\S+?) *\}\}|\{%-? *include(?:-markdown)? +["'](?P<e>[^"']+)["'].*%\}"""
+    r"""|\{\{ *#(?:rustdoc_)?include +(?P<d>\S+?) *\}\}"""
+    r"""|\{%-? *include(?:-markdown)? +["'](?P<e>[^"']+)["'].*%\}"""
 )
 _ANCHOR = re.compile(
     r"""\((?P<label>[^()\s]+)\)=|(?:\[\]\(\))?\{:? *#(?P<id>[\w.:-]+) *\}"""

@@ -3,11 +3,14 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from msgspec import Struct
 
 from lsp_search.common.escape import escape
+from lsp_search.common.failures import Failure
+from lsp_search.common.lazy import lazy
 from lsp_search.common.markdown import sanitize
 from lsp_search.common.markdown_reader import ParsedMarkdown, slug
 from lsp_search.guides.files import Files
@@ -19,8 +22,14 @@ from lsp_search.guides.reading.layout import Layout, is_changelog_path, is_upgra
 from lsp_search.guides.reading.marks import HERE, MARK, HeadingMark, Marks
 from lsp_search.guides.reading.notebooks import notebook_to_markdown
 from lsp_search.guides.reading.outline import Head, LinkTarget, Outline
+from lsp_search.guides.reading.python_text import is_python_text, python_text_to_rst
 from lsp_search.guides.reading.sphinx import SphinxConverter
 from lsp_search.markup.sections import nested
+
+if TYPE_CHECKING:
+    from lsp_search.pages.html import extract as extraction
+else:
+    extraction = lazy("lsp_search.pages.html.extract")
 
 _HEADING_ID = re.compile(r"\s*\{[ :]*#([\w:.-]+)[^{}]*\}$")
 # How each site generator makes a heading's fragment.
@@ -44,12 +53,15 @@ def draft_page(files: Files, layout: Layout, path: str) -> Draft | None:
     fields: dict[str, str] = {}
     if path.lower().endswith(".ipynb"):
         source = notebook_to_markdown(source)
-    if path.lower().endswith((".md", ".mdx", ".markdown", ".ipynb")) or source.startswith("# "):
+    if path.lower().endswith(".html"):
+        text = _with_heading_marks(_from_html(source, path), marks, slug)
+    elif path.lower().endswith((".md", ".mdx", ".markdown", ".ipynb")) or source.startswith("# "):
         fields = split_front_matter(source)[0]
         text = DialectConverter(marks, includes, source).document(source)
         text = _with_heading_marks(sanitize(text, HERE + quote(path)), marks, _SLUGS[layout.generator])
     else:
-        text = SphinxConverter(marks, includes).document(source)
+        rst = python_text_to_rst(source) if path.endswith(".txt") and is_python_text(source) else source
+        text = SphinxConverter(marks, includes).document(rst)
     if not text.strip():
         return None
     outline = Outline(_with_title(text, marks, fields, path), marks)
@@ -64,6 +76,17 @@ def draft_page(files: Files, layout: Layout, path: str) -> Draft | None:
         is_changelog=is_changelog_path(path) and any(section.release for section in sections),
     )
     return Draft(page, outline.targets, includes.used)
+
+
+def _from_html(source: str, path: str) -> str:
+    try:
+        page = extraction.extract(source, HERE + quote(path))
+    except Failure:  # it has no text
+        return ""
+    if isinstance(page, str):  # it only forwards to another
+        return ""
+    content = page.content.replace("\ufdd0", "")
+    return content if content.startswith("# ") else f"# {escape(page.title)}\n\n{content}"
 
 
 def _with_heading_marks(markdown: str, marks: Marks, make_slug: Callable[[str], str]) -> str:

@@ -4,11 +4,11 @@ import ast
 import posixpath
 import re
 import textwrap
-import warnings
 from collections.abc import Callable, Mapping
 
 from lsp_search.common.escape import code_block, escape_inline
 from lsp_search.guides.files import Files, text_of
+from lsp_search.guides.reading.docstrings import definition_in, module_docstring, module_source
 from lsp_search.guides.reading.layout import Layout, is_changelog_path
 from lsp_search.guides.reading.marks import cross_reference
 
@@ -53,6 +53,14 @@ class Includes:
         self._open.pop()
         return converted
 
+    def docstring(self, module: str, name: str | None = None) -> str:
+        """Of a module, or of a function or class in it."""
+        source = module_source(self._files, self._layout.modules, module) if self._room > 0 else ""
+        node = definition_in(source, name) if name else None
+        text = (node and ast.get_docstring(node)) or "" if name else module_docstring(source)
+        self._room -= len(source if name else text) // 4
+        return text.replace("\ufdd0", "")
+
     def _find(self, target: str) -> str | None:
         """Tools start a path at the page, at the docs' folder, or at a folder above that."""
         bases = [] if target.startswith(("/", "@/")) else [posixpath.dirname(self._open[-1])]
@@ -69,8 +77,8 @@ def source_text(data: bytes) -> str:
 
 def _select(text: str, options: Mapping[str, str]) -> str:
     lines = text.split("\n")
-    if name := options.get("pyobject"):
-        lines = lines[_python_object(text, name)]
+    if "pyobject" in options and (node := definition_in(text, options["pyobject"])):
+        lines = lines[min(part.lineno for part in [node, *node.decorator_list]) - 1 : node.end_lineno]
     if region := options.get("region"):
         marker = re.compile(rf"(?:region +|ANCHOR(?:_END)?: *|\[(?:start|end):){re.escape(region)}(?![\w-])")
         ends = [index for index, line in enumerate(lines) if marker.search(line)]
@@ -88,20 +96,3 @@ def _select(text: str, options: Mapping[str, str]) -> str:
     if re.fullmatch(r"\d{1,9}", options.get("start-line", "")):
         lines = lines[int(options["start-line"]) :]
     return "\n".join(line for line in lines if not re.search(r"--8<-- \[|// ANCHOR(_END)?:", line))
-
-
-def _python_object(source: str, name: str) -> slice:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            body = ast.parse(source).body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return slice(None)
-    lines = slice(None)
-    for part in name.split("."):
-        for node in body:
-            if isinstance(node, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef) and node.name == part:
-                lines = slice(
-                    min([node, *node.decorator_list], key=lambda n: n.lineno).lineno - 1, node.end_lineno
-                )
-                body = node.body
-    return lines

@@ -7,22 +7,18 @@ from collections.abc import Collection, Iterable
 
 from msgspec import Struct
 
-from lsp_search.guides.files import PAGE_SUFFIXES, Files
+from lsp_search.guides.files import CHANGELOG_FILE, CHANGELOG_NAME, DOCS_FOLDER, PAGE_SUFFIXES, Files
 
-_DOCS_FOLDER = re.compile(r"docs?|documentation|guides?|manual|book|content|user[-_]?guide", re.IGNORECASE)
 _NOT_DOCS_FOLDER = re.compile(
     r"tests?|testing|__tests__|fixtures|examples?|templates?|vendor|third[-_]?party|node_modules|\..*"
 )
 _SKIPPED = re.compile(
     r"(?:^|/)(?:_(?:build|static|sources|templates?|themes?|ext|includes?|partials|snippets)|\.[^/]+"
     r"|node_modules|versioned_docs|i18n(?=/\w\w(?:-\w+)?/)|locales?|translations(?=/\w\w(?:-\w+)?/))/"
-    r"|(?:^|/)(?:_(?!index)[^/]*|(?:SUMMARY|AGENTS|CLAUDE|LICENSE|404)\.\w+)$"
+    r"|(?:^|/)(?:_(?!index)[^/]*|(?:SUMMARY|AGENTS|CLAUDE|LICENSE|404)\.\w+|(?:print|toc|genindex)\.html)$"
 )
-_CHANGELOG_NAME = r"change[-_]?(?:s|logs?)|history|news|releases?(?:[-_]?notes)?|what[-_]?s[-_]?new"
-_CHANGELOG_FILE = re.compile(rf"(?:{_CHANGELOG_NAME})(?:[-_.]v?\d[\w.]*?)?(?:\.[a-z]+)?", re.IGNORECASE)
-_CHANGELOG_PATH = re.compile(rf"(?:^|/)(?:{_CHANGELOG_NAME})(?:[-_.]v?\d|[./]|$)", re.IGNORECASE)
+_CHANGELOG_PATH = re.compile(rf"(?:^|/)(?:{CHANGELOG_NAME})(?:[-_.]v?\d|[./]|$)", re.IGNORECASE)
 _UPGRADE_PATH = re.compile(r"migrat|upgrad", re.IGNORECASE)
-_UPGRADE_FILE = re.compile(r"(?:migrat(?:ion|ing)|upgrad(?:e|ing))[\w.-]*\.(?:md|rst)", re.IGNORECASE)
 _LANGUAGE = re.compile(
     r"(ar|az|bg|bn|cs|da|de|el|em|en|es|fa|fi|fr|he|hi|hu|id|it|ja|ko|nl|pl|pt|ro|ru|sv|th|tr|uk|ur|vi|yo|zh)"
     r"(?:[-_](?:[A-Za-z]{2}|han[st]))?",
@@ -37,19 +33,21 @@ class Layout(Struct, frozen=True):
     pages: tuple[str, ...]
     changelogs: tuple[str, ...]  # outside the docs folder
     generator: str = "github"  # what builds the site from Markdown, which decides the headings' fragments
+    modules: dict[str, str] = {}  # as in `Origin`
 
 
 def find_layout(files: Files, name: str, *, language: str = "en", folder: str | None = None) -> Layout:
     """`folder` is where the docs are, if that is known. `name` is the package's, for a monorepo."""
     short = name.rpartition("/")[2].lower()
     candidates = sorted(path for path in files if path.lower().endswith(PAGE_SUFFIXES))
-    top = _docs_folder(files, candidates, short) if folder is None else folder and folder.strip("/") + "/"
+    sources = [path for path in candidates if not path.endswith(".html")]
+    top = _docs_folder(files, sources, short) if folder is None else folder and folder.strip("/") + "/"
     pages = (
         []
         if top is None
         else [p for p in candidates if p.startswith(top) and not _SKIPPED.search(p[len(top) :])]
     )
-    pages = _without_translations(_without_plain_text(pages), language)
+    pages = _without_translations(_in_main_formats(pages, folder is not None), language)
     if folder is None and sum(len(files[path]) for path in pages) < MIN_DOCS_BYTES:
         pages = []
     changelogs = sorted(set(_changelogs(files, short)) - set(pages))
@@ -74,23 +72,20 @@ def _docs_folder(files: Files, candidates: Iterable[str], name: str) -> str | No
         for depth, folder in enumerate(folders[:5]):
             if _NOT_DOCS_FOLDER.fullmatch(folder):
                 break
-            if _DOCS_FOLDER.fullmatch(folder):
+            if DOCS_FOLDER.fullmatch(folder) or folder == "content":
                 is_own = name in folders[:depth]
                 sizes["/".join(folders[: depth + 1]) + "/"] += len(files[path]) // (1 if is_own else 4**depth)
                 break
     return max(sizes, key=sizes.__getitem__, default=None)
 
 
-def _without_plain_text(pages: list[str]) -> list[str]:
-    """`.txt` files are pages only where most pages are: elsewhere they are lists of words or requirements."""
-    plain = [path for path in pages if path.endswith(".txt")]
-    if 2 * len(plain) > len(pages):
-        return [
-            path
-            for path in pages
-            if path.endswith(".txt") and "requirements" not in path.rpartition("/")[2][:12]
-        ]
-    return [path for path in pages if not path.endswith(".txt")]
+def _in_main_formats(pages: list[str], may_be_built: bool) -> list[str]:
+    """`.txt` and `.html` files are pages only where most are: elsewhere they are word lists and templates."""
+    for suffix in (".txt", ".html") if may_be_built else (".txt",):
+        found = [path for path in pages if path.endswith(suffix) and not path.endswith("requirements.txt")]
+        if 2 * len(found) > len(pages):
+            return found
+    return [path for path in pages if not path.endswith((".txt", ".html"))]
 
 
 def _without_translations(pages: list[str], language: str) -> list[str]:
@@ -144,6 +139,5 @@ def _changelogs(files: Files, name: str) -> Iterable[str]:
     for path in files:
         folder, _, file = path.rpartition("/")
         is_own = not folder or (folder.rpartition("/")[2].lower() == name and folder.count("/") < 3)
-        is_text = "." not in file or file.lower().endswith(PAGE_SUFFIXES)
-        if is_own and is_text and (_CHANGELOG_FILE.fullmatch(file) or _UPGRADE_FILE.fullmatch(file)):
+        if is_own and CHANGELOG_FILE.fullmatch(file):
             yield path

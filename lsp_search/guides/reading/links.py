@@ -27,7 +27,11 @@ _Place = tuple[str, str, str]  # path, anchor and title
 
 def site_path(path: str) -> str:
     """A page's path as its site has it, without a suffix."""
-    return _ORDER_PREFIX.sub("", _PAGE_ENDING.sub("", path, count=1))
+    return without_order(_PAGE_ENDING.sub("", path, count=1))
+
+
+def without_order(path: str) -> str:
+    return _ORDER_PREFIX.sub("", path)
 
 
 class Linker:

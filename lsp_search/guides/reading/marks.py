@@ -41,6 +41,7 @@ class DefinitionMark(Struct, frozen=True, kw_only=True):
 class StubMark(Struct, frozen=True):
     name: str
     members: tuple[str, ...] | None = ()
+    is_members_only: bool = False
 
 
 Mark = HeadingMark | AnchorMark | DefinitionMark | StubMark

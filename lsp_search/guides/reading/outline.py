@@ -84,7 +84,7 @@ class Outline:
                 self.heads[-1].kind = "definition" if len(self.heads) > 1 else "section"
         elif isinstance(mark, StubMark):
             self._settle()
-            self.stubs.append(Stub(self._line, mark.name, mark.members))
+            self.stubs.append(Stub(self._line, mark.name, mark.members, mark.is_members_only))
         elif isinstance(mark, AnchorMark) or (mark.may_be_label and not self._is_titled(mark)):
             self._waiting.append(mark)
         else:

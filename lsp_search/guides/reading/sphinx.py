@@ -67,6 +67,7 @@ class SphinxConverter(RstConverter):
         super().__init__(SphinxInline(self._targets), "text")
         self._marks = marks
         self._includes = includes
+        self._rank = 0  # of the last title
         self._module = ""
         self._program = ""
         self._owners: list[str] = []  # the definitions that are open: a class's name, or nothing
@@ -98,6 +99,7 @@ class SphinxConverter(RstConverter):
         return defuse(super()._prose(lines))
 
     def _heading(self, rank: int, text: str) -> str:
+        self._rank = rank
         markdown = self._prose([text])
         title = title_of(markdown)
         return self._marks.add(HeadingMark(rank + 1, markdown, title, sphinx_id(title)))
@@ -160,8 +162,20 @@ class SphinxConverter(RstConverter):
     def _module_mark(self, directive: str, options: dict[str, str], content: Sequence[str]) -> str:
         name = self._module
         anchor = self._marks.add(AnchorMark(f"module-{name}", name, (name,)))
-        stub = self._marks.add(StubMark(name, _members(options))) if directive == "automodule" else ""
-        return _joined(anchor, stub, self.convert(content))
+        if directive == "module":
+            return _joined(anchor, self.convert(content))
+        # Whole chapters are written as modules' docstrings, so they belong in the manual's index.
+        text = self._docstring(self._includes.docstring(name))
+        stub = self._marks.add(StubMark(name, _members(options), is_members_only=bool(text)))
+        return _joined(anchor, text, self.convert(content), stub)
+
+    def _docstring(self, text: str) -> str:
+        """Its titles have styles of their own, and go under the page's last."""
+        styles, rank = self.title_styles, self._rank
+        self.title_styles = [""] * (rank + 1)
+        converted = self.document(text)
+        self.title_styles, self._rank = styles, rank
+        return converted
 
     def _term(self, term: str, text: list[str]) -> str:
         name = title_of(self._prose([term]))
@@ -170,7 +184,10 @@ class SphinxConverter(RstConverter):
         return _joined(self._marks.add(mark), self.convert(text))
 
     def _autodoc(self, kind: str, argument: str, options: dict[str, str], content: Sequence[str]) -> str:
-        stub = self._marks.add(StubMark(self._full_name(_first_name(argument)), _members(options)))
+        name = self._full_name(_first_name(argument))
+        # The installed docs leave out private modules, where fixtures and hooks are often defined.
+        text = self._includes.docstring(*name.rsplit(".", 1)) if name[0] == "_" and kind == "function" else ""
+        stub = self._docstring(text) or self._marks.add(StubMark(name, _members(options)))
         return self._definition(kind, argument.removesuffix("()"), {}, content, stub)
 
     def _definition(

@@ -1,0 +1,92 @@
+"""Where the indexed manuals are kept. They are shared by every project and window."""
+
+import contextlib
+import hashlib
+import os
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from msgspec import msgpack
+
+from lsp_search.common.lazy import lazy
+from lsp_search.guides.editions import Edition, normal_name
+from lsp_search.guides.files import folder_stamp
+
+if TYPE_CHECKING:
+    from lsp_search.guides import store
+else:
+    store = lazy("lsp_search.guides.store")
+
+VERSION = 1  # raise it whenever a reader's output changes
+MAX_BYTES = 2_000_000_000
+_ABANDONED_SECONDS = 3600
+
+
+class ManualStorage:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def path_of(self, edition: Edition) -> Path:
+        """That of a folder's manual changes with the folder's files, which this looks at."""
+        key = _digest([VERSION, store.FORMAT, edition.language, edition.path, edition.repository])
+        stamp = folder_stamp(Path(edition.path), whole=edition.kind == "setting") if edition.path else None
+        name = f"{_prefix(edition.version)}{edition.kind}-{key}-{_digest(stamp)}.manual"
+        return self.folder / folder_name(edition.ecosystem, edition.name) / name
+
+    def folder_names(self) -> set[str]:
+        try:
+            return set(os.listdir(self.folder))  # noqa: PTH208
+        except OSError:
+            return set()
+
+    def paths_of(self, ecosystem: str, name: str, version: str, kinds: Sequence[str] = ("",)) -> list[Path]:
+        """Whatever the settings that they were made under."""
+        folder = self.folder / folder_name(ecosystem, name)
+        return [path for kind in kinds for path in sorted(folder.glob(f"{_prefix(version)}{kind}*.manual"))]
+
+    def tidy(self, new: Path) -> None:
+        """Delete what a new manual replaces, what a killed process left, and the least used past a limit."""
+        with contextlib.suppress(OSError):  # another window may be doing the same
+            for old in new.parent.glob(new.stem.rpartition("-")[0] + "-*.manual"):
+                if old != new:
+                    old.unlink()
+            files = sorted(
+                ((path.stat(), path) for path in self.folder.glob("*/*")), key=lambda f: f[0].st_atime
+            )
+            excess = sum(stat.st_size for stat, _ in files) - MAX_BYTES
+            for stat, path in files:
+                is_abandoned = path.name.startswith(".") and time.time() - stat.st_mtime > _ABANDONED_SECONDS
+                if is_abandoned or (excess > 0 and stat.st_size and path != new):
+                    path.unlink()
+                    excess -= stat.st_size
+
+
+def open_manual(path: Path) -> "store.Manual | None":
+    """A damaged file is deleted, so that the manual is got again."""
+    try:
+        return store.Manual(path)
+    except ValueError:
+        with contextlib.suppress(OSError):
+            path.unlink()
+    except OSError:
+        pass
+    return None
+
+
+def is_whole(path: Path) -> bool:
+    return os.path.exists(path) and open_manual(path) is not None  # noqa: PTH110 (never raises)
+
+
+def folder_name(ecosystem: str, name: str) -> str:
+    return f"{quote(ecosystem, safe='')}-{quote(normal_name(name), safe='')}"[:200]
+
+
+def _prefix(version: str) -> str:
+    return f"v{quote(version, safe='')[:100]}@"
+
+
+def _digest(value: object) -> str:
+    return hashlib.blake2b(msgpack.encode(value), digest_size=4).hexdigest()
