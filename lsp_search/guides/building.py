@@ -24,8 +24,8 @@ from lsp_search.guides.downloads import (
     HOUR,
     INDEX_BYTES,
     SEARCH_BYTES,
+    ArchiveTooLarge,
     Downloader,
-    TooLarge,
     Unavailable,
     absent,
     tag_forms,
@@ -144,7 +144,7 @@ class ManualBuilder:
                         return None
             except Unavailable as failure:
                 failures.append(failure)
-                if isinstance(failure, TooLarge):
+                if isinstance(failure, ArchiveTooLarge):
                     break
             except Failure as failure:
                 failures.append(Unavailable(failure.reason, DAY))

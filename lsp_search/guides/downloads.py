@@ -10,7 +10,6 @@ from pathlib import Path
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
 import msgspec
-from packaging.utils import canonicalize_version
 
 from lsp_search.common.cache import Cache
 from lsp_search.common.failures import Failure
@@ -21,7 +20,7 @@ from lsp_search.context.ecosystems.python.package_index import PackageIndex, con
 from lsp_search.guides.editions import Edition, normal_name
 from lsp_search.guides.files import MB
 from lsp_search.net.http import Http, NetError, Request, Response
-from lsp_search.sources.access import access_to
+from lsp_search.sources.endpoint import endpoint_for
 from lsp_search.sources.refusals import number, retry_after
 
 SEARCH_BYTES = 40 * MB
@@ -46,7 +45,7 @@ class Unavailable(Failure):
         self.is_absent = is_absent
 
 
-class TooLarge(Unavailable):
+class ArchiveTooLarge(Unavailable):
     pass
 
 
@@ -126,22 +125,22 @@ class Downloader(msgspec.Struct, frozen=True, kw_only=True):
             raise absent(message("No archive of the docs was found for this version."))
 
     async def _tarball(self, repository: str, ref: str) -> bool:
-        access = access_to("github", self.settings)
-        limited = await self.cache.get("github-limit", access.identity, float)
+        github = endpoint_for("github", self.settings)
+        limited = await self.cache.get("github-limit", github.identity, float)
         if limited and limited.age < limited.value:
             raise _rate_limited(limited.value - limited.age)
-        url = access.url(f"/repos/{repository}/tarball/{quote(ref, safe='@')}".rstrip("/"))
-        keys = {"Authorization": f"Bearer {access.key}"} if access.key else {}
+        url = github.url(f"/repos/{repository}/tarball/{quote(ref, safe='@')}".rstrip("/"))
+        keys = {"Authorization": f"Bearer {github.key}"} if github.key else {}
         reply = await self._download(
-            Request("GET", url, key_headers=keys, keys_optional=True), not access.chosen
+            Request("GET", url, key_headers=keys, keys_optional=True), not github.chosen
         )
         is_spent = reply.headers.get("x-ratelimit-remaining") == "0" or "retry-after" in reply.headers
         if reply.status == 429 or (reply.status == 403 and is_spent):
             reset = number(reply.headers.get("x-ratelimit-reset", ""))
             seconds = min(max(retry_after(reply, reset - time.time() if reset else HOUR), 1), HOUR)
-            await self.cache.put("github-limit", access.identity, float(seconds))
+            await self.cache.put("github-limit", github.identity, float(seconds))
             raise _rate_limited(seconds)
-        if reply.status == 401 and access.key:
+        if reply.status == 401 and github.key:
             raise Unavailable(message("GitHub rejected the key. Check githubToken."), HOUR)
         return _is_found(reply)
 
@@ -166,9 +165,9 @@ class Downloader(msgspec.Struct, frozen=True, kw_only=True):
                     "Its archive is over {size} MB, which is too large for a search. Run index to get it.",
                     size=self.max_bytes // MB,
                 )
-                raise TooLarge(reason, 30 * DAY) from None
+                raise ArchiveTooLarge(reason, 30 * DAY) from None
             reason = message("Its archive is over the limit of {size} MB.", size=self.max_bytes // MB)
-            raise TooLarge(reason, 30 * DAY, is_absent=True) from None
+            raise ArchiveTooLarge(reason, 30 * DAY, is_absent=True) from None
 
 
 def tag_forms(name: str, repository: str) -> list[str]:
@@ -207,12 +206,17 @@ def _find_sdist(listing: Response, edition: Edition) -> _ListedFile | None:
             r"""href\s*=\s*["']?([^"'\s>]+)""", listing.body.decode(errors="replace"), re.IGNORECASE
         )
         files = [_listed(html.unescape(link)) for link in links if ".whl" not in link]
-    wanted = normal_name(edition.name), canonicalize_version(edition.version)
+    wanted = normal_name(edition.name), _normal_version(edition.version)
     for file in files:
         found = _SDIST.fullmatch(file.filename)
-        if found and (normal_name(found[1]), canonicalize_version(found[2])) == wanted:
+        if found and (normal_name(found[1]), _normal_version(found[2])) == wanted:
             return file
     return None
+
+
+def _normal_version(version: str) -> str:
+    """`2.0.0` is `2`."""
+    return re.sub(r"(?:\.0+)+(?!\.?\d)", "", version.lower(), count=1)
 
 
 def _listed(link: str) -> _ListedFile:

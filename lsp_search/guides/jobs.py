@@ -13,7 +13,7 @@ from lsp_search.guides.editions import Edition
 from lsp_search.guides.files import Files, read_files, text_of
 from lsp_search.guides.model import Origin
 from lsp_search.guides.reading.drafts import Draft
-from lsp_search.guides.reading.layout import Layout, find_layout
+from lsp_search.guides.reading.layout import DocsLayout, find_layout
 from lsp_search.guides.reading.links import without_order
 from lsp_search.guides.reading.manual import draft_pages, link_pages
 from lsp_search.known.homes import guide_url
@@ -22,7 +22,7 @@ from lsp_search.known.homes import guide_url
 class Share(Struct, frozen=True):
     """One worker's part of the pages."""
 
-    layout: Layout
+    layout: DocsLayout
     drafts: bytes  # encoded, since they only pass through the parent
     count: int
     repository: str | None  # as the archive's own metadata names it
@@ -51,7 +51,7 @@ def write_manual(path: Path, origin: Origin, edition: Edition, shares: Sequence[
     store.write(path, linked, msgpack.encode(edition))
 
 
-def _is_project(files: Files, layout: Layout) -> bool:
+def _is_project(files: Files, layout: DocsLayout) -> bool:
     """Rather than a manual that happens to have a folder named `guides`."""
     is_marked = any(
         name in files for name in ("PKG-INFO", "pyproject.toml", "package.json", "Cargo.toml", "go.mod")

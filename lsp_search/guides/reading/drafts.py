@@ -18,7 +18,7 @@ from lsp_search.guides.model import GuidePage, Section
 from lsp_search.guides.reading.changes import items_of, release_of, upgrade_target
 from lsp_search.guides.reading.dialects import DialectConverter, split_front_matter
 from lsp_search.guides.reading.includes import Includes, source_text
-from lsp_search.guides.reading.layout import Layout, is_changelog_path, is_upgrade_path
+from lsp_search.guides.reading.layout import DocsLayout, is_changelog_path, is_upgrade_path
 from lsp_search.guides.reading.marks import HERE, MARK, HeadingMark, Marks
 from lsp_search.guides.reading.notebooks import notebook_to_markdown
 from lsp_search.guides.reading.outline import Head, LinkTarget, Outline
@@ -46,7 +46,7 @@ class Draft(Struct, frozen=True):
     included: set[str]
 
 
-def draft_page(files: Files, layout: Layout, path: str) -> Draft | None:
+def draft_page(files: Files, layout: DocsLayout, path: str) -> Draft | None:
     """None if it has no text."""
     source = source_text(files[path])
     marks, includes = Marks(), Includes(files, layout, path)

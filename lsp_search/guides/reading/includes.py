@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from lsp_search.common.escape import code_block, escape_inline
 from lsp_search.guides.files import Files, text_of
 from lsp_search.guides.reading.docstrings import definition_in, module_docstring, module_source
-from lsp_search.guides.reading.layout import Layout, is_changelog_path
+from lsp_search.guides.reading.layout import DocsLayout, is_changelog_path
 from lsp_search.guides.reading.marks import cross_reference
 
 MAX_INCLUDE_DEPTH = 5
@@ -19,7 +19,7 @@ _LANGUAGES = {"py": "python", "pyi": "python", "rs": "rust", "yml": "yaml", "txt
 
 
 class Includes:
-    def __init__(self, files: Files, layout: Layout, page: str) -> None:
+    def __init__(self, files: Files, layout: DocsLayout, page: str) -> None:
         self._files = files
         self._layout = layout
         self._open = [page]

@@ -28,7 +28,7 @@ _SITE_FILES = ("conf.py", "index.rst", "index.md", "index.mdx", "index.txt", "co
 MIN_DOCS_BYTES = 2000  # less is a pointer to docs that are elsewhere
 
 
-class Layout(Struct, frozen=True):
+class DocsLayout(Struct, frozen=True):
     root: str  # where the site's paths start; empty, or it ends in a slash
     pages: tuple[str, ...]
     changelogs: tuple[str, ...]  # outside the docs folder
@@ -36,7 +36,7 @@ class Layout(Struct, frozen=True):
     modules: dict[str, str] = {}  # as in `Origin`
 
 
-def find_layout(files: Files, name: str, *, language: str = "en", folder: str | None = None) -> Layout:
+def find_layout(files: Files, name: str, *, language: str = "en", folder: str | None = None) -> DocsLayout:
     """`folder` is where the docs are, if that is known. `name` is the package's, for a monorepo."""
     short = name.rpartition("/")[2].lower()
     candidates = sorted(path for path in files if path.lower().endswith(PAGE_SUFFIXES))
@@ -51,7 +51,7 @@ def find_layout(files: Files, name: str, *, language: str = "en", folder: str | 
     if folder is None and sum(len(files[path]) for path in pages) < MIN_DOCS_BYTES:
         pages = []
     changelogs = sorted(set(_changelogs(files, short)) - set(pages))
-    return Layout(
+    return DocsLayout(
         _root(files, pages, top or ""), tuple(pages), tuple(changelogs), _generator(files, top or "")
     )
 

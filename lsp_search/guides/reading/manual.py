@@ -5,20 +5,20 @@ from collections.abc import Iterable, Sequence
 from lsp_search.guides.files import Files
 from lsp_search.guides.model import GuidePage
 from lsp_search.guides.reading.drafts import Draft, draft_page
-from lsp_search.guides.reading.layout import Layout
+from lsp_search.guides.reading.layout import DocsLayout
 from lsp_search.guides.reading.links import Linker
 
 
-def read_manual(files: Files, layout: Layout, address: str) -> list[GuidePage]:
+def read_manual(files: Files, layout: DocsLayout, address: str) -> list[GuidePage]:
     """`address` is the manual's own, ending in a slash."""
     return link_pages(draft_pages(files, layout, [*layout.pages, *layout.changelogs]), layout, address)
 
 
-def draft_pages(files: Files, layout: Layout, paths: Iterable[str]) -> list[Draft]:
+def draft_pages(files: Files, layout: DocsLayout, paths: Iterable[str]) -> list[Draft]:
     return [draft for path in paths if (draft := draft_page(files, layout, path))]
 
 
-def link_pages(drafts: Sequence[Draft], layout: Layout, address: str) -> list[GuidePage]:
+def link_pages(drafts: Sequence[Draft], layout: DocsLayout, address: str) -> list[GuidePage]:
     """A file that another includes, or repeats, is no page of its own."""
     included = {path for draft in drafts for path in draft.included}
     distinct = {

@@ -20,12 +20,12 @@ class _Cell(msgspec.Struct):
     outputs: list[_Output] = []
 
 
-class _Language(msgspec.Struct):
+class _Kernel(msgspec.Struct):
     name: str = "python"
 
 
 class _Metadata(msgspec.Struct):
-    language_info: _Language = msgspec.field(default_factory=_Language)
+    language_info: _Kernel = msgspec.field(default_factory=_Kernel)
 
 
 class _Notebook(msgspec.Struct):
