@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from lsp_search.context.stack import Ecosystem
 from lsp_search.installed.checks.deprecation import deprecation_note, is_deprecated, keyword_note
 from lsp_search.installed.checks.problem import CodeProblem
 from lsp_search.installed.checks.replacements import replacement_in
 from lsp_search.installed.entry import Entry
 from lsp_search.installed.lookup import Found, Lookup
 from lsp_search.installed.names import short_name
+from lsp_search.known.ecosystems import Ecosystem
 
 _RETURNED = re.compile(r"\)(?: ->|:) ((?:[^()]|\(\))+)$")
 _TYPE_ARGUMENTS = re.compile(r"\[[^\[\]]+\]|<[^<>]+>")

@@ -1,0 +1,134 @@
+"""The passages of a project's manuals that fix an error, best first."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from lsp_search.common.messages import Message
+from lsp_search.guides.fixes.links import linked
+from lsp_search.guides.fixes.notes import SURE, advice_of, notes_on, replacement_of
+from lsp_search.guides.fixes.place import Place, sections_at
+from lsp_search.guides.fixes.wording import WEIGHTS, Wording
+from lsp_search.guides.search.model import Match, Target
+from lsp_search.guides.store import Manual, span_of
+from lsp_search.installed.checks.problem import CodeProblem
+from lsp_search.passages.chunks import with_subsections
+from lsp_search.passages.cutting import excerpt
+from lsp_search.passages.signals import weigh
+from lsp_search.query.question import ParsedError
+
+MAX_NOTES = 2
+_LEAST_STRENGTH = 0.2
+_OF_AN_UNKNOWN_LIBRARY = 0.6
+_LINKED_PAGE, _LINKED_SECTION = 0.4, 0.6
+_OF_A_GUESSED_NAME = 0.85
+_NAMED = re.compile(r"`([\w./ -]+?)(?:\(\)|=\w+)?`|\b(_*[a-z]+(?:_+[a-z]+)+_*|[a-z]+[A-Z]\w+)\b")
+# A call, with the constant that is its argument; a command; an imported name.
+_USED = re.compile(
+    r"([A-Za-z_]\w*\.\w+(?:\((?:None|True|False|null)\)|(?=\()))|^([a-z]+ [a-z-]+)$|import \{? ?(\w+)"
+)
+
+
+class Fix(NamedTuple):
+    match: Match
+    advice: Message | None
+
+
+def find_fixes(targets: Sequence[Target], error: ParsedError, limit: int) -> list[Fix]:
+    if error.is_own:
+        return []
+    wording = Wording(error)
+    found: list[tuple[Target, Place, Message | None]] = []
+    for target in targets:
+        if _is_involved(target, error) and (manual := Manual(target.path)).size:
+            found += ((target, place, advice) for place, advice in _changes(manual, target, error))
+            found += ((target, place, None) for place in _explanations(manual, wording, error, limit))
+    best: dict[object, tuple[Target, Place, Message | None]] = {}
+    for target, place, advice in sorted(found, key=lambda each: -each[1].strength):
+        if place.strength >= _LEAST_STRENGTH:
+            best.setdefault(_text_of(place), (target, place, advice))
+    return [Fix(_match(target, place, wording), advice) for target, place, advice in [*best.values()][:limit]]
+
+
+def with_fixes(
+    matches: Sequence[Match], targets: Sequence[Target], error: ParsedError, limit: int
+) -> list[Fix]:
+    """`matches` are what the error found as an ordinary question."""
+    fixes = [*find_fixes(targets, error, limit), *(Fix(match, None) for match in matches)]
+    best: dict[object, Fix] = {}
+    for fix in sorted(fixes, key=lambda fix: (not fix.advice, -fix.match.strength)):
+        best.setdefault((fix.match.target, fix.match.path, fix.match.section.line), fix)
+    return [*best.values()][:limit]
+
+
+def with_replacement(problem: CodeProblem, manual: Path) -> CodeProblem:
+    """The problem with the new name, if its package's manual gives one."""
+    owner, _, name = f"{problem.name}.{problem.keyword or ''}".rstrip(".").rpartition(".")
+    return replace(
+        problem, replacement=problem.replacement or replacement_of(notes_on(Manual(manual), name, owner))
+    )
+
+
+def _text_of(place: Place) -> str:
+    """A changelog's item is often repeated in the announcement of its release."""
+    return "".join(place.page.markdown.split("\n", place.section.end)[place.section.line : place.section.end])
+
+
+def _is_involved(target: Target, error: ParsedError) -> bool:
+    """Whether the error blames the package, passed through it, or links to its site."""
+    names = "|".join(re.escape(name.lower()) for name in (target.package, *target.aliases))
+    paths = (re.split(r"site-packages|node_modules", file)[-1] for file in error.files)
+    told = " ".join([error.package or "", *error.links, error.statement or "", *paths]).lower()
+    return not error.package or bool(re.search(rf"(?<![a-z])(?:{names})(?:js)?(?![a-z])", told))
+
+
+def _changes(manual: Manual, target: Target, error: ParsedError) -> Iterator[tuple[Place, Message | None]]:
+    """The notes on the name that is missing or, if none is, on those that the error and its line have."""
+    if notes := notes_on(manual, error.missing, error.owner) if error.missing else []:
+        advice = advice_of(notes, target.version)
+        for note in notes[:MAX_NOTES]:
+            yield note.place._replace(strength=0.25 + 0.75 * note.place.strength), advice
+            advice = None
+        return
+    named = [*_NAMED.findall(error.headline)[:3], *_USED.findall(error.statement or "")[:3]]
+    notes = [note for name in dict.fromkeys(map("".join, named)) for note in notes_on(manual, name, None)[:1]]
+    for note in sorted(notes, key=lambda note: note.place.strength)[-1:]:
+        if note.place.strength >= SURE:
+            yield note.place._replace(strength=_OF_A_GUESSED_NAME * note.place.strength), None
+
+
+def _explanations(manual: Manual, wording: Wording, error: ParsedError, limit: int) -> Iterator[Place]:
+    index = manual.index
+    scores = weigh(WEIGHTS, wording.signals(manual))
+    scores *= 1 if error.package or error.code else _OF_AN_UNKNOWN_LIBRARY
+    pages = index.page[index.section]
+    for number, line in (each for link in error.links for each in linked(manual, link)):
+        chunks = np.flatnonzero(pages == number)
+        if line is None and len(chunks):
+            scores[chunks[scores[chunks].argmax()]] += _LINKED_PAGE
+        elif line is not None:
+            scores[chunks[index.line[chunks] <= line][-1:]] += _LINKED_SECTION
+    chunks = np.argsort(-scores, kind="stable")[:limit].tolist()
+    for chunk, (page, section) in zip(chunks, sections_at(manual, index.section[chunks]), strict=True):
+        strength = float(1 - np.exp(-1.5 * max(0, scores[chunk])))
+        yield Place(page, section, section.line, index.lines_of(chunk, span_of(section)), strength)
+
+
+def _match(target: Target, place: Place, wording: Wording) -> Match:
+    page, section = place.page, place.section
+    end = with_subsections(list(map(span_of, page.sections)), page.sections.index(section)).stop
+    cut = excerpt(page.markdown.split("\n"), range(place.start, end), place.focus, wording.terms)
+    return Match(
+        target=target,
+        path=page.path,
+        section=section,
+        line=cut.line,
+        passage=cut.markdown,
+        snippet=cut.snippet,
+        strength=place.strength,
+        online_url=page.online_url,
+    )
