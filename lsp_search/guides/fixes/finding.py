@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from lsp_search.common.messages import Message
 from lsp_search.guides.fixes.links import linked
 from lsp_search.guides.fixes.notes import SURE, advice_of, notes_on, replacement_of
-from lsp_search.guides.fixes.place import Place, sections_at
-from lsp_search.guides.fixes.wording import WEIGHTS, Wording
+from lsp_search.guides.fixes.place import FixLocation, sections_at
+from lsp_search.guides.fixes.wording import WEIGHTS, ErrorTerms
 from lsp_search.guides.search.model import Match, Target
 from lsp_search.guides.store import Manual, span_of
 from lsp_search.installed.checks.problem import CodeProblem
@@ -33,33 +33,35 @@ _USED = re.compile(
 )
 
 
-class Fix(NamedTuple):
+class ErrorFix(NamedTuple):
     match: Match
     advice: Message | None
 
 
-def find_fixes(targets: Sequence[Target], error: ParsedError, limit: int) -> list[Fix]:
+def find_fixes(targets: Sequence[Target], error: ParsedError, limit: int) -> list[ErrorFix]:
     if error.is_own:
         return []
-    wording = Wording(error)
-    found: list[tuple[Target, Place, Message | None]] = []
+    wording = ErrorTerms(error)
+    found: list[tuple[Target, FixLocation, Message | None]] = []
     for target in targets:
         if _is_involved(target, error) and (manual := Manual(target.path)).size:
             found += ((target, place, advice) for place, advice in _changes(manual, target, error))
             found += ((target, place, None) for place in _explanations(manual, wording, error, limit))
-    best: dict[object, tuple[Target, Place, Message | None]] = {}
+    best: dict[object, tuple[Target, FixLocation, Message | None]] = {}
     for target, place, advice in sorted(found, key=lambda each: -each[1].strength):
         if place.strength >= _LEAST_STRENGTH:
             best.setdefault(_text_of(place), (target, place, advice))
-    return [Fix(_match(target, place, wording), advice) for target, place, advice in [*best.values()][:limit]]
+    return [
+        ErrorFix(_match(target, place, wording), advice) for target, place, advice in [*best.values()][:limit]
+    ]
 
 
 def with_fixes(
     matches: Sequence[Match], targets: Sequence[Target], error: ParsedError, limit: int
-) -> list[Fix]:
+) -> list[ErrorFix]:
     """`matches` are what the error found as an ordinary question."""
-    fixes = [*find_fixes(targets, error, limit), *(Fix(match, None) for match in matches)]
-    best: dict[object, Fix] = {}
+    fixes = [*find_fixes(targets, error, limit), *(ErrorFix(match, None) for match in matches)]
+    best: dict[object, ErrorFix] = {}
     for fix in sorted(fixes, key=lambda fix: (not fix.advice, -fix.match.strength)):
         best.setdefault((fix.match.target, fix.match.path, fix.match.section.line), fix)
     return [*best.values()][:limit]
@@ -73,7 +75,7 @@ def with_replacement(problem: CodeProblem, manual: Path) -> CodeProblem:
     )
 
 
-def _text_of(place: Place) -> str:
+def _text_of(place: FixLocation) -> str:
     """A changelog's item is often repeated in the announcement of its release."""
     return "".join(place.page.markdown.split("\n", place.section.end)[place.section.line : place.section.end])
 
@@ -86,7 +88,9 @@ def _is_involved(target: Target, error: ParsedError) -> bool:
     return not error.package or bool(re.search(rf"(?<![a-z])(?:{names})(?:js)?(?![a-z])", told))
 
 
-def _changes(manual: Manual, target: Target, error: ParsedError) -> Iterator[tuple[Place, Message | None]]:
+def _changes(
+    manual: Manual, target: Target, error: ParsedError
+) -> Iterator[tuple[FixLocation, Message | None]]:
     """The notes on the name that is missing or, if none is, on those that the error and its line have."""
     if notes := notes_on(manual, error.missing, error.owner) if error.missing else []:
         advice = advice_of(notes, target.version)
@@ -101,7 +105,9 @@ def _changes(manual: Manual, target: Target, error: ParsedError) -> Iterator[tup
             yield note.place._replace(strength=_OF_A_GUESSED_NAME * note.place.strength), None
 
 
-def _explanations(manual: Manual, wording: Wording, error: ParsedError, limit: int) -> Iterator[Place]:
+def _explanations(
+    manual: Manual, wording: ErrorTerms, error: ParsedError, limit: int
+) -> Iterator[FixLocation]:
     index = manual.index
     scores = weigh(WEIGHTS, wording.signals(manual))
     scores *= 1 if error.package or error.code else _OF_AN_UNKNOWN_LIBRARY
@@ -115,10 +121,10 @@ def _explanations(manual: Manual, wording: Wording, error: ParsedError, limit: i
     chunks = np.argsort(-scores, kind="stable")[:limit].tolist()
     for chunk, (page, section) in zip(chunks, sections_at(manual, index.section[chunks]), strict=True):
         strength = float(1 - np.exp(-1.5 * max(0, scores[chunk])))
-        yield Place(page, section, section.line, index.lines_of(chunk, span_of(section)), strength)
+        yield FixLocation(page, section, section.line, index.lines_of(chunk, span_of(section)), strength)
 
 
-def _match(target: Target, place: Place, wording: Wording) -> Match:
+def _match(target: Target, place: FixLocation, wording: ErrorTerms) -> Match:
     page, section = place.page, place.section
     end = with_subsections(list(map(span_of, page.sections)), page.sections.index(section)).stop
     cut = excerpt(page.markdown.split("\n"), range(place.start, end), place.focus, wording.terms)

@@ -9,7 +9,7 @@ import numpy as np
 from lsp_search.common.messages import Message, message
 from lsp_search.common.words import terms
 from lsp_search.guides.fixes.claims import ANY_CHANGE, Change, claim_in
-from lsp_search.guides.fixes.place import Place, sections_at
+from lsp_search.guides.fixes.place import FixLocation, sections_at
 from lsp_search.guides.model import GuidePage, Section
 from lsp_search.guides.store import Manual
 from lsp_search.installed.checks.replacements import replacement_in
@@ -32,18 +32,18 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z`*\[])")
 
 
 class Note(NamedTuple):
-    place: Place
+    place: FixLocation
     change: Change | None = None  # None if it only speaks of the name, or of one use of it
     release: str | None = None  # of the change
     is_dated: bool = False  # the release is named in its own words, not only in a heading above
     replacement: str | None = None
 
 
-class _Paragraph(NamedTuple):
+class _NoteText(NamedTuple):
     lines: range
     text: str
     is_code: bool
-    lead_in: "_Paragraph | None"  # what introduces its list
+    lead_in: "_NoteText | None"  # what introduces its list
 
 
 def notes_on(manual: Manual, name: str, owner: str | None) -> list[Note]:
@@ -126,14 +126,14 @@ def _candidates(manual: Manual, name: str, owner: str | None) -> list[int]:
     return list(sections[np.argsort(-score[sections], kind="stable")][:MAX_SECTIONS])
 
 
-def _paragraphs(lines: list[str], section: Section) -> Iterator[_Paragraph]:
+def _paragraphs(lines: list[str], section: Section) -> Iterator[_NoteText]:
     """Its heading, paragraphs, list items and table rows. By lines, since parsing each section is slow."""
     starts = [
         at
         for at in range(section.line, min(section.end, len(lines)))
         if lines[at].strip() and (at == section.line or not lines[at - 1].strip() or _ITEM.match(lines[at]))
     ]
-    above: list[tuple[int, _Paragraph]] = []
+    above: list[tuple[int, _NoteText]] = []
     is_fenced = False
     for start, end in zip(starts, [*starts[1:], section.end], strict=False):
         depth = item.end() if (item := _ITEM.match(lines[start])) else 0
@@ -141,14 +141,14 @@ def _paragraphs(lines: list[str], section: Section) -> Iterator[_Paragraph]:
         text = without_link_targets(" ".join(" ".join(lines[start:end]).split())).replace("\\", "")
         is_code = is_fenced or text.startswith("```")
         is_fenced ^= text.count("```") % 2 == 1
-        above.append((depth, _Paragraph(range(start, end), text, is_code, above[-1][1] if above else None)))
+        above.append((depth, _NoteText(range(start, end), text, is_code, above[-1][1] if above else None)))
         yield above[-1][1]
 
 
 def _note(
     page: GuidePage,
     section: Section,
-    paragraph: _Paragraph,
+    paragraph: _NoteText,
     mention: re.Match[str],
     name: str,
     owner: str | None,
@@ -201,7 +201,7 @@ def _note(
     )
     line = paragraph.lines.start
     starts = (section.line, lead_in.lines.start if lead_in else line, line)
-    place = Place(
+    place = FixLocation(
         page,
         section,
         next(at for at in starts if line - at < _SHOWN_ABOVE),

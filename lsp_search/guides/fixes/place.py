@@ -8,7 +8,7 @@ from lsp_search.guides.model import GuidePage, Section
 from lsp_search.guides.store import Manual
 
 
-class Place(NamedTuple):
+class FixLocation(NamedTuple):
     page: GuidePage
     section: Section
     start: int  # the line from which it is shown, if `focus` then fits

@@ -33,7 +33,7 @@ WEIGHTS = {
 }
 
 
-class Wording:
+class ErrorTerms:
     """The terms of one error."""
 
     def __init__(self, error: ParsedError) -> None:

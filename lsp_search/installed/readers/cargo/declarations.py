@@ -11,7 +11,7 @@ from tree_sitter import Language, Node, Parser, Range
 from lsp_search.installed.entry import Kind
 from lsp_search.installed.readers.cargo.attributes import Attributes
 from lsp_search.installed.readers.cargo.items import RustModule, Use
-from lsp_search.installed.readers.cargo.templates import Template
+from lsp_search.installed.readers.cargo.templates import MacroTemplate
 from lsp_search.installed.readers.files import PackageFiles
 from lsp_search.installed.readers.symbols import MAX_DEPTH, Symbol
 from lsp_search.installed.readers.syntax import field_text, first_word, signature_of, text_of
@@ -36,7 +36,7 @@ _BODY = re.compile(
 )
 
 
-class _Place(NamedTuple):
+class _ItemContext(NamedTuple):
     path: str
     source: bytes
     folder: str  # where the files of its submodules are
@@ -57,7 +57,7 @@ class Crate:
         self.primitives: dict[str, dict[str, Symbol]] = {}  # the methods that it gives to `str` and its like
         self._files = files
         self._implementations: list[tuple[RustModule, str, Symbol]] = []  # a type as written, and members
-        self._templates: dict[str, Template] = {}
+        self._templates: dict[str, MacroTemplate] = {}
         self._room = MAX_EXPANDED_CHARACTERS
         self._read_file(self.root, Attributes(), root_path, posixpath.dirname(root_path), 0)
         for name in others.keys() - self.root.names.keys():
@@ -75,11 +75,11 @@ class Crate:
     ) -> None:
         if path not in self.sources and (source := self._files.read(path)):
             self.sources[path] = source
-            place = _Place(path, _BODY.sub(_blank_body, source), folder, depth)
+            place = _ItemContext(path, _BODY.sub(_blank_body, source), folder, depth)
             module.path, module.line = path, 0
             self._fill(module, attributes, Parser(_RUST).parse(place.source).root_node, place)
 
-    def _fill(self, module: RustModule, attributes: Attributes, body: Node, place: _Place) -> None:
+    def _fill(self, module: RustModule, attributes: Attributes, body: Node, place: _ItemContext) -> None:
         for node, above, at in self._items(body, place, attributes):
             public = _is_public(node, above)
             if node.type == "mod_item":
@@ -101,7 +101,7 @@ class Crate:
                     self._implementations.append((module, field_text(node, "type"), block))
             elif node.type == "macro_definition":
                 name = field_text(node, "name")
-                self._templates[name] = Template(node)
+                self._templates[name] = MacroTemplate(node)
                 if above.has("macro_export") and not above.has(r"doc\(hidden"):
                     self.root.bind(name, _symbol("macro", node, above, at, f"macro_rules! {name}"), True)
             elif macro := above.has(r"proc_macro(?:_attribute|_derive\(\s*(\w+))?"):
@@ -117,7 +117,7 @@ class Crate:
                     self._members(symbol, node, at)
         module.doc, module.deprecated = attributes.doc(), bool(attributes.has("deprecated"))
 
-    def _submodule(self, parent: RustModule, node: Node, attributes: Attributes, place: _Place) -> None:
+    def _submodule(self, parent: RustModule, node: Node, attributes: Attributes, place: _ItemContext) -> None:
         name = field_text(node, "name")
         module = RustModule("module", place.path, place.line_of(node), f"mod {name}", parent=parent)
         module.internal = not _is_public(node, attributes)
@@ -134,7 +134,7 @@ class Crate:
             path = f"{folder}.rs" if self._files.exists(f"{folder}.rs") else f"{folder}/mod.rs"
             self._read_file(module, attributes, path, folder, place.depth + 1)
 
-    def _members(self, owner: Symbol, node: Node, place: _Place) -> None:
+    def _members(self, owner: Symbol, node: Node, place: _ItemContext) -> None:
         body = node.child_by_field_name("body")
         all_public = node.type in ("trait_item", "enum_item")
         for member, above, at in self._items(body, place, Attributes()) if body else ():
@@ -143,8 +143,8 @@ class Crate:
                 owner.declared.setdefault(field_text(member, "name"), symbol)
 
     def _items(
-        self, body: Node, place: _Place, inner: Attributes
-    ) -> Iterator[tuple[Node, Attributes, _Place]]:
+        self, body: Node, place: _ItemContext, inner: Attributes
+    ) -> Iterator[tuple[Node, Attributes, _ItemContext]]:
         """Each item with its attributes, those within macro calls too. `inner` takes the `//!` ones."""
         above = Attributes()
         for node in body.named_children:
@@ -161,7 +161,7 @@ class Crate:
                 yield node, above, place
             above = Attributes()
 
-    def _expanded(self, call: Node, place: _Place) -> Iterator[tuple[Node, Attributes, _Place]]:
+    def _expanded(self, call: Node, place: _ItemContext) -> Iterator[tuple[Node, Attributes, _ItemContext]]:
         tokens, template = call.children[-1], self._templates.get(field_text(call, "macro"))
         if place.macro_depth >= MAX_MACRO_DEPTH:
             return
@@ -175,7 +175,9 @@ class Crate:
         )
         yield from self._items(Parser(_RUST).parse(source).root_node, place, Attributes())
 
-    def _within_macro(self, tokens: Node, place: _Place) -> Iterator[tuple[Node, Attributes, _Place]]:
+    def _within_macro(
+        self, tokens: Node, place: _ItemContext
+    ) -> Iterator[tuple[Node, Attributes, _ItemContext]]:
         """Most macros among items only wrap items (`cfg_rt! { … }`), so their tokens are read as such."""
         start, end = tokens.start_byte + 1, tokens.end_byte - 1
         if place.macro_depth >= MAX_MACRO_DEPTH or not _DECLARES.search(place.source, start, end):
@@ -199,7 +201,9 @@ def _is_public(node: Node, attributes: Attributes, implied: bool = False) -> boo
     return (implied or first_word(node) == "pub") and not attributes.has(r"doc\(hidden")
 
 
-def _symbol(kind: Kind, node: Node, attributes: Attributes, place: _Place, signature: str = "") -> Symbol:
+def _symbol(
+    kind: Kind, node: Node, attributes: Attributes, place: _ItemContext, signature: str = ""
+) -> Symbol:
     body = node.child_by_field_name("body")
     is_tuple = body and body.type == "ordered_field_declaration_list"
     return Symbol(

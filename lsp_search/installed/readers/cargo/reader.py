@@ -30,20 +30,20 @@ _NO_MODULE = ("src", "lib", "mod", *_STANDARD_CRATES)
 _TESTS = re.compile(r"^#\[cfg\((?:all\()?test\b.*\nmod \w+ \{", re.MULTILINE)
 
 
-class _Library(msgspec.Struct):
+class _LibraryTarget(msgspec.Struct):
     name: str = ""
     path: str = "src/lib.rs"
 
 
 class _LibraryManifest(msgspec.Struct):
-    lib: _Library = msgspec.field(default_factory=_Library)
+    lib: _LibraryTarget = msgspec.field(default_factory=_LibraryTarget)
 
 
 def read(package: Package) -> Iterator[Entry]:
     if not package.location:
         return
     files = PackageFiles(package.location)
-    library = _Library("std") if package.standard else _library(files)
+    library = _LibraryTarget("std") if package.standard else _library(files)
     name = library.name or package.name.replace("-", "_")
     crate = (
         _standard_library(files) if package.standard else Crate(files, posixpath.normpath(library.path), {})
@@ -78,8 +78,8 @@ def _standard_library(files: PackageFiles) -> Crate:
     return std
 
 
-def _library(files: PackageFiles) -> _Library:
+def _library(files: PackageFiles) -> _LibraryTarget:
     try:
         return msgspec.toml.decode(files.read("Cargo.toml") or b"", type=_LibraryManifest).lib
     except (msgspec.DecodeError, RecursionError):
-        return _Library()
+        return _LibraryTarget()

@@ -22,7 +22,7 @@ _FRAGMENTS = {"ident": r"\w++", "item": r".++", "vis": r"(?:pub(?:\(\w++\))?+)?+
 _UP_TO_SEPARATOR = rf'(?:{_STRING}|\([^()]*+\)|\[[^\[\]]*+\]|<[^<>]*+>|[^,;="])++'
 
 
-class Template:
+class MacroTemplate:
     def __init__(self, definition: Node) -> None:
         rules = [rule for rule in definition.named_children if rule.type == "macro_rule"][:MAX_RULES]
         self._rules = [(_pattern(field_text(r, "left")[1:-1]), field_text(r, "right")[1:-1]) for r in rules]

@@ -34,7 +34,7 @@ _RESPELLINGS = [
 ]
 
 
-class TooLarge(Exception):
+class TooManyDeclarations(Exception):
     """The package has to be read in brief."""
 
 
@@ -63,7 +63,7 @@ class Program:
         typed = is_typed(path)
         scope = self._modules[path] = Scope("module", path, parent=self.globals, is_open=not typed)
         if self._room < 0 and not self._is_brief:
-            raise TooLarge
+            raise TooManyDeclarations
         self._files.has_refused |= self._room < 0
         if self._depth >= MAX_DEPTH or self._room < 0 or not (source := self._files.read(path)):
             scope.is_open = True

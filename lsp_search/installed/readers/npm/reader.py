@@ -11,7 +11,7 @@ from lsp_search.installed.readers.files import PackageFiles
 from lsp_search.installed.readers.guides import read_guides
 from lsp_search.installed.readers.npm.built_ins import built_ins
 from lsp_search.installed.readers.npm.entry_points import MAX_ENTRY_POINTS, entry_points, is_typed
-from lsp_search.installed.readers.npm.program import Program, TooLarge
+from lsp_search.installed.readers.npm.program import Program, TooManyDeclarations
 from lsp_search.installed.readers.npm.scopes import Scope
 from lsp_search.installed.readers.raised import Patterns, RaisedErrors
 from lsp_search.installed.readers.symbols import MAX_DEPTH, Symbol, publish
@@ -59,7 +59,7 @@ def read(package: Package) -> Iterator[Entry]:
 def _exports(folder: str, name: str) -> Iterator[Entry]:
     try:
         return _published(PackageFiles(folder), name, is_brief=False)
-    except TooLarge:
+    except TooManyDeclarations:
         pass
     gc.collect()  # what was read so far refers to itself
     return _published(PackageFiles(folder), name, is_brief=True)

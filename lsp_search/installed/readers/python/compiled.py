@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lsp_search.installed.readers.python.conventions import UnnamedDocs
-from lsp_search.installed.readers.python.model import Binding, Module
+from lsp_search.installed.readers.python.model import Binding, PythonModule
 from lsp_search.installed.readers.python.syntax import clean
 
 MAX_BINARY_BYTES = 32_000_000
@@ -14,7 +14,7 @@ MAX_BINARY_BYTES = 32_000_000
 _SIGNED = re.compile(r"\s*+(?:\w++\.)?(\w++)\((?s:.{0,1000}?)\)[^\n]*+\n(?:--\n)?\n")
 
 
-def attach_compiled_docs(module: Module, binary: Path) -> None:
+def attach_compiled_docs(module: PythonModule, binary: Path) -> None:
     undocumented = _undocumented(module)
     docs: dict[str, list[str]] = {}
     for text in _paragraphed_strings(binary):
@@ -28,7 +28,7 @@ def attach_compiled_docs(module: Module, binary: Path) -> None:
                 undocumented[name].doc = found[0]
 
 
-def attach_unnamed_docs(package: Module, binary: Path, style: UnnamedDocs) -> None:
+def attach_unnamed_docs(package: PythonModule, binary: Path, style: UnnamedDocs) -> None:
     objects = {
         name: d for name, d in _undocumented(package).items() if style.type_word in d.instance_of.lower()
     }
@@ -47,7 +47,7 @@ def attach_unnamed_docs(package: Module, binary: Path, style: UnnamedDocs) -> No
             taken.add(text)
 
 
-def _undocumented(module: Module) -> dict[str, Binding]:
+def _undocumented(module: PythonModule) -> dict[str, Binding]:
     found: dict[str, Binding] = {}
     owners = [module.itself]
     for owner in owners:

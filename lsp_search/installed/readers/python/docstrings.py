@@ -2,7 +2,7 @@
 
 import re
 
-from lsp_search.installed.readers.python.model import Binding, Module
+from lsp_search.installed.readers.python.model import Binding, PythonModule
 from lsp_search.installed.readers.python.resolver import NameResolver
 from lsp_search.installed.readers.python.syntax import clean
 
@@ -40,7 +40,7 @@ def doc_of(resolver: NameResolver, definition: Binding, steps: int = _BORROWING_
     return ""
 
 
-def _anywhere(resolver: NameResolver, name: str, top: str, module: Module) -> Binding | None:
+def _anywhere(resolver: NameResolver, name: str, top: str, module: PythonModule) -> Binding | None:
     """`add_newdoc` may name a place that only exists once compiled, so each package above is tried."""
     parts = name.split(".")
     if parts[0] != top:
@@ -51,7 +51,7 @@ def _anywhere(resolver: NameResolver, name: str, top: str, module: Module) -> Bi
     return next(filter(None, (resolver.absolute(".".join(path)) for path in tried)), None)
 
 
-def _borrowed(resolver: NameResolver, expression: str, module: Module, steps: int) -> str:
+def _borrowed(resolver: NameResolver, expression: str, module: PythonModule, steps: int) -> str:
     variable, bracket, key = expression.partition("[")
     origin = resolver.spelled(variable, module)
     if origin is None:

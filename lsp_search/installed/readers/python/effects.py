@@ -6,14 +6,14 @@ from tree_sitter import Node
 
 from lsp_search.installed.readers.python import dynamic, syntax
 from lsp_search.installed.readers.python.conventions import DOC_SETTERS
-from lsp_search.installed.readers.python.model import Binding, Module
+from lsp_search.installed.readers.python.model import Binding, PythonModule
 
 _QUOTED_NAME = re.compile(r"""["'](\w+)["']""")
 _GLOBAL = re.compile(r"global ([\w, ]+)\n")
 _SETATTR = re.compile(r"setattr\(\s*([A-Z_][\w.]*),")
 
 
-def note_exports(module: Module, value: Node | None) -> None:
+def note_exports(module: PythonModule, value: Node | None) -> None:
     """An assignment to `__all__`."""
     module.exported.update(_QUOTED_NAME.findall(syntax.text(value)))
     if value:
@@ -22,7 +22,7 @@ def note_exports(module: Module, value: Node | None) -> None:
         )
 
 
-def note_statement(module: Module, node: Node) -> None:
+def note_statement(module: PythonModule, node: Node) -> None:
     """A call or an augmented assignment at the top level."""
     subject = syntax.text(node.named_child(0))
     if subject.startswith("__all__"):
@@ -33,7 +33,7 @@ def note_statement(module: Module, node: Node) -> None:
         _note_new_doc(module, prefix, syntax.arguments(node))
 
 
-def note_patch(module: Module, owner: Binding | None, target: str, value: Node | None) -> None:
+def note_patch(module: PythonModule, owner: Binding | None, target: str, value: Node | None) -> None:
     """An assignment to an attribute of something."""
     parent, _, name = target.rpartition(".")
     parent = f"{owner.name}.{parent}" if owner else parent
@@ -45,7 +45,7 @@ def note_patch(module: Module, owner: Binding | None, target: str, value: Node |
         module.borrowed_docs.append((parent, syntax.text(value).removesuffix(".__doc__")))
 
 
-def note_dynamic_names(module: Module, source: str) -> None:
+def note_dynamic_names(module: PythonModule, source: str) -> None:
     module.scope.is_dynamic |= dynamic.writes_globals(source)
     module.patches += [(target, None) for target in _SETATTR.findall(source)]
     for names in _GLOBAL.findall(source):
@@ -56,7 +56,7 @@ def note_dynamic_names(module: Module, source: str) -> None:
         module.lazy_names.update(module.exported)
 
 
-def _note_new_doc(module: Module, prefix: str, given: list[Node]) -> None:
+def _note_new_doc(module: PythonModule, prefix: str, given: list[Node]) -> None:
     """`(module, name, doc)`, where the module may be absent and doc be `(member, doc)`."""
     if given and given[-1].type == "tuple":
         given = given[:-1] + list(syntax.statements(given[-1]))

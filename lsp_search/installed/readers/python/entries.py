@@ -7,7 +7,7 @@ from lsp_search.installed.entry import Entry, Kind
 from lsp_search.installed.names import short_name
 from lsp_search.installed.readers.python.conventions import UNNAMED_DOCS
 from lsp_search.installed.readers.python.docstrings import attach_docs, doc_of
-from lsp_search.installed.readers.python.model import Binding, Module, Namespace
+from lsp_search.installed.readers.python.model import Binding, Namespace, PythonModule
 from lsp_search.installed.readers.python.naming import Naming, is_private
 from lsp_search.installed.readers.python.parameters import keywords_of, with_passed_on, without_self
 from lsp_search.installed.readers.python.resolver import NameResolver
@@ -27,7 +27,9 @@ _CONSTRUCTORS = ("__init__", "__new__")
 OtherDocs = Callable[[str], str]
 
 
-def entries(modules: dict[str, Module], usage: Usage, other_docs: OtherDocs | None = None) -> Iterator[Entry]:
+def entries(
+    modules: dict[str, PythonModule], usage: Usage, other_docs: OtherDocs | None = None
+) -> Iterator[Entry]:
     resolver = NameResolver(modules)
     naming = Naming(resolver, usage)
     attach_docs(resolver)
@@ -209,7 +211,7 @@ def _describe_class(entry: Entry, resolver: NameResolver, naming: Naming, cls: B
     entry.other_members = tuple(sorted(members))
 
 
-def _is_open(resolver: NameResolver, module: Module, seen: set[Module]) -> bool:
+def _is_open(resolver: NameResolver, module: PythonModule, seen: set[PythonModule]) -> bool:
     seen.add(module)
     origins = resolver.star_origins(module)
     catch_alls = _catch_alls(module.scope)
@@ -222,7 +224,7 @@ def _is_open(resolver: NameResolver, module: Module, seen: set[Module]) -> bool:
     )
 
 
-def _imported_by_stub_alone(resolver: NameResolver, module: Module) -> set[str]:
+def _imported_by_stub_alone(resolver: NameResolver, module: PythonModule) -> set[str]:
     """What a stub imports for its annotations is not in the module."""
     if resolver.star_origins(module):  # one of them may bring the same name
         return set()
@@ -260,7 +262,7 @@ def _passed_on(resolver: NameResolver) -> Iterator[Entry]:
                 )
 
 
-def _errors(modules: dict[str, Module], naming: Naming) -> Iterator[Entry]:
+def _errors(modules: dict[str, PythonModule], naming: Naming) -> Iterator[Entry]:
     seen = set()
     for module in modules.values():
         for raised in module.raised:

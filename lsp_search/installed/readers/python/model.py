@@ -26,7 +26,7 @@ class Namespace:
 class Binding:
     name: str
     kind: Kind
-    module: Module
+    module: PythonModule
     owner: Binding | None = None  # the class that it is a member of
     path: str = ""
     line: int = 0
@@ -65,7 +65,7 @@ class Raised:
 
 
 @dataclass(slots=True, eq=False)
-class Module:
+class PythonModule:
     """A source file and its stub, taken together."""
 
     name: str

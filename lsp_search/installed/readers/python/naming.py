@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from lsp_search.installed.readers.python.internals import Internals
-from lsp_search.installed.readers.python.model import Binding, Module
+from lsp_search.installed.readers.python.model import Binding, PythonModule
 from lsp_search.installed.readers.python.resolver import NameResolver
 from lsp_search.installed.readers.python.usage import Usage
 
@@ -156,11 +156,11 @@ def _is_listed(member: Binding, name: str) -> bool:
     return True
 
 
-def _is_implementation(module: Module) -> bool:
+def _is_implementation(module: PythonModule) -> bool:
     return is_private(module.name) or module.name in _PLATFORM_MODULES
 
 
-def _presents(module: Module, name: str, found: Binding) -> bool:
+def _presents(module: PythonModule, name: str, found: Binding) -> bool:
     if name in module.exported:
         return True
     if module.lists_all or found.kind == "module":
@@ -171,7 +171,7 @@ def _presents(module: Module, name: str, found: Binding) -> bool:
     return module.is_package and (is_inside or _is_implementation(found.module))
 
 
-def _claim(name: str, found: Binding, module: Module, is_presented: bool) -> _Claim:
+def _claim(name: str, found: Binding, module: PythonModule, is_presented: bool) -> _Claim:
     top = found.module.name.partition(".")[0]
     is_foreign = top != module.name.partition(".")[0] and top[0] != "_" and top not in _PLATFORM_MODULES
     return _Claim(

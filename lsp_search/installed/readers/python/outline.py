@@ -9,7 +9,7 @@ from tree_sitter import Language, Node, Parser
 from lsp_search.installed.readers.python import conventions, dynamic, effects, syntax
 from lsp_search.installed.readers.python.decorators import apply_decorators, warns_of_deprecation
 from lsp_search.installed.readers.python.messages import raised_messages
-from lsp_search.installed.readers.python.model import Binding, Kind, Module, Namespace
+from lsp_search.installed.readers.python.model import Binding, Kind, Namespace, PythonModule
 from lsp_search.installed.readers.python.parameters import read_annotation, read_parameters
 from lsp_search.installed.readers.python.syntax import dotted, one_line, statements, text
 
@@ -28,13 +28,13 @@ def _parser() -> Parser:
     return Parser(Language(tree_sitter_python.language()))
 
 
-def outline(module: Module, source: str, path: str, version: tuple[int, int] | None = None) -> None:
+def outline(module: PythonModule, source: str, path: str, version: tuple[int, int] | None = None) -> None:
     """Add a source file or a stub to its module. `version` is that of Python, if it is known."""
     _Outliner(module, path, version).read(source)
 
 
 class _Outliner:
-    def __init__(self, module: Module, path: str, version: tuple[int, int] | None) -> None:
+    def __init__(self, module: PythonModule, path: str, version: tuple[int, int] | None) -> None:
         self._module = module
         self._path = path
         self._in_stub = path.endswith(".pyi")

@@ -15,7 +15,7 @@ from lsp_search.installed.readers.python.compiled import attach_compiled_docs, a
 from lsp_search.installed.readers.python.conventions import UNNAMED_DOCS
 from lsp_search.installed.readers.python.distribution import ModuleFile, read_text
 from lsp_search.installed.readers.python.entries import entries
-from lsp_search.installed.readers.python.model import Module
+from lsp_search.installed.readers.python.model import PythonModule
 from lsp_search.installed.readers.python.naming import is_private
 from lsp_search.installed.readers.python.outline import outline
 from lsp_search.installed.readers.python.usage import Usage
@@ -47,9 +47,9 @@ def read_modules(package: Package, files: list[ModuleFile]) -> Iterator[Entry]:
 
 def _outlines(
     files: list[ModuleFile], location: Path, version: tuple[int, int] | None
-) -> tuple[dict[str, Module], Usage]:
+) -> tuple[dict[str, PythonModule], Usage]:
     """`version` is given for the standard library alone, whose stubs can be trusted to be complete."""
-    modules: dict[str, Module] = {}
+    modules: dict[str, PythonModule] = {}
     usage = Usage()
     room = MAX_SOURCE_CHARACTERS
     # Sources come before their stubs, and compiled modules last.
@@ -82,12 +82,12 @@ def _outlines(
     return modules, usage
 
 
-def _module(modules: dict[str, Module], name: str) -> Module:
+def _module(modules: dict[str, PythonModule], name: str) -> PythonModule:
     """Its parents are made too, since a namespace package has no file."""
     if name not in modules:
         if parent := name.rpartition(".")[0]:
             _module(modules, parent).is_package = True
-        modules[name] = Module(name)
+        modules[name] = PythonModule(name)
     return modules[name]
 
 

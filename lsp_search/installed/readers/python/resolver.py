@@ -2,21 +2,21 @@
 
 from collections.abc import Callable, Iterator
 
-from lsp_search.installed.readers.python.model import Binding, Module
+from lsp_search.installed.readers.python.model import Binding, PythonModule
 
 MAX_DEPTH = 50  # of a chain of imports and aliases, or of bases
 _RANK = {"class": 0, "function": 0, "property": 0, "import": 1, "value": 2}
 
 
 class NameResolver:
-    def __init__(self, modules: dict[str, Module]) -> None:
+    def __init__(self, modules: dict[str, PythonModule]) -> None:
         self.modules = modules
         self._resolved: dict[tuple[Binding, str], Binding | None] = {}
         self._resolving: set[tuple[Binding, str]] = set()
         self._cycles = 0
-        self._names: dict[Module, set[str]] = {}
+        self._names: dict[PythonModule, set[str]] = {}
         self._lineages: dict[Binding, list[Binding]] = {}
-        self._submodules: dict[str, list[Module]] = {}
+        self._submodules: dict[str, list[PythonModule]] = {}
         for module in modules.values():
             self._submodules.setdefault(module.name.rpartition(".")[0], []).append(module)
 
@@ -27,7 +27,7 @@ class NameResolver:
         owner = self.modules[parent].itself if parent in self.modules else self.absolute(parent)
         return self.member(owner, short) if owner else None
 
-    def spelled(self, name: str, module: Module, owner: Binding | None = None) -> Binding | None:
+    def spelled(self, name: str, module: PythonModule, owner: Binding | None = None) -> Binding | None:
         """What a dotted name means where it is written."""
         first, *rest = name.split(".")
         found = owner and self.own_member(owner, first)
@@ -36,7 +36,7 @@ class NameResolver:
             found = found and self.member(found, short)
         return found
 
-    def external(self, name: str, module: Module) -> str:
+    def external(self, name: str, module: PythonModule) -> str:
         """The absolute name of what this package does not define."""
         first, dot, rest = name.partition(".")
         bindings = module.scope.bindings.get(first, [])
@@ -69,7 +69,7 @@ class NameResolver:
             return self._resolved[owner, name]
         return self._once(owner, name, lambda: self._look_up(owner, name))
 
-    def names(self, module: Module) -> set[str]:
+    def names(self, module: PythonModule) -> set[str]:
         """Every name that the module is seen to have."""
         if module not in self._names:
             names = self._names[module] = set(module.scope.bindings)
@@ -79,7 +79,7 @@ class NameResolver:
             names.update(module.lazy_names)
         return self._names[module]
 
-    def star_origins(self, module: Module) -> list[Module]:
+    def star_origins(self, module: PythonModule) -> list[PythonModule]:
         return [self.modules[name] for name in module.stars if name in self.modules]
 
     def bases(self, cls: Binding) -> Iterator[tuple[str, Binding | None]]:
@@ -147,7 +147,7 @@ class NameResolver:
         is_member_or_global = target and (binding.owner is None or target.owner is not None)
         return target if target and target.kind != "value" and is_member_or_global else None
 
-    def _lazy(self, package: Module, name: str) -> Binding | None:
+    def _lazy(self, package: PythonModule, name: str) -> Binding | None:
         """A name that `__getattr__` imports on demand is the nearest definition so named in the package."""
         waiting = list(self._submodules.get(package.name, ()))
         for module in waiting:
@@ -157,7 +157,7 @@ class NameResolver:
         return None
 
 
-def _is_star_exported(module: Module, name: str) -> bool:
+def _is_star_exported(module: PythonModule, name: str) -> bool:
     return name in module.exported or not (module.lists_all or name.startswith("_"))
 
 

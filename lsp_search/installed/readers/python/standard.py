@@ -10,7 +10,7 @@ from pathlib import Path
 from typeshed_client.finder import get_all_stub_files, get_search_context
 
 from lsp_search.installed.readers.python.distribution import ModuleFile
-from lsp_search.installed.readers.python.model import Binding, Module
+from lsp_search.installed.readers.python.model import Binding, PythonModule
 from lsp_search.installed.readers.python.syntax import clean
 
 # Programs, jokes and data tables rather than libraries.
@@ -47,7 +47,7 @@ def stub_files(version: tuple[int, int]) -> Iterator[ModuleFile]:
         yield ModuleFile(name, Path(path), path.stem == "__init__")
 
 
-def add_unlisted_methods(module: Module) -> None:
+def add_unlisted_methods(module: PythonModule) -> None:
     """Typeshed leaves methods such as `dict.update` to abstract bases, though each type has its own."""
     for name, (cls, *_) in module.scope.bindings.items():
         real = getattr(_module(module.name), name, None)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Container
 
-from lsp_search.installed.readers.python.model import Module
+from lsp_search.installed.readers.python.model import PythonModule
 
 # Splitting at everything but names, dots and opening brackets is many times faster than any parser.
 _NAME_BYTES = bytes(b if chr(b).isalnum() or chr(b) in "_.(" else ord(" ") for b in range(128)).ljust(256)
@@ -14,7 +14,7 @@ class Usage:
         self.qualified: Counter[str] = Counter()  # `os.path.join`, however it was imported
         self.methods: Counter[str] = Counter()  # `join`, called on anything but an import
 
-    def count(self, module: Module, source: str) -> None:
+    def count(self, module: PythonModule, source: str) -> None:
         tokens = set(source.encode().translate(_NAME_BYTES).replace(b"(", b"( ").decode().split())
         bindings = module.scope.bindings
         imports = {name: found[0].same_as for name, found in bindings.items() if found[0].kind == "import"}
