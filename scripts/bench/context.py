@@ -12,6 +12,9 @@ import threading
 import time
 from pathlib import Path
 
+from lsprotocol import types
+
+from lsp_search.server.buffers import Buffers
 from scripts.bench.report import figure, p95
 from tests.context.workspace import Workspace, distribution, node_package, venv
 from tests.support.home import isolated_environment
@@ -169,10 +172,29 @@ def installed(workspace, count):
         report(f"{source}, {count:,} installed: warm", [timed(workspace.stack, source) for _ in range(50)])
 
 
+def formatted(workspace, lines):
+    """One didChange with an edit on every line, from the bottom up as a formatter sends them."""
+    uri = (workspace.root / "a.py").as_uri()
+    document = types.VersionedTextDocumentIdentifier(uri=uri, version=2)
+
+    def cost(count, inserted):
+        buffers = Buffers({}, "utf-16", workspace.session)
+        buffers.put_text_document(types.TextDocumentItem(uri, "python", 1, "total=price*rate\n" * count))
+        spans = (types.Range(types.Position(n, 0), types.Position(n, 0)) for n in reversed(range(count)))
+        edits = [types.TextDocumentContentChangePartial(range=span, text=inserted) for span in spans]
+        return timed(lambda: [buffers.update_text_document(document, edit) for edit in edits])[1]
+
+    for name, inserted in (("within a line", " "), ("that add a line", "\n")):
+        few, many = (min(cost(count, inserted) for _ in range(5)) for count in (lines, lines * 10))
+        title = f"{lines * 10:,} edits {name} ({many:.0f} ms of CPU), times {lines:,} in a tenth of the file"
+        figure(title, many / few, "x", at_most=12)
+
+
 def main():
     cases = [
         *((typing, name, 10_000) for name in SOURCES),
         (typing, "a.py", 1000),
+        (formatted, 1000),
         *((lockfile, name, size) for name in LOCKFILES for size in (1, 10)),
         *((installed, count) for count in (200, 2000)),
     ]
