@@ -29,15 +29,27 @@ class Project:
     own_names: Iterable[str] = ()  # of the project and the other members of its workspace
     # Modules that `Package.modules` is too coarse for, such as `google.protobuf`.
     submodules: Mapping[str, Package] = field(default_factory=dict)
-    # Names of installed packages that count only where a buffer imports them.
-    unrelated: frozenset[str] = frozenset()
+    # A Python that many projects share has packages that this one does not list. They count only when used.
+    unlisted: frozenset[str] = frozenset()
+    requires: Mapping[str, list[str]] = field(default_factory=dict)  # there, what each package needs
     splits: tuple[Split, ...] = ()
     private_names_error: Message | None = None
 
     @cached_property
     def packages(self) -> tuple[Package, ...]:
-        related = tuple(package for package in self.dependencies if package.name not in self.unrelated)
-        return (self.standard, *related) if self.standard else related
+        unused = self.unlisted - self._with_requirements(self.requires.keys() - self.unlisted)
+        used = tuple(package for package in self.dependencies if package.name not in unused)
+        return (self.standard, *used) if self.standard else used
+
+    def unlisted_packages(self, words: set[str]) -> tuple[Package, ...]:
+        """Those outside `packages` that these lower-case words name, with what they need."""
+        spare = [
+            package
+            for package in self._spare
+            if not words.isdisjoint(map(str.lower, (package.name, *package.modules)))
+        ]
+        names = self._with_requirements(package.name for package in spare)
+        return tuple(package for package in self._spare if package.name in names)
 
     @cached_property
     def direct(self) -> tuple[Package, ...]:
@@ -89,6 +101,20 @@ class Project:
                 return self._by_location[folder]
             folder, name = os.path.split(folder)
         return None
+
+    def _with_requirements(self, names: Iterable[str]) -> set[str]:
+        pending = list(names)
+        seen = set(pending)
+        for name in pending:
+            fresh = set(self.requires.get(name, ())) - seen
+            seen |= fresh
+            pending += fresh
+        return seen
+
+    @cached_property
+    def _spare(self) -> list[Package]:
+        unused = self.unlisted - {package.name for package in self.packages} if self.unlisted else ()
+        return [package for package in self.dependencies if package.name in unused]
 
     @cached_property
     def _providers(self) -> dict[str, Package | Literal["own"]]:

@@ -130,7 +130,7 @@ class Session:
         main = language if language.is_code else around if around.is_code else _asked(question) or around
         place = self._place(current) if main is language else place_of(main.ecosystem, current.folder)
         reading = self._projects.read(place, main, settings)
-        builder = StackBuilder(reading.project, reading.problems)
+        builder = StackBuilder(reading.project, reading.problems, question)
         builder.add_language(language, message("the language of {file}", file=current.name))
         if main is not language and place.manifest:
             builder.add_language(main, message("the language of {file}", file=place.manifest), Weight.RECENT)
@@ -161,7 +161,7 @@ class Session:
             return Stack()
         place = place_of(language.ecosystem, folder)
         reading = self._projects.read(place, language, settings)
-        builder = StackBuilder(reading.project, reading.problems)
+        builder = StackBuilder(reading.project, reading.problems, question)
         evidence = message("the language of {file}", file=place.manifest or Path(folder or "").name)
         builder.add_language(language, evidence if language is found else message("named in the question"))
         self._add_buffers(builder, window, place, language, first=0)

@@ -17,7 +17,8 @@ _NOT_NAMES = {"crate", "self", "super", "github", "gitlab", "com", "org", "js", 
 
 
 class StackBuilder:
-    def __init__(self, project: Project, problems: Iterable[Message]) -> None:
+    def __init__(self, project: Project, problems: Iterable[Message], question: str) -> None:
+        self._question = question if project.unlisted else ""
         self._project = project
         self._problems = list(problems)
         self._items: dict[tuple[str, str], StackItem] = {}
@@ -75,9 +76,11 @@ class StackBuilder:
     ) -> Stack:
         if subject:
             self._add(subject.item)
+        words = {name.lower() for _, name in self._items} | set(_NAME.findall(self._question.lower()))
+        unlisted = self._project.unlisted_packages(words)
+        self._private.update(name for p in unlisted if not p.public for name in (p.name, *p.modules))
         defined = frozenset[str]().union(*self._defined, self._private) - self._public
         private = self._project.private_names | defined
-        used = dict.fromkeys(item.package for item in self._items.values() if item.package)
         return Stack(
             language=language.name if language.name not in ("", "plaintext") else None,
             items=tuple(sorted(self._items.values(), key=lambda item: -item.weight)),
@@ -85,7 +88,7 @@ class StackBuilder:
             cursor_name=None if member in private else member,
             imports=tuple(self._imports),
             imported_names=tuple(self._imported_names.items()),
-            packages=self._project.packages + tuple(p for p in used if p.name in self._project.unrelated),
+            packages=self._project.packages + unlisted,
             private_names=private,
             private_names_error=self._private_names_error,
             splits=self._project.splits,

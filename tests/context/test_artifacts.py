@@ -43,6 +43,7 @@ def test_spring_s_imports_are_not_those_of_any_artifact_with_its_name(workspace)
         ("org.slf4j:slf4j-api:2.0", "org.slf4j.Logger", {"slf4j-api": "2.0"}),
         ("io.ktor:ktor-server-netty:2.3", "io.ktor.http.Url", {"ktor": "2.3"}),
         ("org.junit.jupiter:junit-jupiter:5.10", "org.junit.Test", {"junit": None}),
+        ("androidx.test:core:1.6", "androidx.core.view.A", {"android": None}),
         ("org.tea:tea-cups:1.0", "org.tea.pots.Pot", {"org.tea.pots.Pot": None}),
     ],
 )

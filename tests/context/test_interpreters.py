@@ -6,7 +6,6 @@ import os
 
 import pytest
 
-from lsp_search.context.ecosystems.python import reader
 from lsp_search.context.ecosystems.python.package_index import configured_index
 from lsp_search.ranking.versions import for_installed_version
 from tests.context.workspace import Workspace, distribution, problems, venv, versions
@@ -83,11 +82,17 @@ def test_a_shared_python_s_other_version_does_not_overrule_the_project(workspace
     assert (httpx.version, httpx.location) == ("0.27.0", None)
 
 
-def test_the_operating_system_s_packages_count_only_where_imported(workspace, system, monkeypatch):
-    monkeypatch.setattr(reader, "_NOT_THE_USERS", (f"{system.root}/usr/lib/",))
-    for name in ("flask", "rich"):
-        system.write(distribution("usr", name, "2.0", f"{name}/a.py", site="lib/python3/dist-packages"))
-    assert {package.name for package in workspace.stack("a.py", "import rich").packages} == {"python", "rich"}
+def test_a_shared_python_s_packages_count_when_the_project_or_the_question_uses_them(workspace, system):
+    needs = {
+        "flask": "Requires-Dist: Werkzeug>=3\nRequires-Dist: numpy; extra == 'x'\n",
+        "rich": "Requires-Dist: mdurl\n",
+    }
+    for name in ("flask", "werkzeug", "rich", "mdurl", "numpy", "vault"):
+        system.write(distribution(".local", name, "2.0", f"{name}/a.py", headers=needs.get(name, "")))
+    stack = workspace.write({"requirements.txt": "flask"}).stack("a.py", "import rich")
+    assert {package.name for package in stack.packages} == {"python", "flask", "werkzeug", "rich", "mdurl"}
+    stack = workspace.session.stack("a.py", None, None, workspace.settings, 'File "site-packages/vault/a.py"')
+    assert "vault" in {package.name for package in stack.packages} & stack.private_names
 
 
 def test_folders_that_pth_files_add_are_read(workspace):

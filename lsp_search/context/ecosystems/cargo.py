@@ -131,8 +131,10 @@ def _crates_io_origin(disk: Disk, folder: str) -> Origin:
         disk.folder("CARGO_HOME", ".cargo"),
         *(str(p / ".cargo") for p in Path(folder, "x").parents[::-1]),
     ]
-    files = (join(home, name) for home in homes for name in ("config.toml", "config"))
-    configs = [disk.parse(file, rtoml.loads) for file in files][::-1]
+    files = [join(home, name) for home in homes for name in ("config.toml", "config")]
+    configs = [disk.parse(file, rtoml.loads) for file in reversed(files)]
+    if not disk.broken.keys().isdisjoint(files):
+        return "unknown"
 
     def setting(*keys: str) -> str | None:
         return next(filter(None, (setting_in(config, *keys) for config in configs)), None)

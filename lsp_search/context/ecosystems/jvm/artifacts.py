@@ -54,8 +54,11 @@ def named_by(module: str, known: Technology, artifacts: Iterable[Package]) -> Pa
     spelt = _words(f"{module}.{known.name}")
 
     def words(package: Package) -> set[str]:
-        every = _words(package.name.partition(":")[2])
-        return every - _PLAIN_PARTS if len(every - _PLAIN_PARTS) > 1 else every
+        group, _, artifact = package.name.partition(":")
+        every = _words(artifact)
+        own = every - _PLAIN_PARTS if len(every - _PLAIN_PARTS) > 1 else every
+        # `androidx.test:core` is not `androidx.core`.
+        return own | (_words(group) - _PLAIN_PARTS) if group.startswith(known.imports) else own
 
     return max((p for p in artifacts if words(p) <= spelt), key=lambda p: len(words(p)), default=None)
 

@@ -10,7 +10,9 @@ from lsp_search.context.disk import join, names_in, peek
 from lsp_search.context.stack import Origin
 
 _HEADER_BYTES = 8192  # enough, unless a whole licence is pasted among the headers
-_HEADER = re.compile(r"^(name|version|home-page|project-url): *(.*)", re.MULTILINE | re.IGNORECASE)
+_HEADER = re.compile(
+    r"^(name|version|home-page|project-url|requires-dist): *(.*)", re.MULTILINE | re.IGNORECASE
+)
 # A folder's further lines are swallowed by the match of its first.
 _TOP_LEVEL = re.compile(r"\n(\w+)(?:-stubs)?(?:/.*+(?:\n\1/.*+)*+|\.(?:pyi?|(?:[\w-]+\.)?(?:so|pyd)),)")
 _EDITABLE = re.compile(r'"editable":\s*true')
@@ -31,6 +33,7 @@ class Distribution(NamedTuple):
     location: str
     modules: tuple[str, ...]
     submodules: tuple[str, ...]  # where its modules are namespaces that it shares: `google.protobuf`
+    requires: tuple[str, ...]  # its Requires-Dist lines
     docs_url: str | None
     repository_url: str | None
 
@@ -62,11 +65,13 @@ def _distribution(location: str) -> Distribution | None:
     headers, end, _ = peek(metadata, _HEADER_BYTES).partition("\n\n")
     if not end and len(headers) > _HEADER_BYTES // 2:
         headers = peek(metadata).partition("\n\n")[0]
-    fields, links = dict[str, str](), dict[str, str]()
+    fields, links, requires = dict[str, str](), dict[str, str](), []
     for key, value in _HEADER.findall(headers):
         if key.lower() == "project-url":
             label, _, url = value.partition(",")
             links.setdefault("".join(filter(str.isalpha, label.lower())), url.strip())
+        elif key.lower() == "requires-dist":
+            requires.append(value)
         else:
             fields.setdefault(key.lower(), value.strip())
     if not fields.get("name"):
@@ -84,6 +89,7 @@ def _distribution(location: str) -> Distribution | None:
         location=location,
         modules=modules,
         submodules=submodules,
+        requires=tuple(requires),
         docs_url=next(
             (url for url in docs if url and url.startswith("http") and not _FORGE.match(url)), None
         ),

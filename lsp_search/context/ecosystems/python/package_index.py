@@ -27,7 +27,7 @@ def configured_index() -> PackageIndex | None:
     """None if no index on the web is set. It reads a few files."""
     for address in filter(None, _addresses(Disk())):
         try:
-            parts = urlsplit(address.strip())
+            parts = urlsplit(address.strip().partition(" ")[0].strip("'\""))
         except ValueError:
             continue
         if parts.scheme in ("http", "https") and parts.hostname:

@@ -15,7 +15,7 @@ from lsp_search.context.ecosystems.python.environments import find_environment, 
 from lsp_search.context.ecosystems.python.interpreters import Environment
 from lsp_search.context.ecosystems.python.lockfiles import PARSERS, Lock, for_python
 from lsp_search.context.ecosystems.python.manifests import PythonManifest, read_manifests
-from lsp_search.context.ecosystems.python.requirements import Requirement, canonical
+from lsp_search.context.ecosystems.python.requirements import Requirement, canonical, requirement
 from lsp_search.context.origins import make_package, most_private, origin_of
 from lsp_search.context.project import Project, mismatches, standard_library
 from lsp_search.context.stack import Package
@@ -23,12 +23,6 @@ from lsp_search.known.popularity import python_module
 from lsp_search.known.technologies import for_package
 
 _NOT_STANDARD = {"sitecustomize", "usercustomize", "test", "__pycache__", "__phello__", "__hello__"}
-# The packages of the operating system's own programs, and ours.
-_NOT_THE_USERS = (
-    "/usr/lib/",
-    "/usr/lib64/",
-    *([sys.prefix + os.sep] if sys.prefix != sys.base_prefix else []),
-)
 _TOOL_SCRIPTS = {"setup", "conftest", "manage", "noxfile", "__init__", "__main__"}
 
 
@@ -46,7 +40,7 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
     if environment is None:
         disk.problems.append(_no_python(pinned))
     is_shared = environment is not None and environment.is_shared
-    packages, submodules, unrelated = [], dict[str, Package](), set[str]()
+    packages, submodules, unlisted, requires = [], dict[str, Package](), set[str](), dict[str, list[str]]()
     differing: list[tuple[str, str, str]] = []
     for key in {**declared, **installed, **lock}:
         if key in (canonical(manifest.name or ""), "python"):
@@ -63,8 +57,14 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
         packages.append(package)
         if found:
             submodules |= dict.fromkeys(found.submodules, package)
-            if is_shared and found.location.startswith(_NOT_THE_USERS) and not (locked or key in declared):
-                unrelated.add(package.name)
+            if is_shared:
+                needed = (
+                    requirement(line) for line in found.requires if "extra" not in line.partition(";")[2]
+                )
+                keys = (canonical(entry.name) for entry in needed if entry)
+                requires[package.name] = [installed[key].name for key in keys if key in installed]
+                if not (locked or key in declared):
+                    unlisted.add(package.name)
     disk.problems += mismatches(differing, lockfile or "requirements")
 
     provided = {module for package in packages for module in package.modules}
@@ -75,7 +75,8 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
         own_modules=_own_modules(disk, folder, provided) if folder and manifest.exists else (),
         own_names=(manifest.name, manifest.name.replace("-", "_")) if manifest.name else (),
         submodules=submodules,
-        unrelated=frozenset(unrelated),
+        unlisted=frozenset(unlisted),
+        requires=requires,
     )
 
 
