@@ -13,13 +13,6 @@ ROWS = engines.rows_about("await error")
 HEAVY = {"sklearn", "numpy", "httpx", "selectolax", "pygls", "lsprotocol"}
 
 
-@pytest.fixture
-def cli(home, web):
-    def run(*arguments, settings=None, **options):
-        base = {"endpoints": web.endpoints, "sources": "duckduckgo", "fallbacks": [], "timeoutMs": 60_000}
-        return run_cli(home, *arguments, settings=base | (settings or {}), **options)
-
-    return run
 
 
 def imported(finished):
@@ -54,7 +47,7 @@ def test_colour_and_links_are_for_terminals(cli, web):
 @pytest.mark.parametrize(
     ("reply", "status", "said"),
     [
-        (engines.duckduckgo([]), 0, "No matches."),
+        (engines.duckduckgo([]), 0, "No good match."),
         (engines.duckduckgo_blocked(), 1, "No source could answer."),
     ],
 )
