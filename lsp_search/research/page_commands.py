@@ -37,6 +37,7 @@ else:
 
 MAX_CHECKED_BLOCKS = 200
 _LANDING_S = 10
+_MODEL_PAGE_CHARACTERS = 300_000  # a longer page would hold up the worker that ranks
 _SPARE_RESULTS = 5  # to stand in for pages that fail
 _COLD_INDEX_S = 1
 
@@ -70,7 +71,7 @@ async def summarize(services: Services, command: Command[SummarizeArguments]) ->
             raise Failure(message("No source could answer, so there is nothing to summarise. Run doctor."))
         title, focus, outcomes = findings.rewrite.shown, findings.rewrite.local, findings.outcomes
         pages, consulted = await read_best(services, command, findings.results)
-    summary = await summarize_pages(services.page_worker, pages, focus, usable(settings))
+    summary = await summarize_pages(services.summary_worker, pages, focus, usable(settings))
     remarks = await _check_code(services, command, [(e.text, e.language) for e in summary.code])
     return Answer(
         reply=replies.summary_reply(summary, consulted, command.edge.locale),
@@ -84,7 +85,7 @@ async def page_panels(services: Services, url: str, settings: Settings) -> Async
     """For a page in the cache: its title at once, then its summary. Nothing is sent."""
     if page := await services.pages.cached(url, settings):
         yield summary_panel(page.title, None)
-        yield summary_panel(page.title, await summarize_pages(services.page_worker, [page], None))
+        yield summary_panel(page.title, await summarize_pages(services.summary_worker, [page], None))
 
 
 async def _labelled_page(services: Services, command: Command[Arguments], url: str) -> tuple[Page, Label]:
@@ -103,9 +104,9 @@ async def _landing(services: Services, command: Command[FetchArguments], page: P
     await load(passages)
     best = partial(passages.best_passages, page.content, query, starts=list(page.anchors.values()))
     found = None
-    if model := usable(command.settings):
+    if len(page.content) <= _MODEL_PAGE_CHARACTERS and (model := usable(command.settings)):
         with suppress(Failure, TimeoutError):
-            found = await services.page_worker.run(partial(best, model=model), timeout=_LANDING_S)
+            found = await services.worker.run(partial(best, model=model), timeout=_LANDING_S)
     found = found or await asyncio.to_thread(best)
     return found[0].excerpt.line if found else None
 
@@ -113,7 +114,7 @@ async def _landing(services: Services, command: Command[FetchArguments], page: P
 async def _remarks_on_code(
     services: Services, command: Command[Arguments], page: Page
 ) -> dict[int, list[Message]]:
-    if not site_of(page.url):
+    if not site_of(page.url) or not any(package.location for package in command.stack.packages):
         return {}
     blocks = (await asyncio.to_thread(code_blocks, page.content))[:MAX_CHECKED_BLOCKS]
     remarks = await _check_code(services, command, [(block.text, block.language) for block in blocks])

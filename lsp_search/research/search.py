@@ -75,7 +75,9 @@ async def find(services: Services, command: Command[SearchArguments]) -> AsyncGe
 
 async def rewritten_question(services: Services, command: Command[SearchArguments]) -> Rewrite:
     question = command.arguments.question(command.stack, from_agent=command.edge.is_agent)
-    return await asyncio.to_thread(rewrite, question, command.stack, command.settings)
+    return await asyncio.to_thread(
+        rewrite, question, command.stack, command.settings, services.guides.has_text
+    )
 
 
 async def site_ratings(settings: Settings) -> tuple[dict[str, Rating], list[Message]]:

@@ -10,6 +10,7 @@ from lsp_search.common.lazy import lazy
 from lsp_search.common.settings import Settings
 from lsp_search.common.tasks import Tasks
 from lsp_search.common.worker import Worker
+from lsp_search.guides.source import GuidesSource
 from lsp_search.installed.source import InstalledSource
 from lsp_search.net.http import Http
 from lsp_search.ranking.ranker import Ranker
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 else:
     reader = lazy("lsp_search.pages.reader")
 
-_PAGE_WORKER_IDLE_S = 120
+_SIDE_WORKER_IDLE_S = 120
 
 
 class Services:
@@ -31,11 +32,13 @@ class Services:
         self.http = Http()
         self.tasks = Tasks()
         self.worker = Worker()  # ranks, and holds the model
-        self.page_worker = Worker(_PAGE_WORKER_IDLE_S)  # apart, so that a slow page never holds up ranking
+        # Apart, so that a slow page never holds up ranking, nor a summary the next page.
+        self.page_worker, self.summary_worker = Worker(_SIDE_WORKER_IDLE_S), Worker(_SIDE_WORKER_IDLE_S)
         self.caller = Caller(self.http, self.cache)
         self.web = WebSources(self.caller, self.cache)
         self.installed = InstalledSource(self.worker)
-        self.local: dict[str, LocalSource] = {source.name: source for source in (self.installed,)}
+        self.guides = GuidesSource(self.http, self.cache, self.worker, self.installed)
+        self.local: dict[str, LocalSource] = {source.name: source for source in (self.installed, self.guides)}
         self.ranker = Ranker(self.worker, self.cache)
 
     @cached_property
@@ -48,5 +51,6 @@ class Services:
     async def close(self) -> None:
         await self.tasks.close()
         await asyncio.gather(self.web.close(), *(source.close() for source in self.local.values()))
-        await asyncio.gather(self.http.close(), self.worker.close(), self.page_worker.close())
+        workers = self.worker, self.page_worker, self.summary_worker
+        await asyncio.gather(self.http.close(), *(worker.close() for worker in workers))
         self.cache.close()

@@ -2,6 +2,8 @@
 
 import asyncio
 
+from msgspec.structs import replace
+
 from lsp_search.common.lazy import load
 from lsp_search.research.commands import COMMANDS
 from lsp_search.server.backend import Backend
@@ -44,7 +46,7 @@ class BackgroundWork:
         with EditorProgress(self._editor, self._backend.tasks) as progress:
             while self._waiting:
                 uri, _ = self._waiting.popitem()
-                settings = (await self._configuration.settled()).settings
+                settings = replace((await self._configuration.settled()).settings, locale=self._editor.locale)
                 if (sources := services.local_sources(settings)) and self._workspace.buffers.get(uri):
                     stack = await self._workspace.stack_of_buffer(uri, settings)
                     for source in sources:

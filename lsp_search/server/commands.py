@@ -124,7 +124,7 @@ class CommandRunner:
             case a.SummarizeArguments(url=str(url)) if answer.panel:
                 self._panels.put(url, answer.panel)
             case a.FetchArguments(url=url):
-                self._panels.prepare(url)
+                self._panels.prepare_when_idle(url)
 
 
 class _View:

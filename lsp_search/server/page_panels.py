@@ -14,6 +14,7 @@ else:
     page_commands = lazy("lsp_search.research.page_commands")
 
 MAX_PANELS = 200
+_IDLE_S = 1
 _SUMMARY_TIMEOUT_S = 0.2  # after which a hover makes do with the page's title
 
 
@@ -22,10 +23,11 @@ class PagePanels:
         self._backend, self._configuration = backend, configuration
         self._panels: dict[str, Document] = {}
         self._preparing: dict[str, asyncio.Task[None]] = {}
+        self._idle_timer: asyncio.TimerHandle | None = None
 
     async def get(self, url: str) -> Document | None:
         if url not in self._panels or url in self._preparing:
-            await asyncio.wait([self.prepare(url)], timeout=_SUMMARY_TIMEOUT_S)
+            await asyncio.wait([self._prepare(url)], timeout=_SUMMARY_TIMEOUT_S)
         return self._panels.get(url)
 
     def put(self, url: str, panel: Document) -> None:
@@ -33,12 +35,19 @@ class PagePanels:
         if len(self._panels) > MAX_PANELS:
             del self._panels[next(iter(self._panels))]
 
-    def prepare(self, url: str) -> asyncio.Task[None]:
+    def _prepare(self, url: str) -> asyncio.Task[None]:
         """Summarise the page if it is in the cache."""
         if url not in self._preparing:
             self._preparing[url] = self._backend.tasks.start(self._summarise(url))
             self._preparing[url].add_done_callback(lambda _: self._preparing.pop(url))
         return self._preparing[url]
+
+    def prepare_when_idle(self, url: str) -> None:
+        """A user who goes from page to page should not wait for summaries that nobody has asked for."""
+        if self._idle_timer:
+            self._idle_timer.cancel()
+        self._panels.pop(url, None)
+        self._idle_timer = asyncio.get_running_loop().call_later(_IDLE_S, self._prepare, url)
 
     def clear(self) -> None:
         self._panels.clear()

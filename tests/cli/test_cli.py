@@ -13,8 +13,6 @@ ROWS = engines.rows_about("await error")
 HEAVY = {"sklearn", "numpy", "httpx", "selectolax", "pygls", "lsprotocol"}
 
 
-
-
 def imported(finished):
     return set(re.findall(r"^import time:.*\| +(\w+)", finished.stderr, re.MULTILINE))
 

@@ -16,7 +16,9 @@ def test_a_result_is_opened_by_its_number_at_the_answer(cli, web):
     web.routes["/page"] = Reply(article("Tea", *filler).replace("</main>", answer))
     rows = [*engines.rows_about("descale kettle", 1), ("descale kettle", f"{web.url}/page", "")]
     web.routes["/duckduckgo"] = engines.duckduckgo(rows)
-    urls = [result["url"] for result in json.loads(cli("search", "descale kettle", "--json").stdout)["results"]]
+    urls = [
+        result["url"] for result in json.loads(cli("search", "descale kettle", "--json").stdout)["results"]
+    ]
     number = urls.index(f"{web.url}/page") + 1
 
     page = json.loads(cli("fetch", number, "--json", settings=LOOPBACK).stdout)

@@ -26,7 +26,9 @@ def test_a_closed_stream_is_no_crash(home, closing):
 
 @posix
 def test_a_deleted_current_folder_is_named(home):
-    finished = run(home, f"mkdir gone && cd gone && rmdir ../gone && '{PROGRAM}' stack", shell=True, text=True)
+    finished = run(
+        home, f"mkdir gone && cd gone && rmdir ../gone && '{PROGRAM}' stack", shell=True, text=True
+    )
     assert (finished.returncode, "current folder no longer exists" in finished.stderr) == (2, True)
 
 

@@ -17,7 +17,8 @@ STABLE, OURS = (f"https://docs.djangoproject.com/en/{version}/topics/db/" for ve
 
 
 @pytest.mark.parametrize(
-    ("ends_at", "by_provider", "is_claimed"), [(OURS, False, True), (STABLE, False, False), (OURS, True, False)]
+    ("ends_at", "by_provider", "is_claimed"),
+    [(OURS, False, True), (STABLE, False, False), (OURS, True, False)],
 )
 async def test_the_claim_follows_where_the_fetch_ended(ends_at, by_provider, is_claimed):
     async def read(url, _settings, fresh):

@@ -12,7 +12,9 @@ def test_nothing_is_sent_until_the_editor_has_given_its_settings(start, web, mon
     web.routes["/duckduckgo"] = engines.duckduckgo(engines.rows_about("tea"))
     with monkeypatch.context() as patch:
         refusal = {"error": {"code": -32603, "message": "busy"}}
-        patch.setattr(Client, "_answer", lambda client, request_id, _: client._send({"id": request_id} | refusal))
+        patch.setattr(
+            Client, "_answer", lambda client, request_id, _: client._send({"id": request_id} | refusal)
+        )
         client = start(ASKS)
         assert (client.command("search", query="tea")["results"], web.requests) == ([], [])
         assert "has not sent its settings" in client.wait_for("window/showMessage")["message"]
@@ -34,9 +36,13 @@ def test_an_accepted_answer_to_the_same_question_leads_whole_with_its_credit(sta
     question = {"question_id": 1, "title": "How to reverse a list", "link": "https://stackoverflow.com/q/1"}
     body = "<p>Use a slice:</p><pre><code>items[::-1]\n</code></pre>"
     answer = {"question_id": 1, "body": body, "is_accepted": True, "owner": {"display_name": "Ann"}}
-    web.routes["/stackexchange"] = Reply({"items": [question | {"accepted_answer_id": 2, "answers": [answer]}]})
+    web.routes["/stackexchange"] = Reply(
+        {"items": [question | {"accepted_answer_id": 2, "answers": [answer]}]}
+    )
     passage = start(sources=["stackexchange"]).command("search", query="how to reverse a list")["passage"]
-    assert all(part in passage["markdown"] for part in ("Use a slice:", "```\nitems[::-1]\n```", "Ann, CC BY-SA"))
+    assert all(
+        part in passage["markdown"] for part in ("Use a slice:", "```\nitems[::-1]\n```", "Ann, CC BY-SA")
+    )
 
 
 def test_an_editor_with_no_plugin_reaches_the_details_by_a_code_action(start, web):

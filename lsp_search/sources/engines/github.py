@@ -27,7 +27,7 @@ class _Reactions(Struct):
     total_count: int = 0
 
 
-class _Match(Struct):
+class _TextMatch(Struct):
     fragment: str | None = None
     property: str | None = None
 
@@ -51,7 +51,7 @@ class _Issue(Struct):
     comments: int = 0
     created_at: str | None = None
     reactions: _Reactions | None = None
-    text_matches: list[_Match] | None = None
+    text_matches: list[_TextMatch] | None = None
 
 
 def request(ask: SourceQuery) -> Request:
