@@ -68,7 +68,7 @@ async def summarize(
 def summarize_here(pages: Sequence[Page], query: str | None, model: Model | None = None) -> Summary:
     """The work itself, which loads scikit-learn into the calling process."""
     chosen = selection.select(pages, query, model)
-    shown = {section: markdown.count("\n") for section, markdown in chosen.passages}
+    shown = {section: section.blocks[0].line + markdown.count("\n") for section, markdown in chosen.passages}
 
     def point(statement: "Statement") -> Point:
         section = statement.section

@@ -29,9 +29,5 @@ def code_blocks(markdown: str) -> list[FencedCode]:
     return _code(ParsedMarkdown(markdown)) if "```" in markdown else []
 
 
-def links(markdown: str) -> list[InlineLink]:
-    return outline(markdown)[1]
-
-
 def _code(document: ParsedMarkdown) -> list[FencedCode]:
     return [FencedCode(it.line, it.end - 1, it.text, it.language) for it in document.code_blocks]

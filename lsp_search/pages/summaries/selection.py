@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from lsp_search.common.markdown_reader import Block, ParsedMarkdown
+from lsp_search.common.markdown_reader import Block
 from lsp_search.common.page import Page
 from lsp_search.common.words import terms
 from lsp_search.pages.summaries.sections import PageSection, sections_of
@@ -19,6 +20,7 @@ from lsp_search.semantic.model import Model
 MAX_POINTS = 7
 MAX_FIGURES = 8
 MAX_PASSAGES = 3
+MAX_STATEMENTS = 500  # of a section
 MAX_EXAMPLE_LINES = 120
 _LONGEST_PASSAGE = 3500  # characters; what the ranking has cut already fits
 _LEADING_POINTS = 2  # these stay key points even if they state a figure
@@ -42,23 +44,23 @@ class Selection(NamedTuple):
 
 
 def select(pages: Sequence[Page], question: str | None, model: Model | None) -> Selection:
-    documents: dict[PageSection, ParsedMarkdown] = {}
-    merit: dict[PageSection, float] = {}
-    for rank, page in enumerate(pages):
-        for section in sections_of(page, question, model):
-            documents[section] = ParsedMarkdown(section.markdown)
-            merit[section] = (0.3 if page.posts else 0.8) * section.weight - _PAGE_COST * rank
+    merit = {
+        section: (0.3 if page.posts else 0.8) * section.weight - _PAGE_COST * rank
+        for rank, page in enumerate(pages)
+        for section in sections_of(page, question, model)
+    }
     topic = terms(question or " ".join(page.title for page in pages))
-    statements = [it for section, document in documents.items() for it in statements_of(section, document)]
-    points, figures = _points_and_figures(_ranked(statements, merit, topic))
-    passages = list(_passages([it for it in documents if it.answers], topic)) if question else []
-    return Selection(passages[:MAX_PASSAGES], points, figures, _example(documents, merit, topic))
+    passages = _passages([section for section in merit if question and section.answers], topic)
+    return Selection(
+        [*islice(passages, MAX_PASSAGES)], *_points_and_figures(merit, topic), _example(merit, topic)
+    )
 
 
-def _ranked(
-    statements: list[Statement], merit: dict[PageSection, float], topic: list[str]
-) -> Iterator[Statement]:
-    """Maximal marginal relevance: each is the best of those that are unlike the ones before it."""
+def _points_and_figures(
+    merit: dict[PageSection, float], topic: list[str]
+) -> tuple[list[Statement], list[Statement]]:
+    """Maximal marginal relevance: each is the best of those that are unlike all the ones before it."""
+    statements = [it for section in merit for it in islice(statements_of(section), MAX_STATEMENTS)]
     # The constant term keeps the vocabulary from being empty.
     texts = [*(terms(statement.text) for statement in statements), topic, [""]]
     matrix = TfidfVectorizer(analyzer=list, sublinear_tf=True).fit_transform(texts)
@@ -69,14 +71,21 @@ def _ranked(
     # All of a reply is about the question, but only a part of an article's passage may be.
     is_passage = np.array([it.section.answers and not it.section.page.posts for it in statements])
     scores += np.where(is_passage, 1.5, 0.3) * (vectors @ matrix[-2].toarray()[0])
+
+    points: list[Statement] = []
+    figures: list[Statement] = []
     likeness = np.zeros(len(statements))
-    for _ in range(4 * (MAX_POINTS + MAX_FIGURES)):
+    while len(figures) < MAX_FIGURES or len(points) < MAX_POINTS:
         if (likeness >= _DUPLICATE).all():
-            return
-        best = int(np.argmax(np.where(likeness < _DUPLICATE, scores - _REDUNDANCY_COST * likeness, -np.inf)))
-        yield statements[best]
-        likeness = np.maximum(likeness, vectors @ vectors[best].toarray()[0])
-        likeness[best] = 1
+            break
+        at = int(np.argmax(np.where(likeness < _DUPLICATE, scores - _REDUNDANCY_COST * likeness, -np.inf)))
+        best, likeness[at] = statements[at], 1
+        is_data = best.columns or (best.is_figure and len(points) >= _LEADING_POINTS)
+        chosen, most = (figures, MAX_FIGURES) if is_data else (points, MAX_POINTS)
+        if len(chosen) < most:
+            chosen.append(best)
+            likeness = np.maximum(likeness, vectors @ vectors[at].toarray()[0])
+    return points, figures
 
 
 def _form(statement: Statement) -> float:
@@ -87,16 +96,6 @@ def _form(statement: Statement) -> float:
         - 0.3 * bool(_NOT_A_STATEMENT.search(statement.text))
         - 0.15 * bool(_PERSONAL.search(statement.text))
     )
-
-
-def _points_and_figures(ranked: Iterator[Statement]) -> tuple[list[Statement], list[Statement]]:
-    """Nothing is in both."""
-    points: list[Statement] = []
-    figures: list[Statement] = []
-    for statement in ranked:
-        is_data = statement.columns or (statement.is_figure and len(points) >= _LEADING_POINTS)
-        (figures if is_data else points).append(statement)
-    return points[:MAX_POINTS], figures[:MAX_FIGURES]
 
 
 def _passages(sections: list[PageSection], topic: list[str]) -> Iterator[tuple[PageSection, str]]:
@@ -120,9 +119,7 @@ def _match(text: str, topic: list[str]) -> float:
     return len(set(topic).intersection(terms(text[:4000]))) / (len(set(topic)) or 1)
 
 
-def _example(
-    documents: dict[PageSection, ParsedMarkdown], merit: dict[PageSection, float], topic: list[str]
-) -> list[tuple[PageSection, Block]]:
+def _example(merit: dict[PageSection, float], topic: list[str]) -> list[tuple[PageSection, Block]]:
     def score(candidate: tuple[PageSection, Block]) -> float:
         section, code = candidate
         lines = code.text.count("\n") + 1
@@ -135,9 +132,10 @@ def _example(
 
     candidates = [
         (section, code)
-        for section, document in documents.items()
-        for code in document.code_blocks
-        if code.text.strip()
+        for section in merit
+        for code in section.document.walk(section.blocks)
+        if code.kind == "code"
+        and code.text.strip()
         and code.text.count("\n") < MAX_EXAMPLE_LINES
         and not _NOT_AN_EXAMPLE.match(code.text)
     ]

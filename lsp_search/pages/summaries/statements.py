@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from lsp_search.common.markdown_reader import Block, ParsedMarkdown
+from lsp_search.common.markdown_reader import Block
 from lsp_search.pages.summaries.sections import PageSection
 
 # Bytes, after which a paragraph is cut before the next sentence that stands on its own.
 _ENOUGH_OF_ARTICLE, _ENOUGH_OF_POST = 300, 60
 MAX_LENGTH = 900  # characters
-MAX_FACT = 350
+MAX_FIGURE_LENGTH = 350
+MAX_ROWS = 300  # of a table
 
 _SENTENCE_END = re.compile(
     r"""`[^`]*`|\b(?:e\.g|i\.e|vs|cf)\.|(?P<end>[.!?]["'”’)]* (?![a-z])|[。！？][”’」）]*)"""
@@ -32,6 +33,7 @@ _FIGURE = re.compile(
     r"|\d ?(?:%|(?:[kmgt]i?b|bytes|bits|ms|(?:milli)?seconds|minutes|hours|days)\b|毫?秒|分钟|小时|字节)",
     re.IGNORECASE,
 )
+_MAY_BE_FIGURE = re.compile(r"[0-9默]|efault")
 _FIGURE_COLUMN = re.compile(r"\b(?:default|version|since|limit|max|min)|默认|版本|限", re.IGNORECASE)
 _CHECKBOX = re.compile(r"\[[ xX]\] ")
 _CODE_SPAN = re.compile(r"`[^`]*`")
@@ -41,17 +43,17 @@ _CODE_SPAN = re.compile(r"`[^`]*`")
 class Statement:
     text: str  # plain, but for `code spans`
     section: PageSection
-    line: int  # in its section
+    line: int  # in its section's document
     place: int  # among the statements of its section
     is_figure: bool  # it states a version, a default, a limit or a measure
     columns: str | None = None  # of a table's row
 
 
-def statements_of(section: PageSection, document: ParsedMarkdown) -> Iterator[Statement]:
-    place, label = 0, ""
-    for block in document.walk():
+def statements_of(section: PageSection) -> Iterator[Statement]:
+    document, place, label = section.document, 0, ""
+    for block in document.walk(section.blocks):
         if block.kind == "table":
-            yield from _rows(section, block, document)
+            yield from _rows(section, block)
         if block.kind != "paragraph" or _CHECKBOX.match(block.text):
             label *= not block.text
             continue
@@ -83,7 +85,9 @@ def _cut(paragraph: str, enough: int) -> Iterator[str]:
 
 
 def _is_figure(text: str) -> bool:
-    is_whole = len(text) <= MAX_FACT and not text.rstrip().endswith(tuple(":?：？"))
+    if not _MAY_BE_FIGURE.search(text):  # far cheaper
+        return False
+    is_whole = len(text) <= MAX_FIGURE_LENGTH and not text.rstrip().endswith(tuple(":?：？"))
     return is_whole and not _CODE_SPAN.fullmatch(text) and _FIGURE.search(text) is not None
 
 
@@ -95,11 +99,15 @@ def _is_caption(text: str) -> bool:
     return words.count(" ") < 2 if words.isascii() else len(words) < 8
 
 
-def _rows(section: PageSection, table: Block, document: ParsedMarkdown) -> Iterator[Statement]:
+def _rows(section: PageSection, table: Block) -> Iterator[Statement]:
     """Only those that state a figure."""
-    header, *rows = (document.inline_text(row.text[:2000], keep_ticks=True) for row in table.children)
+    header, *rows = (
+        section.document.inline_text(row.text[:2000], keep_ticks=True) for row in table.children[:MAX_ROWS]
+    )
     columns = [at for at, name in enumerate(header.split("|")) if _FIGURE_COLUMN.search(name)]
     for place, row in enumerate(rows):
         cells = [cell for at, cell in enumerate(row.split("|")) if at in columns]
-        if len(row) <= MAX_FACT and (re.search(_VALUE, " ".join(cells), re.IGNORECASE) or _is_figure(row)):
+        if len(row) <= MAX_FIGURE_LENGTH and (
+            re.search(_VALUE, " ".join(cells), re.IGNORECASE) or _is_figure(row)
+        ):
             yield Statement(row, section, table.line + 2 + place, place, True, header)
