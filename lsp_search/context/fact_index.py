@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import chain
 
-from lsp_search.context.facts import MAX_IMPORT_BYTES, Definition, Fact, Import, distinct
+from lsp_search.context.facts import MAX_IMPORT_BYTES, DefinedName, Fact, Import, distinct
 
 Placed = tuple[int, int, Fact]  # its first and last byte
 
@@ -31,7 +31,7 @@ class FactIndex:
         kept = [
             (min(starts[at], start), min(ends[at], start), facts[at])
             for at in range(first, last)
-            if ends[at] < start or (keep_names and isinstance(facts[at], Definition))
+            if ends[at] < start or (keep_names and isinstance(facts[at], DefinedName))
         ]
         fresh = sorted(kept + found, key=lambda entry: entry[0])
         removed, added = facts[first:last], [fact for _, _, fact in fresh]
@@ -72,7 +72,7 @@ class FactIndex:
             fact = self._facts[at]
             if (
                 fact[0] == name
-                and isinstance(fact, Definition)
+                and isinstance(fact, DefinedName)
                 and not self._starts[at] < offset < self._ends[at]
             ):
                 if fact.value:
@@ -87,4 +87,4 @@ def _imports(facts: list[Fact]) -> list[Import]:
 
 
 def _names(facts: list[Fact]) -> list[str]:
-    return [fact.name for fact in facts if isinstance(fact, Definition)]
+    return [fact.name for fact in facts if isinstance(fact, DefinedName)]

@@ -35,18 +35,18 @@ class Import(NamedTuple):
     is_mention: bool = False
 
 
-class Definition(NamedTuple):
+class DefinedName(NamedTuple):
     name: str
     value: str | None  # the dotted name that its value or type begins with
 
 
-Fact = Import | Definition
+Fact = Import | DefinedName
 
 
 def facts_of(captured: Mapping[str, str], language: Language) -> Iterator[Fact]:
     if name := captured.get("name"):
         head = _HEAD.match(captured["value"]) if "value" in captured else None
-        yield Definition(name.lstrip("$@:#"), head[1] if head else None)
+        yield DefinedName(name.lstrip("$@:#"), head[1] if head else None)
     elif module := _module(captured.get("module", "")):
         member, root = captured.get("member"), captured.get("root")
         local = captured.get("alias") or member or root

@@ -114,7 +114,11 @@ _PROSE_AND_DATA = {
     "ini": ".ini .cfg", "log": ".log", "dockerfile": "dockerfile containerfile .dockerfile",
     "makefile": "makefile .mk", "gomod": "go.mod", "pip-requirements": "requirements.txt",
 }  # fmt: skip
-_ROWS |= {name: Language(name=name, files=files) for name, files in _UNPARSED_CODE.items()}
+_ROWS |= {
+    name: Language(name=name, files=files, ecosystem=ECOSYSTEMS.get(name, "other"))
+    for name, files in _UNPARSED_CODE.items()
+    if name not in _ROWS
+}
 _ROWS |= {name: Language(name=name, files=files, is_code=False) for name, files in _PROSE_AND_DATA.items()}
 
 # What Neovim, Helix and Emacs call them.

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from lsp_search.common.messages import Message
-from lsp_search.known.ecosystems import Ecosystem as Ecosystem
+from lsp_search.known.ecosystems import Ecosystem
 
 # `registry` is the ecosystem's default one, `elsewhere` git, a URL or another registry, `workspace` a path.
 Origin = Literal["registry", "elsewhere", "workspace", "unknown"]

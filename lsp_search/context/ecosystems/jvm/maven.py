@@ -19,7 +19,7 @@ _JAVA_PROPERTIES = (
 )
 
 
-class _Model(NamedTuple):
+class _PomChain(NamedTuple):
     """A POM and its parents, the nearest first."""
 
     poms: list[Element]
@@ -43,7 +43,7 @@ class _PomReader:
     def __init__(self, disk: Disk, repository: str) -> None:
         self._disk, self._repository, self._left = disk, repository, MAX_POMS
 
-    def model(self, path: str) -> _Model:
+    def model(self, path: str) -> _PomChain:
         poms: list[Element] = []
         pom = self._pom(path)
         while pom is not None:
@@ -62,9 +62,9 @@ class _PomReader:
             for key in ("groupId", "version"):
                 properties[f"project.parent.{key}"] = inherited = _text(pom, f"parent/{key}")
                 properties[f"project.{key}"] = _text(pom, key) or inherited
-        return _Model(poms, properties)
+        return _PomChain(poms, properties)
 
-    def managed(self, model: _Model, names: set[str]) -> dict[str, str]:
+    def managed(self, model: _PomChain, names: set[str]) -> dict[str, str]:
         """The versions that dependencyManagement gives to these."""
         entries = model.entries("dependencyManagement/dependencies/dependency")
         versions = {name: version for name, version, _ in reversed(entries) if name in names}

@@ -36,7 +36,7 @@ def for_python(entries: list[Requirement], python: str | None) -> list[Requireme
     return [entry for entry in entries if any(map(applies, entry.markers))] or entries
 
 
-class _Locked(Struct):
+class _LockedDistribution(Struct):
     name: str
     version: str | None = None
     source: dict[str, Any] = {}
@@ -49,10 +49,10 @@ class _Locked(Struct):
 
 
 class _TomlLock(Struct):
-    package: list[_Locked] = []
+    package: list[_LockedDistribution] = []
 
 
-def _toml_lock(text: str, origin: Callable[[_Locked], Origin]) -> Lock:
+def _toml_lock(text: str, origin: Callable[[_LockedDistribution], Origin]) -> Lock:
     lock: Lock = {}
     for piece in toml_in_pieces(text, _TomlLock):
         for entry in piece.package:
@@ -64,7 +64,7 @@ def _toml_lock(text: str, origin: Callable[[_Locked], Origin]) -> Lock:
 
 
 def _uv(text: str) -> Lock:
-    def origin(entry: _Locked) -> Origin:
+    def origin(entry: _LockedDistribution) -> Origin:
         if "registry" in entry.source:
             return origin_of(entry.source["registry"])
         if not entry.source:
@@ -75,7 +75,7 @@ def _uv(text: str) -> Lock:
 
 
 def _poetry(text: str) -> Lock:
-    def origin(entry: _Locked) -> Origin:
+    def origin(entry: _LockedDistribution) -> Origin:
         if not entry.source:  # Poetry names every source but PyPI
             return "registry"
         return (
@@ -88,20 +88,20 @@ def _poetry(text: str) -> Lock:
 
 
 def _pdm(text: str) -> Lock:
-    def origin(entry: _Locked) -> Origin:
+    def origin(entry: _LockedDistribution) -> Origin:
         address = entry.git or entry.url
         return "workspace" if entry.path else origin_of(address) if address else "registry"
 
     return _toml_lock(text, origin)
 
 
-class _Source(Struct):
+class _PipfileSource(Struct):
     name: str = ""
     url: str = ""
 
 
 class _PipfileMeta(Struct):
-    sources: list[_Source] = []
+    sources: list[_PipfileSource] = []
 
 
 class _PipfileEntry(Struct):
