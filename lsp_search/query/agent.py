@@ -1,12 +1,16 @@
 """Takes the workspace's names and its private packages out of a query that a program wrote."""
 
 import re
+from urllib.parse import unquote_plus
 
+from lsp_search.common.messages import Message, message
+from lsp_search.common.settings import Settings
 from lsp_search.common.words import identifier_parts
 from lsp_search.context.stack import Stack
 from lsp_search.known.technologies import technology
 from lsp_search.query import lexicon
 from lsp_search.query.names import PublicNames
+from lsp_search.query.outgoing import plain, why_private
 from lsp_search.query.spans import Span
 from lsp_search.query.tokens import NAME
 
@@ -39,6 +43,22 @@ def find_workspace_names(text: str, stack: Stack) -> list[Span]:
                 spans.append(Span(found.start() + max(piece.start() - 1, 0), found.end(), "name"))
                 break
     return spans
+
+
+def why_private_for_agent(url: str, stack: Stack, settings: Settings) -> Message | None:
+    """Why an address that a program asks for must not be fetched. Addresses are full of ordinary words."""
+    if problem := why_private(url, settings) or stack.private_names_error:
+        return problem
+    text = " ".join(re.findall(r"@[\w.-]+/[\w-]+|[\w.-]+", plain(unquote_plus(unquote_plus(url)))))
+    for start, end, _ in find_workspace_names(text, stack):
+        name = text[start:end].strip(".")
+        if (
+            re.search("[_@]|[a-z][A-Z]", name)
+            or not lexicon.is_made_of_words(name)
+            or ("-" in name and name in stack.private_names)
+        ):
+            return message("it holds a name of the workspace or of a private package")
+    return None
 
 
 def _is_private(name: str, packages: set[str], names: PublicNames, *, is_code: bool) -> bool:

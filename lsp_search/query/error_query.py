@@ -9,7 +9,7 @@ from msgspec import structs
 from lsp_search.common.escape import one_line
 from lsp_search.common.settings import Settings
 from lsp_search.context.stack import Stack
-from lsp_search.query import chinese, lexicon
+from lsp_search.query import cjk, lexicon
 from lsp_search.query.diagnosis import diagnose
 from lsp_search.query.excerpt import MAX_LINE, excerpt
 from lsp_search.query.frames import (
@@ -105,7 +105,7 @@ class _QueryBuilder:
         text = self._holed(selected)
         code = _DATA_OR_COMMENT.sub(" ", text)
         is_prose = not _is_code(text) or not code.strip()
-        if is_prose or chinese.is_chinese(code):
+        if is_prose or cjk.is_cjk(code):
             words = chosen_words([self._wording.clauses(one_line(text.replace(HOLE, " , "), MAX_LINE))])
         elif (one := _ONE_NAME.fullmatch(code.strip())) and self._wording.names_in(one[1]) == [one[1]]:
             words = [one[0]]

@@ -3,11 +3,13 @@
 import re
 
 from lsp_search.common.escape import printable
+from lsp_search.query.log_records import unwrapped
 from lsp_search.query.outgoing import plain
 
 MAX_LINE = 1500  # characters of a line that are read
 _WHOLE = 40_000  # a text up to this size is read whole
 _BEFORE, _AFTER, _TAIL = 2500, 2500, 6000  # bytes
+_RECORD = 8000  # bytes of one line, which in a JSON log may hold a whole traceback
 _PLACES_A_MARKER = 2  # from each end of the log
 # Plain searches of bytes are what keeps a log of many megabytes quick.
 _MARKERS = [
@@ -26,7 +28,8 @@ _TERMINAL_CODE = re.compile(
 def excerpt(text: str) -> str:
     if len(text) > _WHOLE:
         text = _around_errors(text.encode(errors="replace")).decode(errors="ignore")
-    text = re.sub(r"\r\n?|\\n(?= +(?:at|File) )|\\n\\t", "\n", _TERMINAL_CODE.sub("", text))
+    text = unwrapped(_TERMINAL_CODE.sub("", text).replace("\r\n", "\n").removeprefix("\ufeff"))
+    text = re.sub(r"\r\n?|\\n(?= +(?:at|File) )|\\n\\t", "\n", text)
     text = text.replace("n’t ", "n't ")
     return "\n".join(_clipped(line) for line in plain(printable(text)).split("\n") if line.strip())
 
@@ -45,9 +48,9 @@ def _around_errors(log: bytes) -> bytes:
     for start, end in sorted(windows):
         if end > done:
             # Whole lines where they are of an ordinary length, so that nothing loses the label before it.
-            line_start = log.rfind(b"\n", max(0, start - MAX_LINE), max(0, start)) + 1
+            line_start = log.rfind(b"\n", max(0, start - _RECORD), max(0, start)) + 1
             start = max(done, line_start or start)
-            done = max(log.find(b"\n", end, end + MAX_LINE), end)
+            done = max(log.find(b"\n", end, end + _RECORD), end)
             pieces.append(log[start:done])
     return b"\n".join(pieces)
 

@@ -56,6 +56,11 @@ def is_common_chinese(word: str) -> bool:
     return _look_up("chinese", word) == str(COMMON)
 
 
+def is_translated_word(word: str) -> bool:
+    """A word of tools' Japanese or Korean messages."""
+    return _look_up("japanese-korean", word) is not None
+
+
 def repository_of(ecosystem: str, module: str) -> str | None:
     """`owner/repo` on GitHub of a popular package, or an empty string. None for any other package."""
     return _look_up("packages", f"{ecosystem}:{module}")

@@ -4,7 +4,7 @@ import re
 from enum import IntEnum
 from typing import NamedTuple
 
-from lsp_search.query import chinese, lexicon
+from lsp_search.query import cjk, lexicon
 from lsp_search.query.names import ERROR_CODE
 from lsp_search.query.tools import pattern
 
@@ -101,7 +101,7 @@ def read_lines(text: str) -> list[Line]:
 
 def says_failure(text: str) -> bool:
     return not lexicon.group("failure").isdisjoint(_WORD.findall(text.lower())) or bool(
-        chinese.FAILURE.search(text)
+        cjk.FAILURE.search(text)
     )
 
 

@@ -14,7 +14,7 @@ from lsp_search.query.workspace import Workspace
 
 # Codes by their tools' own prefixes: any letters before any digits would also let tickets and hosts out.
 ERROR_CODE = re.compile(
-    r"(?:TS|CS|CA|BC|FS|IDE|SYSLIB|MSB|NU|NETSDK|LNK|NG|SC|SA|RZ|XA|AADSTS|IDX|DEP|HHH|DL)\d{3,7}"
+    r"(?:TS|CS|CA|BC|FS|IDE|SYSLIB|MSB|NU|NETSDK|LNK|NG|SC|SA|RZ|XA|AADSTS|IDX|DEP|HHH|DL|GH)\d{3,7}"
     r"|(?:CVE-\d{4}|ORA|PLS|TNS)-\d{4,7}|[EW]\d{3,4}|E11000|[CDRU]\d{4}|[FB]\d{3}|P[1-6]\d{3}|PL[CERW]\d{4}"
     r"|(?:GLIBC|GLIBCXX|CXXABI)_[\d.]+"
     r"|0x[8Cc][0-9A-Fa-f]{7}"  # Windows

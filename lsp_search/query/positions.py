@@ -5,7 +5,7 @@ from http import HTTPStatus
 from itertools import pairwise
 
 from lsp_search.known.technologies import technology
-from lsp_search.query import chinese, lexicon
+from lsp_search.query import cjk, lexicon
 from lsp_search.query.tokens import Token
 
 _NOTHING = Token("hole", "", True)
@@ -49,7 +49,7 @@ def is_value(tokens: list[Token], at: int) -> bool:
         return True
     if tokens[at].kind == "quote" and word_at(tokens, at + 1) in _AFTER_VALUE:
         return True
-    return label.rpartition(".")[2] in lexicon.group("data") or bool(chinese.BEFORE_VALUE.search(label))
+    return label.rpartition(".")[2] in lexicon.group("data") or bool(cjk.BEFORE_VALUE.search(label))
 
 
 def is_message(tokens: list[Token], at: int) -> bool:
@@ -60,10 +60,10 @@ def is_message(tokens: list[Token], at: int) -> bool:
     words = re.findall(r"[a-z']+", text.lower())
     attested = sum(lexicon.is_pair(first, second) for first, second in pairwise(words))
     if " " not in text or (re.search(r"[<{]|=>|->", text) and attested < 3):
-        return bool(chinese.FAILURE.search(text))
+        return bool(cjk.FAILURE.search(text))
     is_labelled = _label(tokens, at)[0] in lexicon.group("describing")
     needed = 1 if not lexicon.group("failure").isdisjoint(words) else 2 if is_labelled else 4
-    return attested >= needed or bool(chinese.FAILURE.search(text))
+    return attested >= needed or bool(cjk.FAILURE.search(text))
 
 
 def is_in_status_line(tokens: list[Token], at: int) -> bool:

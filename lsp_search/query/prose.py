@@ -46,7 +46,8 @@ def is_in_proper_name(tokens: list[Token], at: int) -> bool:
 
 def _grammar(word: _Word) -> bool | None:
     """`the`, `cannot` and `failed` are nobody's name, though `Will` and `May` can be."""
-    if word.lower not in _FUNCTION and word.lower not in _FAILURE:
+    is_letter = len(word.text) == 1 and word.text.islower() and not word.text.isascii()  # к, à
+    if word.lower not in _FUNCTION and word.lower not in _FAILURE and not is_letter:
         return None
     return word.lower not in ("will", "may", "an", "so", "do") or not is_in_proper_name(word.tokens, word.at)
 

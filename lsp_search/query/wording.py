@@ -3,7 +3,7 @@
 import re
 
 from lsp_search.known.technologies import technology
-from lsp_search.query import chinese, lexicon
+from lsp_search.query import cjk, lexicon
 from lsp_search.query.lexicon import group
 from lsp_search.query.names import ERROR_CODE, EXCEPTION, PublicNames
 from lsp_search.query.package_source import Template
@@ -89,8 +89,9 @@ class Wording:
         if kind == "quote":
             return self._quoted(tokens, at)
         if kind == "cjk":
-            is_private = is_value(tokens, at) and not chinese.FAILURE.search(text)
-            stretches = [] if is_private else chinese.public_stretches(text, self._names.is_suspect)
+            line = "".join(token.text for token in tokens if token.kind == "cjk")
+            is_private = is_value(tokens, at) and not cjk.FAILURE.search(text) and len(text) > 1
+            stretches = [] if is_private else cjk.public_stretches(text, line, self._names.is_suspect)
             if stretches != [text]:
                 self._removals.add("value", text)
             return stretches
@@ -146,7 +147,8 @@ class Wording:
 
 
 def _is_error_name(name: str) -> bool:
-    return bool(ERROR_CODE.fullmatch(name) or EXCEPTION.fullmatch(name.rpartition(".")[2]))
+    is_constant = name.isupper() and "_" in name and not group("failure").isdisjoint(name.lower().split("_"))
+    return bool(ERROR_CODE.fullmatch(name) or EXCEPTION.fullmatch(name.rpartition(".")[2]) or is_constant)
 
 
 def _is_place(token: Token) -> bool:

@@ -14,7 +14,7 @@ from lsp_search.known.technologies import for_import
 from lsp_search.query.lexicon import COMMON, LISTS, NO_NOUN, SHARED, STANDARD, group
 from lsp_search.query.origin import github_repository
 from scripts.wordlists.packages import DEBIAN_LIBRARIES, Source, download, sources
-from scripts.wordlists.reading import Reading, read
+from scripts.wordlists.reading import Reading, read, translated_words
 
 Readings = Mapping[Source, Reading]
 _FAILURE = re.compile(r"[A-Z]\w+(Error|Exception|Warning)|ERR_\w+")
@@ -28,6 +28,10 @@ _RUNTIMES = {
 _COMPILERS = {
     "gcc-12-locales", "binutils-x86-64-linux-gnu", "libstd-rust-1.63", "rust-src", "openjdk-17-source",
     "dotnet",
+}  # fmt: skip
+_TRANSLATED = {
+    "bash", "coreutils", "dotnet", "gcc-12-locales", "git", "libc-l10n", "libpq5", "make", "postgresql-15",
+    "pyright", "typescript",
 }  # fmt: skip
 _IDENTITIES = {"user", "host", "database", "table", "column", "schema", "role", "module", "package", "named"}
 _CORE_PHP = "Array|String|Filesystem|JSON|PCRE|Date|Variable|Session|Network|Multibyte|MySQLi|cURL|Function"
@@ -49,6 +53,7 @@ def derive(work: Path, readings: Readings) -> None:
     write("names", names(work, readings))
     write("chinese", chinese(work, readings))
     write("european", european(work, readings, vocabulary))
+    write("japanese-korean", japanese_and_korean(readings))
     write("packages", packages(work, readings))
 
 
@@ -140,6 +145,12 @@ def chinese(work: Path, readings: Readings) -> dict[str, str]:
         if is_everyday or used[word] >= needed:
             vocabulary[word] = str(min(used[word], COMMON))
     return vocabulary
+
+
+def japanese_and_korean(sources: Iterable[Source]) -> dict[str, str]:
+    """The words of tools' messages. A single character may be a family name, so several tools must use it."""
+    translated = (translated_words(source) for source in sources if source.name in _TRANSLATED)
+    return {word: "" for word, count in _counted(translated).items() if count >= (1 if len(word) > 1 else 3)}
 
 
 def packages(work: Path, readings: Readings) -> dict[str, str]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from lsp_search.query.cjk import SCRIPT_RUN
 from scripts.wordlists.packages import Source
 
 _SKIPPED = re.compile(
@@ -15,6 +16,7 @@ _SKIPPED = re.compile(
     r"|/locales?/(?!zh_(CN|Hans)|(de|es|fr|it|pt_BR|ru)/)|/(cs|ja|ko|pl|tr|zh-Hant|zh-tw)/"
 )
 _EUROPEAN_FILE = re.compile(r"(^|/)(de|es|fr|it|pt[-_][bB][rR]|ru)/.*\.(mo|json|dll)$")
+_JAPANESE_OR_KOREAN = re.compile(r"/(ja|ko)(/.*\.(mo|json|dll)|\.json)$")
 _CODE = {"py", "js", "mjs", "cjs", "go", "rs", "rb", "php", "java"}
 _CATALOGUES = {"mo", "ftl", "properties", "class", "resources"}
 _CHINESE_FILE = re.compile(r"zh[-_](CN|cn|Hans)")
@@ -104,6 +106,16 @@ def read(source: Source) -> Reading:
                 reading.words.update(run.split())
                 reading.pairs.update(pairwise(run.lower().split()))
     return reading
+
+
+def translated_words(source: Source) -> set[str]:
+    """Of its Japanese and Korean catalogues, without the lines that name authors and translators."""
+    words = set()
+    for path in source.folder.rglob("*"):
+        if _JAPANESE_OR_KOREAN.search(path.as_posix()) and path.is_file():
+            lines = re.split("[\n\0]", _unescaped(path.read_bytes(), ""))
+            words.update(SCRIPT_RUN.findall("\n".join(line for line in lines if "@" not in line)))
+    return words
 
 
 def _defined(data: bytes, suffix: str) -> set[str]:
