@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lsp_search.common.words import CJK
-from lsp_search.context.buffer import Buffer, Contents
+from lsp_search.context.buffer import Contents, ParsedBuffer
 from lsp_search.context.languages import language_for, language_of
 from lsp_search.query import lexicon
 from lsp_search.query.source_files import declared_in, find_whole, read, stamp, walk
@@ -106,7 +106,7 @@ def defined_in(path: str) -> frozenset[str]:
 
 @lru_cache(maxsize=512)
 def _parsed(path: str, _stamp: object) -> Contents:
-    return Buffer.from_disk(Path(path)).contents()
+    return ParsedBuffer.from_disk(Path(path)).contents()
 
 
 @lru_cache(maxsize=2 * MAX_FILES)
