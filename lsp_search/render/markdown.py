@@ -48,11 +48,6 @@ class Markdown:
             self._write(block)
         self.text = "\n\n".join(self._parts) + "\n"
 
-    @property
-    def whole(self) -> str:
-        """With the details at the end, for an editor that has no key to show them."""
-        return f"{self.text}\n{self.details}" if self.details else self.text
-
     def reply(self, fields: dict[str, Any], uri: str) -> dict[str, Any]:
         """A command's reply: its own fields, and those of its document."""
         own = {"markdown": self.text, "uri": uri, "line": self.landing}

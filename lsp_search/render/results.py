@@ -15,7 +15,6 @@ from lsp_search.render.outcomes import outcome_line, trouble_notices
 TITLE_CHARACTERS = 200
 SNIPPET_CHARACTERS = 155
 HOVER_RESULTS = 3
-_NOTHING_TO_SEND = message("Nothing can be sent to the web, because every word of this may be private.")
 
 
 def rewrite_document(rewrite: Rewrite) -> d.Document:
@@ -25,7 +24,9 @@ def rewrite_document(rewrite: Rewrite) -> d.Document:
 def results_document(findings: Findings) -> d.Document:
     """The answer, or the admission that there is none, comes before everything that can wait."""
     lead = _lead(findings)
-    notices = [d.Notice([notice]) for notice in findings.notices]
+    # A source that answered from some manuals may still lack the one that matters.
+    gaps = [o.detail for o in findings.outcomes if o.missing and o.detail and o.status in ("ok", "empty")]
+    notices = [d.Notice([notice]) for notice in (*findings.notices, *gaps)]
     document: d.Document = [d.Title(findings.rewrite.shown, _sent_line(findings)), *_trouble(findings)]
     if lead:
         document += [lead, *notices]
@@ -37,9 +38,7 @@ def results_document(findings: Findings) -> d.Document:
     if findings.hidden:
         hidden = message("Results hidden from sites that you blocked: {count}", count=findings.hidden)
         document.append(d.Steps([d.Step("ratings", hidden)]))
-    if waiting := ", ".join(o.source for o in findings.outcomes if o.status == "pending"):
-        document.append(d.Paragraph([message("Still waiting for {sources}.", sources=waiting)]))
-    return [*document, _details(findings)]
+    return [*document, *(_waiting(findings) if _has_good_result(findings) else []), _details(findings)]
 
 
 def results_panel(findings: Findings) -> d.Document:
@@ -57,10 +56,10 @@ def results_panel(findings: Findings) -> d.Document:
 
 def _sent_line(findings: Findings) -> d.Line:
     rewrite = findings.rewrite
-    if getattr(findings, "offline", False):
+    if findings.offline:
         return [message("Offline: nothing was sent.")]
-    if not rewrite.sent.text:
-        return [_NOTHING_TO_SEND]
+    if rewrite.unsent:
+        return [rewrite.unsent]
     if not asked_on_the_web(findings.outcomes):
         return [message("No search engine was asked.")]
     removed = message("removed as private: {count}", count=len(rewrite.removed))
@@ -84,11 +83,19 @@ def _is_searching(findings: Findings) -> bool:
     return not findings.done and any(outcome.status == "pending" for outcome in findings.outcomes)
 
 
+def _waiting(findings: Findings) -> d.Document:
+    pending = [outcome for outcome in findings.outcomes if outcome.status == "pending"]
+    waiting = message("Still waiting for {sources}.", sources=", ".join(o.source for o in pending))
+    return (
+        [d.Paragraph(d.joined([waiting, *(o.detail for o in pending if o.detail)], " "))] if pending else []
+    )
+
+
 def _verdict(findings: Findings) -> d.Document:
     if _has_good_result(findings):
         return []
     if _is_searching(findings):
-        return [d.Paragraph([message("No good match yet.")])]
+        return [d.Paragraph([message("No good match yet.")]), *_waiting(findings)]
     verdict = message("No good match.") if findings.answered else message("No source could answer.")
     return [d.Paragraph([d.Strong(verdict)])]
 
@@ -97,20 +104,18 @@ def _next_steps(findings: Findings) -> list[d.Step]:
     steps = []
     is_miss = not _has_good_result(findings)
     on_the_web = {outcome.status for outcome in asked_on_the_web(findings.outcomes)}
-    if missing := ", ".join(
-        dict.fromkeys(name for o in findings.outcomes for name in getattr(o, "missing", ()))
-    ):
-        if not getattr(findings, "offline", False):
+    if missing := ", ".join(dict.fromkeys(name for o in findings.outcomes for name in o.missing)):
+        if not findings.offline:
             steps.append(d.Step("index", message("Get the guides of {packages}", packages=missing)))
         elif is_miss:
             text = message("Go online, to search the web and get the guides of {packages}", packages=missing)
             steps.append(d.Step("online", text))
-    elif is_miss and getattr(findings, "offline", False):
+    elif is_miss and findings.offline:
         steps.append(d.Step("online", message("Go online, to search the web")))
     web_failed = on_the_web and not on_the_web & {"ok", "empty", "pending"}
     if findings.browser_url and (is_miss or web_failed):
         steps.append(d.Step("browser", message("Open this search in a browser"), findings.browser_url))
-    if is_miss or not findings.rewrite.sent.text:
+    if is_miss or (findings.rewrite.unsent and not findings.offline):
         steps.append(d.Step("edit", message("Ask in other words")))
     return steps
 
@@ -172,7 +177,7 @@ def _details(findings: Findings) -> d.Details:
 
 
 def _query_blocks(rewrite: Rewrite, caption: Message) -> d.Document:
-    query: d.Line = [caption, " ", d.Code(rewrite.sent.text)] if rewrite.sent.text else [_NOTHING_TO_SEND]
+    query: d.Line = [rewrite.unsent] if rewrite.unsent else [caption, " ", d.Code(rewrite.sent.text)]
     added: list[d.Line] = [[message("Added"), " ", d.Code(a.word), ": ", a.reason] for a in rewrite.added]
     removed: list[d.Line] = [[message("Removed"), " ", what] for what in rewrite.removed]
     return [d.Paragraph(query), d.Bullets(added + removed)]

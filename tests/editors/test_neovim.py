@@ -241,17 +241,17 @@ def test_an_error_stays_scrubbed_through_history_an_edit_and_a_summary(start, sc
         nvim.type("a")
         nvim.prompt()
         nvim.type(" again<CR>")
-        eventually(lambda: len(scene.queries()) == 2)
+        nvim.see("again`")
         nvim.wait_until_searched()
         nvim.type("S")
         nvim.see("## Sources")
-        for sent, entry in enumerate(("again", "falcon"), 1):
-            nvim.choose(entry)
+        for sent in scene.queries()[:2]:  # the oldest entry each time, since a repeat becomes the newest
+            nvim.lua("vim.ui.select = function(entries, _, pick) pick(entries[#entries]) end")
             nvim.run("LspSearch history")
-            nvim.see(FIRST_TITLE)
+            nvim.see(f"Sent `{sent}`")
             nvim.wait_until_searched()
             nvim.type("D")
-            assert scene.queries()[-sent] in nvim.see("# Details")
+            assert sent in nvim.see("# Details")
     assert not [name for name in PRIVATE_NAMES for query in scene.queries() if name in query]
 
 
@@ -265,7 +265,7 @@ def test_a_result_opens_at_the_answer_and_a_miss_offers_the_edit(start, scene):
     with start(settings={"sources": ["installed"], "offline": True}) as nvim:
         assert "No good match" in search(nvim, "xyzzy plugh")
         assert "Go online" in nvim.api.current.line
-        nvim.type("<Tab><CR>")
+        nvim.type("<Tab><Tab><CR>")
         assert "xyzzy" in nvim.prompt()
 
 

@@ -21,9 +21,11 @@ def result(title, snippet="", *, url=URL, credibility="high", reason="Official d
     )
 
 
-def findings(*results, query="slow download", sent=None, removed=(), **changes):
-    sent = query if sent is None else sent
-    rewrite = Rewrite(shown=query, local=query, sent=SafeQuery(text=sent, words=sent), removed=removed)
+def findings(*results, query="slow download", unsent=None, removed=(), **changes):
+    sent = "" if unsent else query
+    rewrite = Rewrite(
+        shown=query, local=query, sent=SafeQuery(text=sent, words=sent), removed=removed, unsent=unsent
+    )
     outcome = Outcome(source="bing", status="ok", hits=tuple(r.hit for r in results))
     given = {"rewrite": rewrite, "stack": Stack(), "outcomes": [outcome], "results": list(results)}
     return Findings(**given | {"done": True} | changes)

@@ -46,7 +46,8 @@ def tokens(markdown):
 @given(HOSTILE, HOSTILE)
 def test_web_text_adds_no_markup(title, snippet):
     for document in (results_document, results_panel):
-        parsed = tokens(Markdown(document(hostile(title, snippet)), "en").whole)
+        written = Markdown(document(hostile(title, snippet)), "en")
+        parsed = tokens(f"{written.text}\n{written.details}")
         assert not {t.type for t in parsed} & {"image", "html_inline", "html_block", "fence", "hr", "em_open"}
         assert {t.attrs["href"] for t in parsed if t.type == "link_open"} == {"https://example.org/a_%28b%29"}
 

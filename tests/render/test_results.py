@@ -114,8 +114,8 @@ def test_no_miss_is_declared_while_a_source_is_out():
 
 
 def test_a_query_with_nothing_to_send_says_so_and_offers_the_edit():
-    written = markdown(findings(GUIDE, sent=""))
-    assert "every word of this may be private" in written.text
+    written = markdown(findings(GUIDE, unsent=said("Every word is private.")))
+    assert "Every word is private." in written.text
     assert [step.action for step in written.steps] == ["edit"]
 
 
@@ -128,7 +128,7 @@ def test_only_sources_in_trouble_are_named_and_the_rest_is_in_the_details():
     found = answered(outcomes=outcomes, removed=(said("a path"), said("a host")))
     written = markdown(found)
     assert "Sent `slow download` · removed as private: 2\n\n> No answer from exa (timeout)" in written.text
-    for brief, whole in ((written.text, written.whole), (shell(found), shell(found, details=True))):
+    for brief, whole in ((written.text, written.details), (shell(found), shell(found, details=True))):
         for detail in ("brave", "a path", "It took 8 s."):
             assert detail not in brief
             assert detail in whole

@@ -45,7 +45,7 @@ export interface Result {
   credibility: "high" | "medium" | "low";
   reason: string;
   version: string | null;
-  package?: string | null;
+  package: string | null;
   weak: boolean;
   advice: string | null;
 }
@@ -63,7 +63,7 @@ export interface SearchReply extends Reply {
 
 export interface Replies {
   search: SearchReply;
-  rewrite: Reply & { sentQuery: string; removed: string[] };
+  rewrite: Reply & { sentQuery: string; removed: string[]; notices: string[] };
   fetch: Reply;
   summarize: Reply;
   index: Reply;

@@ -74,7 +74,7 @@ export class Session {
     if (!rewrite) {
       return;
     }
-    const { sentQuery, removed } = rewrite;
+    const { sentQuery, removed, notices } = rewrite;
     if (!sentQuery && !askedIn) {
       return this.find(located); // the docs on this machine can still answer, and the results offer the edit
     }
@@ -83,7 +83,7 @@ export class Session {
       title: t("Search"),
       value: sentQuery,
       valueSelection: [sentQuery.length, sentQuery.length],
-      prompt: sentQuery ? what : t("Every word of this may be private. Type what may be sent."),
+      prompt: sentQuery ? what : plain(notices.join(" ")),
     });
     if (text?.trim()) {
       const final = text.trim() === sentQuery ? located : { ...located, edited: text };
