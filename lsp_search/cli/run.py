@@ -23,6 +23,7 @@ from lsp_search.common.messages import Message, message, shell_locale
 from lsp_search.common.settings import Settings
 from lsp_search.context.session import Session
 from lsp_search.context.stack import Stack
+from lsp_search.render.document import Notice
 from lsp_search.render.markdown import Markdown
 from lsp_search.render.reports import check_document
 from lsp_search.research import replies
@@ -97,7 +98,7 @@ async def _answer(name: str, options: dict[str, Any], edge: Edge) -> Answer:
 
 async def _check(services: Services, files: list[str], edge: Edge) -> Answer:
     """Each file is checked against its own project."""
-    reply, document = replies.CheckReply([]), []
+    reply, document = replies.CheckReply([], []), []
     for file in files:
         path = absolute(Path(file))
         try:
@@ -109,7 +110,10 @@ async def _check(services: Services, files: list[str], edge: Edge) -> Answer:
             raise UsageError(message("{source}: {reason}", source=file, reason=failure.reason)) from None
         reply.problems += [replies.problem_entry(problem, edge.locale, file) for problem in answer.problems]
         document += check_document(answer.problems, file) if answer.problems else []
-    return Answer(reply=reply, document=document or check_document([]), succeeded=not reply.problems)
+        assert isinstance(answer.reply, replies.CheckReply)
+        reply.notices += [notice for notice in answer.reply.notices if notice not in reply.notices]
+    document = [*(document or check_document([])), *(Notice([notice]) for notice in reply.notices)]
+    return Answer(reply=reply, document=document, succeeded=not reply.problems)
 
 
 def _read_texts(options: dict[str, Any]) -> None:

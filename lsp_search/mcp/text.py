@@ -78,7 +78,8 @@ def problems(reply: Reply) -> str:
     lines = [f"Line {problem.line + 1}: {problem.message}" for problem in reply.problems[:_MAX_PROBLEMS]]
     if more := reply.problems[_MAX_PROBLEMS:]:
         lines.append(f"And {len(more)} more.")
-    return _lines(*lines) or "No problems found. Only what the code uses of installed packages was checked."
+    lines = lines or ["No problems found. Only what the code uses of installed packages was checked."]
+    return _lines(*lines, *reply.notices)
 
 
 def stack(found: Stack) -> str:

@@ -14,11 +14,11 @@ async def check(services: Services, command: Command[CheckArguments]) -> Answer:
     problems = await services.installed.check_code(
         arguments.code, language, command.context, wait_s=None, strict=True
     )
+    locale, notices = command.edge.locale, command.stack.problems
+    entries = [replies.problem_entry(problem, locale) for problem in problems]
     return Answer(
-        reply=replies.CheckReply(
-            [replies.problem_entry(problem, command.edge.locale) for problem in problems]
-        ),
+        reply=replies.CheckReply(entries, replies.texts(notices, locale)),
+        document=[*reports.check_document(problems), *reports.notices(notices)],
         problems=problems,
-        document=reports.check_document(problems),
         succeeded=not problems,
     )

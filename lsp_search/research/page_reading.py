@@ -11,7 +11,7 @@ from lsp_search.common.links import with_scheme
 from lsp_search.common.markdown import sanitize
 from lsp_search.common.messages import Message, message
 from lsp_search.common.page import Page
-from lsp_search.query.outgoing import why_private
+from lsp_search.query.agent import why_private_for_agent
 from lsp_search.ranking.findings import Findings
 from lsp_search.ranking.result import Consulted, Result
 from lsp_search.ranking.versions import for_installed_version, is_installed_version, version_note
@@ -28,7 +28,9 @@ async def read_page(services: Services, command: Command[Arguments], url: str) -
     if source := services.local.get(url.partition(":")[0]):
         return await source.read(url, command.context)
     url, settings, stack, fresh = with_scheme(url), command.settings, command.stack, command.arguments.fresh
-    if command.edge.is_agent and (reason := why_private(url, settings)):
+    if command.edge.is_agent and (
+        reason := await asyncio.to_thread(why_private_for_agent, url, stack, settings)
+    ):
         raise Failure(
             message("That address was not read, because {reason}. Leave that part out.", reason=reason)
         )

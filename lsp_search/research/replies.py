@@ -132,6 +132,7 @@ class ProblemEntry(Reply):
 
 class CheckReply(Reply):
     problems: list[ProblemEntry]
+    notices: list[str]
 
 
 class IndexReply(Reply):

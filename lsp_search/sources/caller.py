@@ -11,7 +11,7 @@ from lsp_search.common.cache import Cache
 from lsp_search.common.messages import message
 from lsp_search.common.settings import Settings
 from lsp_search.net.http import Http, NetError, Response
-from lsp_search.sources.contract import Cooldown, Refusal, Step, engine
+from lsp_search.sources.contract import ApiCall, Cooldown, Refusal, engine
 from lsp_search.sources.endpoint import Endpoint
 from lsp_search.sources.paid_calls import count_paid_call
 from lsp_search.sources.quotas import Quotas, with_wait
@@ -30,7 +30,7 @@ class Caller:
 
     async def call(
         self,
-        step: Step[T],
+        call: ApiCall[T],
         endpoint: Endpoint,
         settings: Settings,
         *,
@@ -43,7 +43,7 @@ class Caller:
 
         A call to a paid endpoint counts towards the daily cap, unless it `is_free`.
         """
-        await self.quotas.require_no_cooldown(endpoint, step.kind, settings)
+        await self.quotas.require_no_cooldown(endpoint, call.kind, settings)
         await self._keep_pace(endpoint, deadline)
         receipt = None
         if endpoint.paid and not is_free:
@@ -51,7 +51,7 @@ class Caller:
             receipt = await asyncio.to_thread(count_paid_call, endpoint.service.name, cap)
         try:
             response = await self.http.send(
-                step.request,
+                call.request,
                 settings,
                 max_bytes=cut_at or MAX_REPLY_BYTES,
                 timeout=max(0, deadline - time.monotonic()),
@@ -65,14 +65,14 @@ class Caller:
         if receipt and 400 <= response.status < 500:  # a refusal is not billed
             await asyncio.to_thread(receipt.unlink, missing_ok=True)
         try:
-            parsed, cooldown = await asyncio.to_thread(_parse, step, response, endpoint)
+            parsed, cooldown = await asyncio.to_thread(_parse, call, response, endpoint)
         except Refusal as refusal:
             if not refusal.cooldown or refusal.cooldown.seconds <= 0:
                 raise
-            await self.quotas.start_cooldown(endpoint, step.kind, refusal.cooldown, settings)
+            await self.quotas.start_cooldown(endpoint, call.kind, refusal.cooldown, settings)
             raise Refusal(refusal.status, with_wait(refusal.reason, refusal.cooldown.seconds)) from None
         if cooldown:
-            await self.quotas.start_cooldown(endpoint, step.kind, cooldown, settings)
+            await self.quotas.start_cooldown(endpoint, call.kind, cooldown, settings)
         return parsed
 
     async def _keep_pace(self, endpoint: Endpoint, deadline: float) -> None:
@@ -85,8 +85,8 @@ class Caller:
         _next_turn[endpoint.base] = time.monotonic() + endpoint.service.pace
 
 
-def _parse(step: Step[T], response: Response, endpoint: Endpoint) -> tuple[T, Cooldown | None]:
+def _parse(call: ApiCall[T], response: Response, endpoint: Endpoint) -> tuple[T, Cooldown | None]:
     if endpoint.key and len(endpoint.key) >= _SHORTEST_KEY:  # some services quote the key that they reject
         response = structs.replace(response, body=response.body.replace(endpoint.key.encode(), b"***"))
     pause = getattr(engine(endpoint.service.name), "pause", None)
-    return step.parse(response), pause and pause(response)
+    return call.parse(response), pause and pause(response)

@@ -31,7 +31,7 @@ class Cooldown(Struct, frozen=True):
     every_call: bool = False  # not just the kind of call that was made
 
 
-class Step(Struct, Generic[T], frozen=True):
+class ApiCall(Struct, Generic[T], frozen=True):
     request: Request
     parse: Callable[[Response], T]  # raises Refusal
     kind: str = "search"  # calls of one kind share a cooldown
@@ -40,7 +40,7 @@ class Step(Struct, Generic[T], frozen=True):
 class Batch(Struct, frozen=True):
     hits: tuple[Hit, ...] = ()
     detail: Message | None = None
-    then: "Step[Batch] | None" = None  # its batch replaces this one; if it fails, any hits here stand
+    then: "ApiCall[Batch] | None" = None  # its batch replaces this one; if it fails, any hits here stand
 
 
 class Fetched(Struct, frozen=True):

@@ -12,9 +12,9 @@ from lsp_search.query.question import DOCTOR_QUERY
 from lsp_search.sources.base import Check
 from lsp_search.sources.caller import Caller
 from lsp_search.sources.catalogue import SERVICES
-from lsp_search.sources.contract import Batch, KeyRejected, Refusal, SourceQuery, Step
+from lsp_search.sources.contract import ApiCall, Batch, KeyRejected, Refusal, SourceQuery
 from lsp_search.sources.endpoint import Endpoint, Unconfigured, endpoint_for
-from lsp_search.sources.source_call import first_step, strays_from_query
+from lsp_search.sources.source_call import first_call, strays_from_query
 
 # How a service turns down a request that has no query, once it has let the key through.
 _MISSING_QUERY = (400, 422)
@@ -49,12 +49,12 @@ async def _check(name: str, caller: Caller, settings: Settings, paid: bool, fres
 async def _search(ask: SourceQuery, caller: Caller) -> tuple[bool | None, Message]:
     endpoint, settings = ask.endpoint, ask.settings
     seconds = endpoint.service.paid_seconds if endpoint.paid else None
-    step: Step[Batch] | None = await first_step(ask)
+    call: ApiCall[Batch] | None = await first_call(ask)
     began, batch = time.monotonic(), Batch()
     deadline = began + (seconds or settings.timeout_ms / 1000)
-    while step:
-        batch = await caller.call(step, endpoint, settings, deadline=deadline)
-        step = batch.then
+    while call:
+        batch = await caller.call(call, endpoint, settings, deadline=deadline)
+        call = batch.then
     if not batch.hits:
         return False, message(
             "It found nothing for a query that has many results. It may be refusing silently."
@@ -67,7 +67,7 @@ async def _search(ask: SourceQuery, caller: Caller) -> tuple[bool | None, Messag
 
 async def _check_key(ask: SourceQuery, caller: Caller) -> tuple[bool | None, Message]:
     """Send the key with no query. That tries every hop and the key, and there is nothing to bill."""
-    search = await first_step(ask)
+    search = await first_call(ask)
     empty = structs.replace(search.request, params={}, json=None if search.request.json is None else {})
 
     def parse(response: Response) -> None:
@@ -78,7 +78,7 @@ async def _check_key(ask: SourceQuery, caller: Caller) -> tuple[bool | None, Mes
                 raise
 
     deadline = time.monotonic() + ask.settings.timeout_ms / 1000
-    await caller.call(Step(empty, parse), ask.endpoint, ask.settings, deadline=deadline, is_free=True)
+    await caller.call(ApiCall(empty, parse), ask.endpoint, ask.settings, deadline=deadline, is_free=True)
     return True, message(
         "It can be reached and did not reject the key. A search is billed, so none was made: "
         "lsp-search doctor --paid makes one."

@@ -12,7 +12,7 @@ from lsp_search.common.settings import Settings
 from lsp_search.net.http import Http
 from lsp_search.sources.caller import Caller
 from lsp_search.sources.catalogue import SERVICES
-from lsp_search.sources.contract import Fetched, Refusal, Step
+from lsp_search.sources.contract import ApiCall, Fetched, Refusal
 from lsp_search.sources.endpoint import Endpoint, Unconfigured, endpoint_for
 from lsp_search.sources.engines import exa, github, kimi, stackexchange
 
@@ -48,7 +48,7 @@ class PageApis:
     async def _call(
         self,
         name: str,
-        build: Callable[[Endpoint], Step[T]],
+        build: Callable[[Endpoint], ApiCall[T]],
         settings: Settings,
         seconds: float = API_SECONDS,
         cut_at: int | None = None,

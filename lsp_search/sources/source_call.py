@@ -15,7 +15,7 @@ from lsp_search.common.lazy import load
 from lsp_search.common.messages import Message, message
 from lsp_search.net.errors import NetError
 from lsp_search.sources.caller import Caller
-from lsp_search.sources.contract import Batch, Refusal, SourceQuery, Step, engine
+from lsp_search.sources.contract import ApiCall, Batch, Refusal, SourceQuery, engine
 from lsp_search.sources.topic import is_off_topic
 
 FRESH_SECONDS = 86400
@@ -47,9 +47,9 @@ async def load_engine(name: str) -> None:
     await load(engine(name))
 
 
-async def first_step(ask: SourceQuery) -> Step[Batch]:
+async def first_call(ask: SourceQuery) -> ApiCall[Batch]:
     await load_engine(name := ask.endpoint.service.name)
-    return Step(engine(name).request(ask), partial(engine(name).parse, ask=ask))
+    return ApiCall(engine(name).request(ask), partial(engine(name).parse, ask=ask))
 
 
 async def strays_from_query(batch: Batch, ask: SourceQuery) -> bool:
@@ -127,11 +127,11 @@ class SourceCall:
         await quotas.require_no_cooldown(endpoint, "search", settings)  # before anything heavy is imported
         usual = await quotas.usual_seconds(endpoint)
         await self._caller.http.warm_up(settings)
-        step, sent = await first_step(self._ask), time.monotonic()
+        call, sent = await first_call(self._ask), time.monotonic()
         if endpoint.paid:
             self._deadline = sent + (endpoint.service.paid_seconds or 0)
         self._report(sent=sent, usual=usual or (0 if endpoint.chosen else PUBLIC_SERVICE_SECONDS))
-        batch = await self._call(step)
+        batch = await self._call(call)
         if batch.then and not batch.hits:
             batch = await self._call(batch.then)
         outcome = await self._keep(batch)
@@ -141,19 +141,19 @@ class SourceCall:
         self._timing = replace(self._timing, took=took)
         return await self._refine(outcome, batch.then) if batch.then else outcome
 
-    async def _refine(self, outcome: Outcome, step: Step[Batch]) -> Outcome:
+    async def _refine(self, outcome: Outcome, call: ApiCall[Batch]) -> Outcome:
         """Show the hits that there are while a second call improves them."""
         self._latest = outcome
         self._report()
         try:
-            return await self._keep(await self._call(step))
+            return await self._keep(await self._call(call))
         except (Refusal, NetError) as failure:
             detail = message("The answers could not be read. {reason}", reason=failure.reason)
             return replace(outcome, detail=detail)
 
-    async def _call(self, step: Step[Batch]) -> Batch:
+    async def _call(self, call: ApiCall[Batch]) -> Batch:
         return await self._caller.call(
-            step,
+            call,
             self._ask.endpoint,
             self._ask.settings,
             deadline=self._deadline,

@@ -27,10 +27,16 @@ async def measure(model):
                 held.append(_anywhere(text, row))
                 admitted.append(text.startswith("No good match"))
     scored = list(zip(rows, held[-len(rows) :], admitted[-len(rows) :], strict=True))
-    answerable, unanswerable = ([s for s in scored if bool(s[0]["answer"]) == wanted] for wanted in (True, False))
+    answerable, unanswerable = (
+        [s for s in scored if bool(s[0]["answer"]) == wanted] for wanted in (True, False)
+    )
     name = "with the model" if model != "off" else "no model"
-    figure(f"{name}: the answer is in one call", sum(s[1] for s in answerable) / len(answerable), at_least=0.78)
-    figure(f"{name}: no good match, when there is no answer", sum(s[2] for s in unanswerable) / len(unanswerable))
+    figure(
+        f"{name}: the answer is in one call", sum(s[1] for s in answerable) / len(answerable), at_least=0.78
+    )
+    figure(
+        f"{name}: no good match, when there is no answer", sum(s[2] for s in unanswerable) / len(unanswerable)
+    )
     figure(f"{name}: no good match, when there is one", sum(s[2] for s in answerable) / len(answerable))
     figure(f"{name}: the longest reply, in tokens of 4 characters", longest / 4, at_most=MAX_TOKENS)
     figure(f"{name}: a warm call, p95", p95(times[-len(rows) :]), "ms", at_most=100)

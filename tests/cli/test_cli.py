@@ -36,7 +36,8 @@ def test_colour_and_links_are_for_terminals(cli, web):
     web.routes["/duckduckgo"] = engines.duckduckgo(ROWS)
     plain = cli("search", "await error").stdout
     assert "\x1b" not in plain
-    assert f"1. {ROWS[0][0]}\n   {ROWS[0][1]}\n" in plain
+    assert f"1. {ROWS[0][0]}\n" in plain
+    assert f"\n   {ROWS[0][1]}\n" in plain
     assert (
         f"\x1b]8;;{ROWS[0][1]}\x1b\\" in cli("search", "await error", environment={"FORCE_COLOR": "1"}).stdout
     )

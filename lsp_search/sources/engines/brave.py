@@ -21,7 +21,7 @@ from lsp_search.sources.refusals import (
 _SETTING = "braveApiKey"
 
 
-class _Result(Struct):
+class _BraveResult(Struct):
     url: str
     title: str | None = None
     description: str | None = None
@@ -49,7 +49,7 @@ def parse(response: Response, ask: SourceQuery) -> Batch:
     require_success(response, error_text(reply), _SETTING)
     if "web" not in reply and (reply.get("type") == "search" or isinstance(reply.get("query"), dict)):
         return Batch()
-    results = records(at(reply, "web", "results"), _Result)
+    results = records(at(reply, "web", "results"), _BraveResult)
     return Batch(web_hits(hit(_text(r.title), r.url, _text(r.description), r.page_age) for r in results))
 
 

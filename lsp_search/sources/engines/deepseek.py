@@ -15,13 +15,13 @@ class _Citation(Struct):
     cited_text: str | None = None
 
 
-class _Block(Struct):
+class _ContentBlock(Struct):
     type: str
     content: object = None
     citations: list[_Citation] | None = None
 
 
-class _Result(Struct):
+class _DeepseekResult(Struct):
     url: str
     title: str | None = None
     page_age: str | None = None
@@ -44,12 +44,12 @@ def request(ask: SourceQuery) -> Request:
 def parse(response: Response, ask: SourceQuery) -> Batch:
     reply = json_of(response.body)
     require_success(response, error_text(reply), "deepseekApiKey")
-    blocks = records(reply.get("content"), _Block)
+    blocks = records(reply.get("content"), _ContentBlock)
     searches = [block.content for block in blocks if block.type == "web_search_tool_result"]
     if not searches:
         raise Refusal("error", message("The model answered without searching. Check deepseekModel."))
     done = [search for search in searches if isinstance(search, list)]
-    results = records([result for search in done for result in search], _Result)
+    results = records([result for search in done for result in search], _DeepseekResult)
     if not results and len(done) < len(searches):
         raise failed(" ".join(str(at(search, "error_code") or "") for search in searches))
     cited = {c.url: c.cited_text for block in blocks[::-1] for c in (block.citations or [])[::-1]}

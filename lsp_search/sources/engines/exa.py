@@ -11,7 +11,7 @@ from msgspec import Struct
 from lsp_search.common.hits import Hit
 from lsp_search.common.messages import message
 from lsp_search.net.exchange import Request, Response
-from lsp_search.sources.contract import Batch, Fetched, Refusal, SourceQuery, Step
+from lsp_search.sources.contract import ApiCall, Batch, Fetched, Refusal, SourceQuery
 from lsp_search.sources.endpoint import Endpoint
 from lsp_search.sources.parsing import MAX_RECORDS, at, error_text, hit, json_of, prose, records, web_hits
 from lsp_search.sources.phrasing import fit
@@ -29,7 +29,7 @@ _PUBLISHED = re.compile(r"^Published(?: Date)?:(.*)", re.M)
 _PAGE_HEAD = re.compile(r"# (.*)\nURL: .*(?:\n(?:Published|Author): .*)*\n*")
 
 
-class _Result(Struct, rename="camel"):
+class _ExaResult(Struct, rename="camel"):
     url: str
     title: str | None = None
     published_date: str | None = None
@@ -53,7 +53,7 @@ def request(ask: SourceQuery) -> Request:
 def parse(response: Response, ask: SourceQuery) -> Batch:
     reply = _reply(response, ask.endpoint)
     if "results" in reply:
-        results = records(reply["results"], _Result)
+        results = records(reply["results"], _ExaResult)
         return Batch(
             web_hits(
                 hit(r.title, r.url, prose(" ".join(r.highlights or ()) or r.text), r.published_date)
@@ -68,18 +68,18 @@ def parse(response: Response, ask: SourceQuery) -> Batch:
     raise unrecognised()
 
 
-def fetch(url: str, endpoint: Endpoint, max_characters: int) -> Step[Fetched]:
+def fetch(url: str, endpoint: Endpoint, max_characters: int) -> ApiCall[Fetched]:
     if _uses_rest(endpoint):
         call = _post(endpoint, "/contents", {"urls": [url], "text": {"maxCharacters": max_characters}})
     else:
         call = _tool_call(endpoint, "web_fetch_exa", {"urls": [url], "maxCharacters": max_characters})
-    return Step(call, partial(_parse_page, endpoint=endpoint, max_characters=max_characters))
+    return ApiCall(call, partial(_parse_page, endpoint=endpoint, max_characters=max_characters))
 
 
 def _parse_page(response: Response, endpoint: Endpoint, max_characters: int) -> Fetched:
     reply = _reply(response, endpoint)
     if "results" in reply:
-        page = next(iter(records(reply["results"], _Result)), _Result(""))
+        page = next(iter(records(reply["results"], _ExaResult)), _ExaResult(""))
         title, text = page.title, page.text or ""
     else:
         text = _tool_text(reply)

@@ -11,7 +11,7 @@ from lsp_search.common.fixes import fixes_in
 from lsp_search.common.hits import Hit
 from lsp_search.common.messages import message
 from lsp_search.net.exchange import Request, Response
-from lsp_search.sources.contract import Batch, Cooldown, Refusal, SourceQuery, Step
+from lsp_search.sources.contract import ApiCall, Batch, Cooldown, Refusal, SourceQuery
 from lsp_search.sources.endpoint import Endpoint
 from lsp_search.sources.parsing import error_text, hit, json_of, json_value, prose, records, web_hits
 from lsp_search.sources.phrasing import as_text, fit, for_site
@@ -32,11 +32,11 @@ class _TextMatch(Struct):
     property: str | None = None
 
 
-class _Milestone(Struct):
+class _IssueMilestone(Struct):
     title: str | None = None
 
 
-class _Comment(Struct):
+class _IssueComment(Struct):
     body: str | None = None
     author_association: str | None = None
 
@@ -47,7 +47,7 @@ class _Issue(Struct):
     body: str | None = None
     state: Literal["open", "closed"] | None = None
     state_reason: str | None = None
-    milestone: _Milestone | None = None
+    milestone: _IssueMilestone | None = None
     comments: int = 0
     created_at: str | None = None
     reactions: _Reactions | None = None
@@ -60,11 +60,11 @@ def request(ask: SourceQuery) -> Request:
 
 def parse(response: Response, ask: SourceQuery) -> Batch:
     if response.status == 422 and ask.query.tracker:  # the repository has moved or gone
-        return Batch(then=Step(_search(ask, None), partial(_parse_issues, endpoint=ask.endpoint)))
+        return Batch(then=ApiCall(_search(ask, None), partial(_parse_issues, endpoint=ask.endpoint)))
     return _parse_issues(response, ask.endpoint, ask.query.tracker)
 
 
-def read(path: str, params: dict[str, str | int], endpoint: Endpoint) -> Step[bytes]:
+def read(path: str, params: dict[str, str | int], endpoint: Endpoint) -> ApiCall[bytes]:
     def body(response: Response) -> bytes:
         if response.status in (404, 410):
             reason = message("That issue is gone or private. A private one needs githubToken.")
@@ -72,7 +72,7 @@ def read(path: str, params: dict[str, str | int], endpoint: Endpoint) -> Step[by
         _require_success(response, endpoint)
         return response.body
 
-    return Step(_get(endpoint, path, params, "application/vnd.github+json"), body, "read")
+    return ApiCall(_get(endpoint, path, params, "application/vnd.github+json"), body, "read")
 
 
 def pause(response: Response) -> Cooldown | None:
@@ -132,12 +132,12 @@ def _parse_issues(response: Response, endpoint: Endpoint, tracker: str | None = 
     comments = _get(
         endpoint, f"/repos/{thread[1]}/comments", {"per_page": 100}, "application/vnd.github+json"
     )
-    return Batch(hits, then=Step(comments, partial(_with_fixes, endpoint, hits, closed), "read"))
+    return Batch(hits, then=ApiCall(comments, partial(_with_fixes, endpoint, hits, closed), "read"))
 
 
 def _with_fixes(endpoint: Endpoint, hits: tuple[Hit, ...], closed: Hit, response: Response) -> Batch:
     _require_success(response, endpoint)
-    latest_first = records(json_value(response.body), _Comment)[::-1]
+    latest_first = records(json_value(response.body), _IssueComment)[::-1]
     comments = sorted(latest_first, key=lambda comment: comment.author_association not in _MAINTAINERS)
     fixes = fixes_in((comment.body or "" for comment in comments), state="closed")
     return Batch(tuple(structs.replace(found, fixes=fixes) if found is closed else found for found in hits))

@@ -6,7 +6,7 @@ from lsp_search.common.escape import printable
 from lsp_search.common.hits import Hit
 from lsp_search.common.messages import message
 from lsp_search.net.exchange import Request, Response
-from lsp_search.sources.contract import Batch, Fetched, Refusal, SourceQuery, Step
+from lsp_search.sources.contract import ApiCall, Batch, Fetched, Refusal, SourceQuery
 from lsp_search.sources.endpoint import Endpoint
 from lsp_search.sources.parsing import error_text, hit, json_of, prose, records, web_hits
 from lsp_search.sources.phrasing import fit
@@ -15,7 +15,7 @@ from lsp_search.sources.refusals import require_success
 MAX_CONTENT = 200_000
 
 
-class _Result(Struct):
+class _KimiResult(Struct):
     url: str
     title: str | None = None
     snippet: str | None = None
@@ -37,12 +37,12 @@ def request(ask: SourceQuery) -> Request:
 def parse(response: Response, ask: SourceQuery) -> Batch:
     _require_success(response)
     found = json_of(response.body).get("search_results", "missing")
-    results = [] if found is None else records(found, _Result)
+    results = [] if found is None else records(found, _KimiResult)
     return Batch(web_hits(map(_hit, results))[: ask.count])
 
 
-def fetch(url: str, endpoint: Endpoint) -> Step[Fetched]:
-    return Step(_post(endpoint, "/fetch", "text/markdown", {"url": url}), _parse_page)
+def fetch(url: str, endpoint: Endpoint) -> ApiCall[Fetched]:
+    return ApiCall(_post(endpoint, "/fetch", "text/markdown", {"url": url}), _parse_page)
 
 
 def _parse_page(response: Response) -> Fetched:
@@ -71,6 +71,6 @@ def _require_success(response: Response) -> None:
         require_success(response, error_text(json_of(response.body)))
 
 
-def _hit(result: _Result) -> Hit:
+def _hit(result: _KimiResult) -> Hit:
     found = hit(result.title, result.url, result.snippet or prose(result.content), result.date)
     return structs.replace(found, content=printable((result.content or "")[:MAX_CONTENT]) or None)

@@ -10,7 +10,7 @@ from lsp_search.common.escape import one_line
 from lsp_search.common.hits import Hit
 from lsp_search.common.messages import message
 from lsp_search.net.exchange import Request, Response
-from lsp_search.sources.contract import Batch, Refusal, SourceQuery, Step
+from lsp_search.sources.contract import ApiCall, Batch, Refusal, SourceQuery
 from lsp_search.sources.markup import attribute, page_of, refusal_of, text_of
 from lsp_search.sources.parsing import MAX_RECORDS, error_text, hit, json_of, records, web_hits
 from lsp_search.sources.phrasing import for_web
@@ -20,7 +20,7 @@ from lsp_search.sources.refusals import RATE_LIMIT_SECONDS, blocked, require_suc
 _HEADERS = {"Accept": "application/json, text/html;q=0.9", "Accept-Language": "en-US,en;q=0.9"}
 
 
-class _Result(Struct):
+class _SearxngResult(Struct):
     url: str
     title: str | None = None
     content: str | None = None
@@ -33,12 +33,12 @@ def request(ask: SourceQuery) -> Request:
 
 def parse(response: Response, ask: SourceQuery) -> Batch:
     if response.status == 403:
-        return Batch(then=Step(_search(ask), _parse_page))
+        return Batch(then=ApiCall(_search(ask), _parse_page))
     reply = json_of(response.body)
     if not reply:
         return _parse_page(response)
     require_success(response, error_text(reply))
-    results = records(reply.get("results"), _Result)
+    results = records(reply.get("results"), _SearxngResult)
     return _batch(web_hits(hit(r.title, r.url, r.content, r.published) for r in results), _failures(reply))
 
 

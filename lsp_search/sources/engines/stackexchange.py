@@ -12,7 +12,7 @@ from lsp_search.common.escape import one_line, printable
 from lsp_search.common.hits import Hit
 from lsp_search.common.messages import message
 from lsp_search.net.exchange import Request, Response
-from lsp_search.sources.contract import Batch, Cooldown, SourceQuery, Step
+from lsp_search.sources.contract import ApiCall, Batch, Cooldown, SourceQuery
 from lsp_search.sources.endpoint import Endpoint
 from lsp_search.sources.markup import plain
 from lsp_search.sources.parsing import MAX_SNIPPET, from_unix, hit, json_of, records, web_hits
@@ -36,7 +36,7 @@ class _Owner(Struct):
     display_name: str | None = None
 
 
-class _Answer(Struct):
+class _FoundAnswer(Struct):
     question_id: int
     body: str
     score: int = 0
@@ -45,7 +45,7 @@ class _Answer(Struct):
     content_license: str | None = None
 
 
-class _Question(Struct):
+class _FoundQuestion(Struct):
     question_id: int
     title: str
     link: str
@@ -54,7 +54,7 @@ class _Question(Struct):
     answer_count: int | None = None
     accepted_answer_id: int | None = None
     creation_date: int | None = None
-    answers: list[_Answer] = []  # only with a custom filter, which a gateway may apply
+    answers: list[_FoundAnswer] = []  # only with a custom filter, which a gateway may apply
 
 
 def request(ask: SourceQuery) -> Request:
@@ -65,21 +65,23 @@ def request(ask: SourceQuery) -> Request:
 
 
 def parse(response: Response, ask: SourceQuery) -> Batch:
-    questions = records(_reply(response).get("items"), _Question)
+    questions = records(_reply(response).get("items"), _FoundQuestion)
     hits = _hits(questions, [answer for question in questions for answer in question.answers])
     ids = [str(q.question_id) for q in questions[:100] if q.answer_count != 0 and not q.answers]
     if not ids:
         return Batch(hits)
     answers = _get(ask.endpoint, f"/questions/{';'.join(ids)}/answers", {"sort": "votes", "pagesize": 100})
-    return Batch(hits, then=Step(answers, partial(_with_answers, questions=questions), _method(answers.url)))
+    return Batch(
+        hits, then=ApiCall(answers, partial(_with_answers, questions=questions), _method(answers.url))
+    )
 
 
-def read(path: str, params: dict[str, str | int], endpoint: Endpoint) -> Step[bytes]:
+def read(path: str, params: dict[str, str | int], endpoint: Endpoint) -> ApiCall[bytes]:
     def body(response: Response) -> bytes:
         _reply(response)
         return response.body
 
-    return Step(_get(endpoint, path, params), body, _method(path))
+    return ApiCall(_get(endpoint, path, params), body, _method(path))
 
 
 def pause(response: Response) -> Cooldown | None:
@@ -116,16 +118,16 @@ def _reply(response: Response) -> dict[str, Any]:
     return reply
 
 
-def _with_answers(response: Response, questions: list[_Question]) -> Batch:
-    return Batch(_hits(questions, records(_reply(response).get("items"), _Answer)))
+def _with_answers(response: Response, questions: list[_FoundQuestion]) -> Batch:
+    return Batch(_hits(questions, records(_reply(response).get("items"), _FoundAnswer)))
 
 
-def _hits(questions: list[_Question], answers: list[_Answer]) -> tuple[Hit, ...]:
+def _hits(questions: list[_FoundQuestion], answers: list[_FoundAnswer]) -> tuple[Hit, ...]:
     best = {a.question_id: a for a in sorted(answers, key=lambda a: (a.is_accepted, a.score))}
     return web_hits(_hit(question, best.get(question.question_id)) for question in questions)
 
 
-def _hit(question: _Question, answer: _Answer | None) -> Hit:
+def _hit(question: _FoundQuestion, answer: _FoundAnswer | None) -> Hit:
     snippet = _quoted(answer) if answer else plain(question.body)
     found = hit(html.unescape(question.title), question.link, snippet, from_unix(question.creation_date))
     votes = question.score if abs(question.score or 0) < 2**31 else None
@@ -134,19 +136,19 @@ def _hit(question: _Question, answer: _Answer | None) -> Hit:
     )
 
 
-def _quoted(answer: _Answer) -> str:
+def _quoted(answer: _FoundAnswer) -> str:
     credit = _credit(answer)
     return f"{one_line(plain(answer.body), MAX_SNIPPET - len(credit) - 1)} {credit}".rstrip()
 
 
-def _whole(answer: _Answer | None) -> str | None:
+def _whole(answer: _FoundAnswer | None) -> str | None:
     """An answer that is fit to lead the results: short, and approved by its readers."""
     if not answer or len(answer.body) > _MAX_LEADING_ANSWER or not (answer.is_accepted or answer.score > 0):
         return None
     return printable(f"{answer.body}<p>{html.escape(_credit(answer))}</p>")
 
 
-def _credit(answer: _Answer) -> str:
+def _credit(answer: _FoundAnswer) -> str:
     """Its licence asks that a quoted answer name its author."""
     author = answer.owner.display_name if answer.owner else None
     return (
