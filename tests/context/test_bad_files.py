@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from lsp_search.context.origins import repository_address
 from tests.context import test_cargo_and_go as native
+from tests.context import test_interpreters as interpreters
 from tests.context import test_npm as npm
 from tests.context import test_other_ecosystems as other
 from tests.context import test_python as python
@@ -22,6 +23,8 @@ PROJECTS = {
     "poetry": ("a.py", {"poetry.lock": python.POETRY_LOCK, "requirements.txt": "flask==1.0 \\\n --hash=a\n"}),
     "pipenv": ("a.py", {"Pipfile.lock": python.PIPFILE_LOCK, "environment.yml": "dependencies:\n  - a=1\n"}),
     **{name: ("apps/web/a.ts", npm.WORKSPACE | {name: lock}) for name, lock in npm.LOCKFILES.items()},
+    "pylock": ("a.py", {"pylock.toml": interpreters.PYLOCK}),
+    "pixi": ("a.py", {"pixi.lock": interpreters.PIXI_LOCK, "pixi.toml": "[dependencies]\nobscure = '*'"}),
     "cargo": ("api/a.rs", native.CARGO),
     "go": ("a.go", {"go.mod": native.GO_MOD}),
     "maven": ("api/A.java", other.MAVEN),
@@ -80,6 +83,7 @@ def test_damage_never_costs_the_stack(workspace, project, data):
     stack = workspace.write(files | {name: text.encode()}).stack(source, "")
     assert stack.items[0].kind == "language"
     assert all(isinstance(package.name, str) for package in stack.packages)
+    assert "lsp-search failed" not in str(workspace.stack(source, "").private_names_error)
 
 
 @pytest.mark.parametrize(
