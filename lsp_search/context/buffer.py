@@ -154,6 +154,3 @@ def _notebook(text: str) -> tuple[str, str]:
 def _plain(text: str) -> tuple[str, str]:
     interpreter = re.match(r"#!.*\b(python|bash|zsh|sh|ruby|php|lua|perl)[\d.]*\b", text[:100])
     return interpreter[1] if interpreter else "", text
-
-
-Buffer = ParsedBuffer

@@ -1,14 +1,21 @@
 """The file formats that manifests and lockfiles are written in."""
 
-import configparser
 import re
 from collections.abc import Iterator
-from typing import Any, TypeVar
-from xml.etree.ElementTree import Element, fromstring
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
-import pyjson5
 import rtoml
+
+from lsp_search.common.lazy import lazy
+
+if TYPE_CHECKING:
+    import configparser
+    from xml.etree import ElementTree
+
+    import pyjson5
+else:
+    configparser, ElementTree, pyjson5 = map(lazy, ("configparser", "xml.etree.ElementTree", "pyjson5"))
 
 T = TypeVar("T")
 _PIECE = 200_000  # characters that a native parser takes at once; it holds the GIL meanwhile
@@ -30,7 +37,7 @@ def toml_in_pieces(text: str, shape: type[T]) -> Iterator[T]:
         start = end
 
 
-def ini(text: str) -> configparser.ConfigParser:
+def ini(text: str) -> "configparser.ConfigParser":
     config = configparser.ConfigParser(interpolation=None, strict=False)
     try:
         config.read_string(text)
@@ -55,11 +62,11 @@ def json_with_comments(text: str, shape: type[T]) -> T:
         raise ValueError(error.message) from error
 
 
-def xml(text: str) -> Element:
+def xml(text: str) -> "ElementTree.Element":
     """Without namespaces. Entities can be declared only in a DTD, which no manifest needs."""
     if "<!ENTITY" in text:
         raise ValueError("it declares XML entities")
-    root = fromstring(text.lstrip())
+    root = ElementTree.fromstring(text.lstrip())
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
     return root
