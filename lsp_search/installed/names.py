@@ -10,6 +10,7 @@ from lsp_search.installed.entry import Entry
 from lsp_search.known.ecosystems import READABLE
 
 BUILTINS = "builtins"
+BUILT_IN_MODULES = (BUILTINS, "builtin", "globalThis")  # of Python, Go and JavaScript
 _URL = re.compile(r"installed:(\w+)/(@?[^@]+)@([^/]*)/([^?#]+)(?:\?(?:line=(\d{1,9})))?(?:#.*)?")
 
 
@@ -41,7 +42,7 @@ def described_by(package: Package) -> str:
 
 def is_built_in(module: str) -> bool:
     """Whether its names need no import."""
-    return module in (BUILTINS, "builtin", "globalThis")
+    return module in BUILT_IN_MODULES
 
 
 def module_of(entry: Entry, package: Package) -> str:
@@ -58,7 +59,7 @@ def top_module(name: str) -> str:
 
 
 def title_of(entry: Entry) -> str:
-    return entry.name.removeprefix(f"{BUILTINS}.")
+    return entry.name.removeprefix(f"{BUILTINS}.").removeprefix("globalThis.")
 
 
 def source_path(package: Package, entry: Entry) -> str:

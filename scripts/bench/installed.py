@@ -8,13 +8,11 @@ import os
 import statistics
 import subprocess
 import sys
-import threading
 import time
 
-import psutil
-
-from scripts.bench.harness import family, scratch
+from scripts.bench.harness import scratch
 from scripts.bench.installed_cases import ENVIRONMENT, api_finding, own_environment
+from scripts.bench.installed_cost import Watch
 from scripts.bench.report import figure, p95
 from tests.support.client import Client
 from tests.support.needs import DATA, ROOT
@@ -39,39 +37,13 @@ for folder in folders[:1] + folders[-1:]:
 """
 
 
-class Watch:
-    """Samples the memory and processor time of the server and its workers."""
-
-    def __init__(self, client):
-        self.peak_megabytes, self._seconds = 0, {}
-        self._stop = threading.Event()
-        self._thread = threading.Thread(target=self._sample, args=(client,))
-
-    def __enter__(self):
-        self._thread.start()
-        return self
-
-    def __exit__(self, *_):
-        self._stop.set()
-        self._thread.join()
-
-    @property
-    def seconds(self):
-        return sum(self._seconds.values())
-
-    def _sample(self, client):
-        while not self._stop.wait(0.03):
-            try:
-                processes = family(client)
-                self._seconds |= {process.pid: sum(process.cpu_times()[:2]) for process in processes}
-                megabytes = sum(process.memory_info().rss for process in processes) / 2**20
-            except psutil.Error:  # a worker has just ended
-                continue
-            self.peak_megabytes = max(self.peak_megabytes, megabytes)
-
-
 def settings(**more):
-    return {"offline": True, "sources": ["installed"], "pythonEnvironment": str(ENVIRONMENT)} | more
+    return {
+        "offline": True,
+        "sources": ["installed"],
+        "model": "off",
+        "pythonEnvironment": str(ENVIRONMENT),
+    } | more
 
 
 def ask(client, path, cases):
@@ -113,7 +85,7 @@ def finding(home, label, **more):
 
 
 def finding_here(home):
-    with Client(home, {"offline": True, "sources": ["installed"]}) as client:
+    with Client(home, {"offline": True, "sources": ["installed"], "model": "off"}) as client:
         client.command("index", uri=client.open(ROOT / "main.py", ""))
         ranks, _, _ = ask(client, ROOT / "main.py", own_environment())
     report_ranks("no model, this project's environment", ranks["own"])
@@ -139,7 +111,7 @@ def cold(home):
         seconds = time.perf_counter() - started
     figure(f"cold: all {entries} entries indexed after", seconds, "s")
     figure("cold: processor time of the server and its workers", watch.seconds, "s")
-    figure("cold: peak memory of the server and its workers", watch.peak_megabytes, "MB", at_most=400)
+    figure("cold: peak memory of the server and its workers", watch.peak_megabytes, "MB", at_most=300)
     figure("index on disk", sum(path.stat().st_size for path in home.rglob("*.db")) / 2**20, "MB")
 
     started, before = time.perf_counter(), os.times().children_user

@@ -1,13 +1,14 @@
 """Fits the tables of lsp_search/installed/search/weights.py, and prints how they do under cross-validation.
 
 It takes the API-finding set, installed_questions.tsv, and the half of ecosystems.toml that is open to tuning.
+The strength also sees questions that mostly need a manual, so that it knows when no docstring answers.
 HOME is a scratch folder; giving the same one again spares the indexing.
 """
 
 import argparse
 import asyncio
 import os
-import shutil
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,95 +17,90 @@ from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
 from lsp_search.common.folders import cache_folder
-from lsp_search.common.progress import silent
 from lsp_search.common.settings import Settings
 from lsp_search.common.worker import Worker
 from lsp_search.context.session import Session
-from lsp_search.installed.docs import InstalledDocs
 from lsp_search.installed.search import vectors, weights
-from lsp_search.installed.search.parsed_query import ParsedQuery, parse_query, without_language
+from lsp_search.installed.search.parsed_query import parse_query, without_language
 from lsp_search.installed.search.ranking import in_order, score_candidates
-from lsp_search.installed.search.strength import strength
+from lsp_search.installed.source import InstalledSource
+from lsp_search.installed.store.selection import PackageSelector
 from lsp_search.installed.store.shard_store import ShardStore
 from lsp_search.query.question import Question
 from lsp_search.query.rewrite import rewrite
-from lsp_search.semantic.model import fingerprint
-from scripts.bench import ecosystems
-from scripts.bench.installed_cases import ENVIRONMENT, Case, api_finding, own_environment
+from lsp_search.semantic.model import usable
+from lsp_search.sources.base import LocalContext
+from scripts.bench import installed_cases as cases
+from scripts.bench import installed_packages
+from scripts.bench.installed_packages import BenchProject
 from scripts.bench.report import figure
 from tests.support.home import isolated_variables
 from tests.support.needs import ROOT
 
 FOLDS = 4
 SHRINKAGE = 0.003
-SMALL_SET_WEIGHT = 2.5  # so that the largest set's tastes do not rule
+SMALL_SET_WEIGHT = 1.25  # so that the largest set's tastes do not rule
+CALIBRATED_HITS = 3  # of each question
 
 
 class Sample(NamedTuple):
-    case: Case
-    query: ParsedQuery
+    case: cases.Case
     candidates: list
     right: np.ndarray
 
 
-def projects(home):
-    """Each project's file, language, Python environment and cases."""
-    yield home / "main.py", "python", str(ENVIRONMENT), api_finding()
-    yield ROOT / "main.py", "python", None, own_environment()
-    layouts = {"npm": ecosystems.npm_project, "cargo": ecosystems.cargo_project, "go": ecosystems.go_project}
-    for name, lay_out in layouts.items() if Path(ecosystems.FOLDER).is_dir() else ():
-        topics = ecosystems.QUESTIONS[name].values()
-        query = [(q, topic["buffer"] + "\n", a) for topic in topics for q, a in topic["questions"].items()]
-        cases = [
-            Case("ecosystems", n, q, b, list(map(ecosystems.api_of, a)))
-            for n, (q, b, a) in enumerate(query[::2])
-        ]
-        shutil.rmtree(home / name, ignore_errors=True)
-        (home / name).mkdir()
-        os.environ |= {"CARGO_HOME": str(home / name / "cargo"), "GOMODCACHE": str(home / name / "modules")}
-        yield *lay_out(Path(ecosystems.FOLDER).resolve(), home / name), None, cases
-
-
-async def collect(home, model):
-    os.environ |= isolated_variables(home)
-    docs, store, samples = InstalledDocs(Worker()), ShardStore(cache_folder() / "installed"), []
-    for path, language, environment, cases in projects(home):
-        settings, session = Settings(offline=True, python_environment=environment, model=model), Session()
-        for case in cases:
-            session.open("file", path, language, case.buffer)
-            stack = session.stack("file", path, None, settings)
-            await docs.index(stack, settings, everything=True, progress=silent)
-            shards = store.use(store.selection(stack).packages, list)
-            query = parse_query(rewrite(Question(text=case.question), stack, settings), stack, shards)
-            paths = [shard.path for shard in shards]
-            similar = (
-                vectors.compare(without_language(query.text), model, fingerprint(model), paths)
-                if model
-                else {}
-            )
-            candidates = score_candidates(query, shards, similar)
-            samples.append(
-                Sample(
-                    case, query, candidates, np.array([is_right(case, c) for c, _ in candidates], dtype=bool)
-                )
-            )
-            session.close("file")
-    await docs.close()
-    return samples
+def suites(home):
+    """Each project with its Python environment and its cases."""
+    yield BenchProject(home / "main.py", "python"), str(cases.ENVIRONMENT), cases.api_finding()
+    yield BenchProject(ROOT / "main.py", "python"), None, cases.own_environment()
+    for name in cases.TOPICS:
+        if project := installed_packages.project(name):
+            tuning = cases.questions_on(name)[::2]
+            tuning = [c._replace(number=c.number // 2) for c in tuning + cases.naming_the_library(tuning)]
+            yield project, None, tuning + cases.questions_for_manuals(project.language)
 
 
 def is_right(case, candidate):
-    name = candidate.features.name
-    return case.is_answered_by(ecosystems.api_of(name) if case.group == "ecosystems" else name)
+    if case.passage_test:
+        entry = candidate.shard.entry(candidate.id)
+        return case.passage_test(f"{entry.name} {entry.signature} {entry.doc}")
+    return case.is_answered_by(candidate.features.name)
+
+
+async def collect(home, model_name):
+    os.environ |= isolated_variables(home)
+    source, store, samples = InstalledSource(Worker()), ShardStore(cache_folder() / "installed"), []
+    for project, environment, questions in suites(home):
+        os.environ |= project.variables
+        settings, session = (
+            Settings(offline=True, python_environment=environment, model=model_name),
+            Session(),
+        )
+        model = usable(settings)
+        for case in questions:
+            session.open("file", project.file, project.language, case.buffer)
+            stack = session.stack("file", project.file, None, settings)
+            if case is questions[0]:
+                await source.index(LocalContext(stack=stack, settings=settings))
+            shards = store.use(PackageSelector(store).select(stack).packages, list)
+            query = parse_query(rewrite(Question(text=case.question), stack, settings), stack, shards)
+            paths = [shard.path for shard in shards]
+            similar = vectors.compare(without_language(query.text), model, paths) if model else {}
+            candidates = score_candidates(query, shards, similar)
+            right = [is_right(case, candidate) for candidate, _ in candidates]
+            samples.append(Sample(case._replace(passage_test=None), candidates, np.array(right, dtype=bool)))
+            session.close("file")
+    await source.close()
+    return samples
 
 
 def fit_ranking(samples, names):
     """Maximise the probability that a softmax over each question's candidates gives to its right answers."""
-    samples = [sample for sample in samples if sample.right.any()]
+    samples = [sample for sample in samples if sample.right.any() and sample.case.answers]
     rows = np.array(
-        [[signals[name] for name in names] for s in samples for _, signals in s.candidates], dtype=float
+        [[signals[n] for n in names] for s in samples for _, signals in s.candidates], dtype=float
     )
-    spread = rows.std(axis=0) + 1e-6
+    spread = rows.std(axis=0) + 0.05
     rows = (rows - rows.mean(axis=0)) / spread
     right = np.concatenate([sample.right for sample in samples])
     sizes = [len(sample.right) for sample in samples]
@@ -124,63 +120,63 @@ def fit_ranking(samples, names):
 
 
 def cross_validate(samples, names):
-    ranks = {}
+    """Each case with its first ten hits, by weights that were fitted without it: (is right, signals)."""
     for fold in range(FOLDS):
         fitted = weights.BY_HAND | fit_ranking([s for s in samples if s.case.number % FOLDS != fold], names)
-        for case, _, candidates, _ in samples:
-            if case.number % FOLDS == fold and case.answers:
-                right = [is_right(case, candidate) for candidate, _ in in_order(candidates, fitted, 10)]
-                ranks.setdefault(case.group, []).append(right.index(True) + 1 if any(right) else np.inf)
-    return {group: np.array(found) for group, found in ranks.items()}
+        for case, candidates, right in samples:
+            if case.number % FOLDS == fold:
+                hits = in_order(candidates, fitted, 10)
+                answers = {id(candidate) for candidate, _ in compress(candidates, right)}
+                yield case, [(id(candidate) in answers, dict(signals)) for candidate, signals in hits]
 
 
-def fit_strength(samples, ranking, names):
-    """Tell right answers from what an unanswerable question finds.
+def report_ranks(ranked):
+    ranks = {}
+    for case, hits in ranked:
+        if case.answers:
+            ranks.setdefault(case.group, []).append(
+                next((n for n, hit in enumerate(hits, 1) if hit[0]), np.inf)
+            )
+    for group, found in ranks.items():
+        figure(f"{group}: hit@5 of {len(found)}, cross-validated", np.mean(np.array(found) <= 5))
+        figure(f"{group}: MRR@10, cross-validated", np.mean(1 / np.array(found)))
 
-    The wrong ones count little, since many of them are right answers that the labels lack.
-    """
-    rows = [
-        ([signals[name] for name in names], is_right(case, candidate), 0.1 if case.answers else 3)
-        for case, _, candidates, _ in samples
-        for candidate, signals in in_order(candidates, weights.BY_HAND | ranking, 3)
-    ]
-    care = [1 if right else weight for _, right, weight in rows]
-    regression = LogisticRegression(fit_intercept=False, C=3)
-    regression.fit([row[0] for row in rows], [row[1] for row in rows], sample_weight=care)
+
+def fit_strength(ranked, names):
+    """The chance that a hit is a labelled answer. It prints how often hits of each strength are."""
+    hits = [hit for _, found in ranked for hit in found[:CALIBRATED_HITS]]
+    rows, right = (
+        np.array([[signals[name] for name in names] for _, signals in hits]),
+        np.array([h[0] for h in hits]),
+    )
+    regression = LogisticRegression(fit_intercept=False, C=3, max_iter=1000).fit(rows, right)
+    chances = regression.predict_proba(rows)[:, 1]
+    for low in (0, 0.2, 0.4, 0.6, 0.8):
+        if (among := (low <= chances) & (chances < low + 0.2)).any():
+            figure(
+                f"strength {low:.1f} to {low + 0.2:.1f}: share right of {among.sum()}", right[among].mean()
+            )
     return {name: round(float(weight), 2) for name, weight in zip(names, regression.coef_[0], strict=True)}
 
 
-def report_strength(samples, ranking):
-    """Of the first hit, with the tables as they are now."""
-    firsts = {"right": [], "wrong": [], "off topic": []}
-    for case, query, candidates, _ in samples:
-        for candidate, signals in in_order(candidates, ranking, 1):
-            kind = "right" if is_right(case, candidate) else "wrong" if case.answers else "off topic"
-            firsts[kind].append(strength(query, candidate, signals))
-    for kind, found in firsts.items():
-        figure(f"first hit {kind}: median strength", np.median(found))
-        figure(f"first hit {kind}: share above 0.4", np.mean(np.array(found) > 0.4))
-
-
-def main():
+def fit():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("home", type=Path, metavar="HOME")
-    parser.add_argument("--model", help="a model's folder, to fit the tables that use it")
+    parser.add_argument("--model", default="off", help="a model's folder, to fit the tables that use it")
     options = parser.parse_args()
     options.home.mkdir(exist_ok=True)
     samples = asyncio.run(collect(options.home.resolve(), options.model))
-    names = [
-        n for n in (weights.WITH_MODEL if options.model else weights.WORDS_ALONE) if n not in weights.BY_HAND
-    ]
-    for group, ranks in cross_validate(samples, names).items():
-        figure(f"{group}: hit@5 of {len(ranks)}, cross-validated", np.mean(ranks <= 5))
-        figure(f"{group}: MRR@10, cross-validated", np.mean(1 / ranks))
-    ranking = fit_ranking(samples, names)
-    print("ranking:", ranking)
-    sure = weights.STRENGTH_WITH_MODEL if options.model else weights.STRENGTH
-    print("strength:", fit_strength(samples, ranking, list(sure)))
-    report_strength(samples, weights.WITH_MODEL if options.model else weights.WORDS_ALONE)
+    ranking, strength = (
+        (weights.WORDS_ALONE, weights.STRENGTH)
+        if options.model == "off"
+        else (weights.WITH_MODEL, weights.STRENGTH_WITH_MODEL)
+    )
+    names = [name for name in ranking if name not in weights.BY_HAND]
+    ranked = list(cross_validate(samples, names))
+    report_ranks(ranked)
+    print("ranking:", fit_ranking(samples, names))
+    print("strength:", fit_strength(ranked, list(strength)))
 
 
 if __name__ == "__main__":
-    main()
+    fit()

@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from lsp_search.common.messages import message
 from lsp_search.context.stack import Package, Stack, StackItem, Subject
@@ -8,7 +9,7 @@ from lsp_search.installed.entry import Entry
 from lsp_search.installed.names import parse_url, release_of, url_of
 from lsp_search.installed.search.ranking import find
 from lsp_search.installed.search.vectors import Similarities
-from lsp_search.query.question import Rewrite, SafeQuery
+from lsp_search.query.question import ParsedError, Rewrite, SafeQuery
 from tests.installed.support import shards_of
 
 TABLES = Package(ecosystem="python", name="tables", version="3.1", modules=("tables",))
@@ -47,9 +48,29 @@ ENTRIES = {
         Entry(
             name="tables.Table.merge", kind="error", doc="cannot merge on … with a duplicate key axis", line=7
         ),
+        Entry(name="tables › Changelog › 2.0 choose columns", kind="section", doc="Choose columns."),
         Entry(name="tables › Changelog › 3.0", kind="section", doc="The xlwt engine was withdrawn."),
     ],
-    FRAMES: [function("frames.sort_rows", "Sort the rows of a table.")],
+    FRAMES: [
+        function("frames.sort_rows", "Sort the rows of a table."),
+        function("frames.open", "Start a frame."),
+        function("frames.Frames", "All frames, the frames of frames."),
+        function("frames.Pool", "Holds database connections."),
+        function("frames.testing.pool", "Holds database connections.", uses=9),
+        Entry(
+            name="frames.Policy.copy",
+            kind="error",
+            doc="… object has no attribute … in this policy",
+            path="../frames/policy.py",
+        ),
+    ],
+    Package(ecosystem="python", name="python", standard=True): [
+        function("builtins.open", "Open a file and keep it open.", uses=900),
+    ],
+    Package(ecosystem="python", name="djangorestframework"): [
+        Entry(name="rest_framework.Serializer", kind="class"),
+        function("rest_framework.sort_rows", "Sort rows."),
+    ],
 }
 
 
@@ -58,8 +79,8 @@ def shards(tmp_path_factory):
     return shards_of(ENTRIES, tmp_path_factory.mktemp("shards"))
 
 
-def search(shards, text, stack=None, similar=None, limit=5):
-    rewrite = Rewrite(shown=text, local=text, sent=SafeQuery(text=text, words=text))
+def search(shards, text, stack=None, similar=None, limit=5, error=None):
+    rewrite = Rewrite(shown=text, local=text, sent=SafeQuery(text=text, words=text), error=error)
     return find(rewrite, stack or Stack(language="python", imports=("tables",)), shards, limit, similar or {})
 
 
@@ -85,7 +106,7 @@ def test_a_question_finds_its_answer_first(shards, question, symbol):
 def test_a_name_finds_itself_first(shards, name):
     hit = search(shards, name)[0]
     assert (hit.symbol, hit.package, hit.version) == ("tables.Table.merge", "tables", "3.1")
-    assert hit.strength >= 0.8
+    assert hit.strength >= 0.7
 
 
 def test_an_inherited_name_is_shown_as_it_was_asked(shards):
@@ -97,6 +118,56 @@ def test_an_inherited_name_is_shown_as_it_was_asked(shards):
 @pytest.mark.parametrize("module", ["tables", "frames"])
 def test_the_imported_package_wins(shards, module):
     assert search(shards, "sort the rows", Stack(imports=(module,)))[0].symbol == f"{module}.sort_rows"
+
+
+def test_the_imported_name_beats_a_namesake(shards):
+    assert search(shards, "open")[0].symbol == "builtins.open"
+    stack = Stack(imports=("frames",), imported_names=(("open", "frames.open"), ("fr", "frames")))
+    assert search(shards, "open", stack)[0].symbol == "frames.open"
+    assert search(shards, "fr.sort_rows", stack)[0].strength == 1
+
+
+@pytest.mark.parametrize(
+    ("question", "symbol"),
+    [
+        ("frames open", "frames.open"),
+        ("frames v1.0: keep database connections open", "frames.Pool"),
+        ("drf serializer", "rest_framework.Serializer"),
+        ("sort rows with Django REST framework", "rest_framework.sort_rows"),
+    ],
+)
+def test_a_named_library_answers_with_its_public_api(shards, question, symbol):
+    assert search(shards, question, Stack(packages=(replace(FRAMES, direct=True),)))[0].symbol == symbol
+
+
+@pytest.mark.parametrize("question", ["sort rows", "start a table", "database connections"])
+def test_naming_a_library_keeps_the_order_of_its_entries(shards, question):
+    def own(text):
+        return [
+            hit.symbol
+            for hit in search(shards, text, Stack(imports=("frames",)), limit=20)
+            if hit.package == "frames"
+        ]
+
+    assert own(f"frames {question}")[: len(own(question))] == own(question) != []
+
+
+@pytest.mark.parametrize(
+    ("fields", "is_found"),
+    [
+        ({}, True),
+        ({"files": ("C:\\env\\frames\\policy.py",), "missing": "execute"}, True),
+        ({"files": ("/app/main.py",)}, False),
+        ({"package": "tables"}, False),
+        ({"missing": "execute"}, False),
+        ({"is_own": True}, False),
+    ],
+)
+def test_code_that_raises_the_like_is_a_result_only_if_the_error_may_come_from_it(shards, fields, is_found):
+    error = ParsedError(headline="'Engine' object has no attribute 'execute' in this policy", **fields)
+    assert (
+        "frames.Policy.copy" in [hit.symbol for hit in search(shards, "scrubbed", error=error)]
+    ) == is_found
 
 
 def test_the_name_under_the_cursor_counts_only_if_it_bears_on_the_question(shards):
@@ -115,13 +186,13 @@ def test_the_name_under_the_cursor_counts_only_if_it_bears_on_the_question(shard
 def test_an_error_finds_where_it_is_raised(shards):
     hit = search(shards, "ValueError: cannot merge on 'user_id' with a duplicate key axis")[0]
     assert (hit.symbol, parse_url(hit.url).line) == ("tables.Table.merge", 7)
-    assert hit.strength >= 0.8
+    assert 0.4 < hit.strength < 0.5
     assert all(parse_url(hit.url).line is None for hit in search(shards, "merge on a duplicate axis"))
 
 
 def test_an_error_that_nothing_here_raises_gives_only_weak_hits(shards):
     hits = search(shards, "ImportError: cannot import name 'join' from 'tables.Table'")
-    assert (hits[0].symbol, hits[0].strength) == ("tables.Table", 0.4)
+    assert (hits[0].symbol, hits[0].strength) == ("tables.Table", 0.3)
 
 
 def test_a_section_whose_heading_is_asked_for_beats_the_docs_that_hold_it(shards):
@@ -153,6 +224,11 @@ def test_the_model_finds_what_shares_no_word(shards):
 def test_any_question_can_be_asked(shards, text):
     strengths = [hit.strength for hit in search(shards, text)]
     assert strengths == sorted(strengths, reverse=True)
+
+
+def test_a_scoped_package_needs_no_percent_encoding():
+    address = parse_url("installed:npm/@cafe/tea@1.2/@cafe/tea/green.brew")
+    assert address == (("npm", "@cafe/tea", "1.2"), "@cafe/tea/green.brew", None)
 
 
 @given(st.text(min_size=1), st.text(min_size=1), st.sampled_from(["function", "section"]))

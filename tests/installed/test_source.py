@@ -13,7 +13,7 @@ from lsp_search.common.folders import cache_folder
 from lsp_search.common.messages import message
 from lsp_search.common.settings import Settings
 from lsp_search.context.stack import Package, Stack, StackItem
-from lsp_search.installed import building
+from lsp_search.installed import building, health
 from lsp_search.installed.entry import Entry
 from lsp_search.installed.source import InstalledSource
 from lsp_search.installed.store import content, eviction, record, selection, shard_store, updating
@@ -416,6 +416,12 @@ def test_an_entrys_docs_are_cut_at_their_limit(tmp_path):
     entry = Entry(name="big", kind="module", doc="word " * MAX_DOC_CHARACTERS)
     (shard,) = shards_of({npm("big"): [entry]}, tmp_path)
     assert len(shard.entry(0).doc) == MAX_DOC_CHARACTERS
+
+
+def test_what_a_limit_cut_is_named(tmp_path):
+    shards = shards_of({npm("big"): [Entry(name="big", kind="module", is_cut=True)]}, tmp_path)
+    left = selection.PackageSelection([], [], [], [npm("last")])
+    assert [str(cut).rpartition(": ")[2] for cut in health._cuts(left, shards)] == ["big.", "last."]
 
 
 def test_eviction_takes_the_oldest_with_its_embeddings_and_what_a_kill_left(tmp_path):

@@ -4,13 +4,13 @@ import heapq
 import math
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 from operator import itemgetter
 from pathlib import Path
 
 from lsp_search.common.words import whole_term
-from lsp_search.installed.names import is_built_in, short_name
+from lsp_search.installed.names import is_built_in, is_standard, short_name
 from lsp_search.installed.search import weights
 from lsp_search.installed.search.parsed_query import Concept, ParsedQuery
 from lsp_search.installed.search.vectors import Similarities
@@ -19,6 +19,7 @@ from lsp_search.installed.store.shard import DamagedShard, Shard, ShardPostings
 
 CANDIDATES = 140
 _NAMESAKES = 30
+_VERB_SHARE = 0.6
 _RARE = 1000  # a commoner word finds an entry only by its name or summary, though it counts anywhere later
 _BODY_ALONE = bytes(range(LEVELS + 1))
 _IS_PROMINENT = bytes(code > LEVELS for code in range(256))
@@ -64,7 +65,7 @@ class TermMatches:
         worth: dict[str, float] = {}
         for concept in self.concepts:
             for term, share in self.shares(concept).items():
-                worth[term] = max(worth.get(term, 0), share)
+                worth[term] = max(worth.get(term, 0), share * (_VERB_SHARE if concept.is_verb else 1))
         chosen = {shard: set(self._namesakes_in(shard)) for shard in self._postings}
         by_words = ((shard, self._by_words(shard, worth)) for shard in chosen)
         by_meaning = ((shard, _by_meaning(similar[shard.path])) for shard in chosen if shard.path in similar)
@@ -77,7 +78,7 @@ class TermMatches:
         first, *others = concept.terms
         if self._counts[first] or (first.isascii() and not concept.is_joined):
             return concept
-        return Concept(dict.fromkeys(others, 1), concept.weight)
+        return replace(concept, terms=dict.fromkeys(others, 1))
 
     def _by_words(self, shard: Shard, worth: dict[str, float]) -> dict[int, float]:
         impact = weights.IMPACT
@@ -115,8 +116,9 @@ class TermMatches:
     def _bonus(self, shard: Shard, module: str) -> float:
         return (
             weights.NEAR_POINTS * self._query.proximity_of(shard, module)
-            + weights.NAMED_POINTS * self._query.names_library(shard, module)
-            + weights.STANDARD_POINTS * shard.package.standard
+            + weights.NAMED_POINTS * self._query.naming_of(shard, module)
+            + weights.NAMED_POINTS / 2 * self._query.perhaps_names(shard, module)
+            + weights.STANDARD_POINTS * is_standard(shard.package)
             + weights.BUILT_IN_POINTS * is_built_in(module)
         )
 

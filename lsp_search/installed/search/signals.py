@@ -1,13 +1,14 @@
 """The second stage of a search: what speaks for and against each candidate."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Mapping
 from functools import cache, partial
 from pathlib import Path
 
 from lsp_search.common.words import shared_length, terms, whole_term, word_terms
-from lsp_search.installed.names import is_built_in, short_name
+from lsp_search.installed.names import is_built_in, is_standard, short_name
 from lsp_search.installed.search.candidates import EntryCandidate, TermMatches
 from lsp_search.installed.search.parsed_query import ParsedQuery
 from lsp_search.installed.search.popularity import users
@@ -17,6 +18,8 @@ from lsp_search.installed.store.layout import IN_NAME, IN_OWNER, LEVELS, SUMMARY
 _SUMMARY = [(code >> SUMMARY_SHIFT & LEVELS) / LEVELS for code in range(256)]
 _BODY = [0 if code & IN_OWNER else (code & LEVELS) / LEVELS for code in range(256)]
 _BEST = [1 if code & (IN_NAME | IN_OWNER) else max(_SUMMARY[code], _BODY[code]) for code in range(256)]
+_RELEASE = re.compile(r"› (?:\W?v?\d+\.\d|Changelog|Changes|History|Release)", re.IGNORECASE)
+_TOOLING = re.compile(r"[./](?:test|testing|mypy|compat|legacy|deprecated|experimental|v\d)\b")
 
 
 class EntrySignals:
@@ -46,6 +49,9 @@ class EntrySignals:
         self._mass = self._mass or 1
         self._spelled = cache(self._spell)  # many candidates share an owner or a short name
         self._concepts = sum(not concept.is_joined for concept in matches.concepts)
+        self._submodules = tuple(f"{name}." for name in query.imports if "." in name)
+        self._imported = set(query.imported_names.values())
+        self._verbs = {place for place, concept in enumerate(matches.concepts) if concept.is_verb}
         self._openings = [(term[:3], term) for term in self._said if len(term) > 2]
 
     def of(self, candidate: EntryCandidate) -> dict[str, float]:
@@ -74,17 +80,31 @@ class EntrySignals:
             "attribute": features.kind == "attribute" and not (owner == module and features.summary),
             "section": is_section,
             "near": query.proximity_of(shard, module),
-            "submodule": features.name.startswith(query.submodules),
-            "named": query.names_library(shard, module),
-            "standard": shard.package.standard,
+            "submodule": features.name.startswith(self._submodules),
+            "named": query.naming_of(shard, module),
+            "perhaps_named": query.perhaps_names(shard, module),
+            "elsewhere": bool(query.libraries.surely) and not query.naming_of(shard, module),
+            "depth": 0
+            if is_section
+            else max(0, features.name.count(".") - (features.kind in ("method", "attribute")) - 1),
+            "exception": short.endswith(("Error", "Exception", "Warning")),
+            "undocumented": not features.length,
+            "release": is_section and bool(_RELEASE.search(features.name)),
+            "tooling": bool(_TOOLING.search(owner)) and "test" not in self._said,
+            "standard": is_standard(shard.package),
             "built_in": is_built_in(module),
         }
+        signals["library_near"] = 0 if signals["standard"] else signals["near"]
+        signals["near_coverage"] = signals["near"] * signals["coverage"]
         signals["heading"] = signals["spelled"] ** 2 if is_section else 0
         spelling = max(map(partial(_spells, features), query.names)) if query.names and not is_section else 0
+        spelling *= not signals["elsewhere"]
         signals["is_asked"], signals["is_spelled"] = (spelling, 0) if query.is_name else (0, spelling)
         signals["is_spelled"] += 1.5 * (
             not query.is_name and features.name in query.names and "." in features.name
         )
+        is_imported = spelling and not self._imported.isdisjoint((features.name, *features.aliases))
+        signals["is_imported"] = spelling if is_imported else 0
         is_subject = query.subject and short == short_name(query.subject) and signals["near"] > 0.2
         signals["subject"] = (
             signals["mentioned"] * _spells(features, query.subject) if query.subject and is_subject else 0
@@ -112,6 +132,10 @@ class EntrySignals:
             "summary": summary / scale,
             "body": body / scale,
             "joined": joined / scale,
+            "verb_alone": all(
+                place in self._verbs or not (row[1] or row[0] > row[2]) for place, row in found.items()
+            ),
+            "all_found": len(found.keys() | self._verbs) == self._concepts,
             "coverage": best / self._mass,
             "mentioned": min(1, len(found) / 2 + (len(found) == self._concepts) / 2),
         }

@@ -5,37 +5,52 @@ from collections.abc import Mapping
 from lsp_search.installed.store.layout import IN_NAME, IN_OWNER, LEVELS, SUMMARY_SHIFT
 
 # Set by hand, since the question sets hardly exercise them.
-BY_HAND = {"is_asked": 30.0, "is_spelled": 2.0, "subject": 12.0, "heading": 3.5}
+BY_HAND = {
+    "is_asked": 30.0,
+    "is_spelled": 2.0,
+    "subject": 12.0,
+    "heading": 3.5,
+    "is_imported": 8.0,
+    "release": -3.0,
+}
 NAMESAKE = 0.3
 TWIN = 1.5
-BESIDE_AN_ERROR = 0.4
+BESIDE_AN_ERROR = 0.3
 
 WORDS_ALONE = BY_HAND | {
-    "best": 1.84,
-    "summary": 0.51,
-    "body": 0.99,
-    "joined": 0.24,
-    "spelled": 1.46,
-    "unsaid": -0.63,
-    "owner": 1.16,
-    "focus": 2.75,
-    "users": 0.53,
-    "owner_users": 0.46,
-    "uses": 0.22,
-    "share": 0.66,
-    "mentions": 0.14,
-    "length": 0.25,
-    "internal": -1.97,
-    "deprecated": -4.05,
-    "module": -4.09,
-    "class": -0.9,
-    "attribute": -3.75,
-    "section": -3.68,
-    "near": 3.42,
-    "submodule": 2.88,
-    "named": 4.14,
-    "standard": 1.87,
-    "built_in": 0.53,
+    "best": 1.4,
+    "summary": 0.58,
+    "body": 1.12,
+    "joined": 0.38,
+    "spelled": 1.3,
+    "unsaid": -0.44,
+    "owner": 1.28,
+    "focus": 2.59,
+    "users": 0.49,
+    "owner_users": 0.57,
+    "uses": 0.24,
+    "share": 0.63,
+    "mentions": 0.17,
+    "length": 0.18,
+    "internal": -2.91,
+    "deprecated": -4.15,
+    "module": -3.71,
+    "class": -0.91,
+    "attribute": -2.41,
+    "section": -3.82,
+    "near": 2.35,
+    "submodule": 1.86,
+    "named": 4.33,
+    "standard": 1.81,
+    "perhaps_named": 2.89,
+    "depth": -0.7,
+    "exception": -1.95,
+    "tooling": -2.84,
+    "verb_alone": -1.32,
+    "library_near": 0.9,
+    "near_coverage": 1.19,
+    "undocumented": 1.03,
+    "all_found": 0.41,
 }
 WITH_MODEL = BY_HAND | {
     "best": 0.84,
@@ -63,15 +78,13 @@ WITH_MODEL = BY_HAND | {
     "similarity": 12.06,
 }
 STRENGTH = {
-    "one": -4.38,
-    "coverage": 5.0,
-    "best": 0.04,
-    "spelled": 0.55,
-    "focus": 2.42,
-    "near": 1.27,
-    "named": 0.64,
-    "users": 0.36,
-    "internal": -1.33,
+    "one": -1.45,
+    "lead": 0.67,
+    "coverage": 1.41,
+    "summary": 0.58,
+    "depth": -0.42,
+    "elsewhere": -1.69,
+    "all_found": 0.25,
 }
 STRENGTH_WITH_MODEL = {
     "one": -4.95,

@@ -1,0 +1,143 @@
+"""What indexing costs in two heavy projects: opening a file, four windows, a saved file, and peak memory.
+
+With `--all` it also indexes both projects whole, which takes some minutes.
+"""
+
+import argparse
+import contextlib
+import shutil
+import threading
+import time
+
+import psutil
+
+from scripts.bench import installed_packages
+from scripts.bench.harness import family, scratch
+from scripts.bench.report import figure
+from tests.support.client import Client
+
+SETTINGS = {"offline": True, "sources": ["installed"], "model": "off"}
+BUFFERS = {
+    "heavy-python": "import json\nimport boto3\nimport pandas as pd\n",
+    "heavy-npm": 'import { S3Client } from "@aws-sdk/client-s3";\n'
+    'import Button from "@mui/material/Button";\n',
+}
+QUIET_SECONDS = 1.5
+
+
+class Watch:
+    """The processor time and the peak memory of servers with their workers, from now on."""
+
+    def __init__(self, *clients):
+        self._clients, self._stop = clients, threading.Event()
+        self._thread = threading.Thread(target=self._sample)
+        self.peak_megabytes = self.seconds = 0
+
+    def __enter__(self):
+        self._start = self._total_seconds()
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_):
+        self._stop.set()
+        self._thread.join()
+
+    def wait_until_quiet(self):
+        """Until no worker has run for a while."""
+        busy = time.monotonic()
+        while time.monotonic() - busy < QUIET_SECONDS:
+            time.sleep(0.1)
+            busy = time.monotonic() if len(self._processes()) > len(self._clients) else busy
+
+    def _processes(self):
+        return [process for client in self._clients for process in family(client)]
+
+    def _total_seconds(self):
+        """A worker that has ended counts among its parent's children."""
+        return sum(sum(process.cpu_times()[:4]) for process in self._processes())
+
+    def _sample(self):
+        is_last = False
+        while not is_last:
+            is_last = self._stop.wait(0.03)
+            with contextlib.suppress(psutil.Error):  # a worker has just ended
+                megabytes = sum(process.memory_info().rss for process in self._processes()) / 2**20
+                self.peak_megabytes = max(self.peak_megabytes, megabytes)
+                self.seconds = self._total_seconds() - self._start
+
+
+def open_file(name, windows=1):
+    """On a cold cache. The servers' own start is not counted."""
+    project = installed_packages.project(name)
+    with scratch() as home, contextlib.ExitStack() as running:
+        clients = [running.enter_context(Client(home, SETTINGS)) for _ in range(windows)]
+        Watch(*clients).wait_until_quiet()
+        with Watch(*clients) as watch:
+            for client in clients:
+                client.command("stack", uri=client.open(project.file, BUFFERS[name], project.language))
+            watch.wait_until_quiet()
+    return watch
+
+
+def index_whole(name):
+    project = installed_packages.project(name)
+    with scratch() as home, Client(home, SETTINGS) as client, Watch(client) as watch:
+        uri = client.open(project.file, "", project.language)
+        reply = client.start_command("index", uri=uri).result()
+    figure(f"{name}: indexing all {reply['entries']} entries, processor time", watch.seconds, "s")
+    figure(f"{name}: indexing all, peak memory", watch.peak_megabytes, "MB", at_most=300)
+
+
+def saved_file():
+    """Django's sources stand for a large editable package."""
+    (site,) = installed_packages.project("frameworks").file.parent.glob(".venv/lib/*/site-packages")
+    with scratch() as home, Client(home, SETTINGS) as client:
+        shutil.copytree(
+            site / "django", home / "src/django", ignore=shutil.ignore_patterns("locale", "static")
+        )
+        own = home / "app/.venv" / site.relative_to(site.parents[2])
+        (info := own / "django-1.0.dist-info").mkdir(parents=True)
+        shutil.copy(site.parents[2] / "pyvenv.cfg", home / "app/.venv")
+        (own / "django.pth").write_text(str(home / "src"))
+        (info / "METADATA").write_text("Name: django\nVersion: 1.0\n")
+        (info / "RECORD").write_text("django.pth,,\n")
+        (info / "direct_url.json").write_text(
+            f'{{"url": "{(home / "src").as_uri()}", "dir_info": {{"editable": true}}}}'
+        )
+        uri = client.open(home / "app/main.py", "import django\n")
+        client.command("index", uri=uri)
+
+        def seconds_to_find(name, path):
+            with (home / "src/django" / path).open("a") as file:
+                file.write(f"\n\ndef {name}(): ...\n")
+            Watch(client).wait_until_quiet()
+            with Watch(client) as watch:
+                results = client.command("search", query=name, uri=uri, timeoutMs=60_000)["results"]
+            assert results[0]["symbol"].endswith(name)
+            return watch.seconds
+
+        one, whole = (
+            seconds_to_find("first_probe", "utils/text.py"),
+            seconds_to_find("second_probe", "__init__.py"),
+        )
+    figure("editable Django: a saved module is found, processor time", one, "s")
+    figure("editable Django: a saved __init__.py, which reads all again", whole, "s")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--all", action="store_true")
+    options = parser.parse_args()
+    alone = {name: open_file(name) for name in BUFFERS}
+    for name, watch in alone.items():
+        figure(f"{name}: opening one file, processor time", watch.seconds, "s", at_most=10)
+        figure(f"{name}: opening one file, peak memory", watch.peak_megabytes, "MB", at_most=300)
+    four = open_file("heavy-python", windows=4)
+    figure("four windows / one, processor time", four.seconds / alone["heavy-python"].seconds, at_most=1.2)
+    saved_file()
+    for name in BUFFERS if options.all else ():
+        index_whole(name)
+
+
+if __name__ == "__main__":
+    main()
