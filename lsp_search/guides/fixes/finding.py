@@ -29,7 +29,8 @@ _OF_A_GUESSED_NAME = 0.85
 _NAMED = re.compile(r"`([\w./ -]+?)(?:\(\)|=\w+)?`|\b(_*[a-z]+(?:_+[a-z]+)+_*|[a-z]+[A-Z]\w+)\b")
 # A call, with the constant that is its argument; a command; an imported name.
 _USED = re.compile(
-    r"([A-Za-z_]\w*\.\w+(?:\((?:None|True|False|null)\)|(?=\()))|^([a-z]+ [a-z-]+)$|import \{? ?(\w+)"
+    r"([A-Za-z_]\w*\.\w+(?:\((?:None|True|False|null)\)|(?=\()))"
+    r"|^([a-z]+ [a-z-]+)$|^import \{? ?(\w+).* from "
 )
 
 

@@ -25,7 +25,7 @@ _CHANGE_TERMS = terms(
     "instead deprecated breaking migration upgrade"
 )
 _REMOVED_IN = re.compile(r"(?<!be )\b[Rr]emoved in (?:version |[A-Za-z]+ )?\**v?(\d+(?:\.\d+)*)")
-_ABOUT_UPGRADING = re.compile(r"migrati(?:ng|on\b)|upgrad|deprecat|breaking|incompatib", re.IGNORECASE)
+ABOUT_UPGRADING = re.compile(r"migrati(?:ng|on(?!s))|upgrad|deprecat|breaking|incompatib", re.IGNORECASE)
 _BUG_FIX = re.compile(r"\W*(?:\[[^\]]*\]\W*)*(?:fix|bug|correct|restor|revert|docs?\b|test)", re.IGNORECASE)
 _ITEM = re.compile(r"[ >]*(?:[-*+|]|\d+\.) ")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z`*\[])")
@@ -97,6 +97,10 @@ def advice_of(notes: Sequence[Note], version: str | None) -> Message | None:
     return advice
 
 
+def short_owner(owner: str) -> str:
+    return owner.removesuffix(".__init__").removesuffix(".__new__").rpartition(".")[2]
+
+
 def numbers_of(version: str | None) -> tuple[int, ...]:
     return tuple(map(int, re.findall(r"\d+", version or "")[:3]))
 
@@ -117,7 +121,7 @@ def _candidates(manual: Manual, name: str, owner: str | None) -> list[int]:
         return list(sections)
     own = index.body.positions_of(terms(name)[0])
     score = np.zeros(manual.size)
-    for wanted, distance in ((_CHANGE_TERMS, 12), (terms((owner or "").rpartition(".")[2])[:1], 3)):
+    for wanted, distance in ((_CHANGE_TERMS, 12), (terms(short_owner(owner or ""))[:1], 3)):
         others = np.sort(np.concatenate([own[:0], *map(index.body.positions_of, wanted)]))
         is_near = others.searchsorted(own + distance, "right") > others.searchsorted(own - distance)
         score[index.section[index.body.texts_at(own[is_near])]] += 1
@@ -175,16 +179,16 @@ def _note(
         None if paragraph.is_code else replacement_in(before + mention[0] + text[mention.end() :], name)
     )
 
+    owner_name = short_owner(owner or "").lower()
     qualifier = (mention["qualifier"] or "").rstrip(".")
-    short_owner = (owner or "").rpartition(".")[2].lower()
-    is_owned = bool(short_owner) and qualifier.lower().rpartition(".")[2] == short_owner
+    is_owned = bool(owner_name) and qualifier.lower().rpartition(".")[2] == owner_name
     is_near_owner = bool(
-        short_owner and re.search(rf"\b{re.escape(short_owner)}\b", f"{text} {around}".lower())
+        owner_name and re.search(rf"\b{re.escape(owner_name)}\b", f"{text} {around}".lower())
     )
     is_code = bool(qualifier) or before.count("`") % 2 == 1 or after.startswith("(")
     is_word = name.isalpha() and (name.islower() or name.istitle())  # it may mean something else
     is_doubtful = is_word and (not is_code or bool(owner and qualifier and not is_owned))
-    is_upgrading = bool(_ABOUT_UPGRADING.search(f"{page.path} {' '.join(headings)}"))
+    is_upgrading = bool(ABOUT_UPGRADING.search(f"{page.path} {' '.join(headings)}"))
     strength = (
         (0.6 if claim else 0.42 if is_near_change else 0.2)
         + 0.15 * is_owned

@@ -1,79 +1,102 @@
 """Finds the passages that quote an error's message, or speak of what it speaks of."""
 
+import builtins
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from lsp_search.common.words import terms
+from lsp_search.guides.fixes.notes import ABOUT_UPGRADING, short_owner
 from lsp_search.guides.store import Manual
 from lsp_search.passages.postings import Array, Postings
 from lsp_search.query.question import ParsedError
 
 MAX_TERMS = 60
+_NEAR = 8  # terms
 # Addresses, paths, the text of objects, and numbers.
 _NOT_WORDING = re.compile(r"(?<!\S)\S*(?:://|[/\\][\w-]+\.\w)\S*|<[^<>]{20,}>|\b0x\w+|\b\d[\d:.-]*\b")
-_TYPE = re.compile(r"(?:\w+\.)*(\w*(?:Error|Exception|Warning)|(?<=\.)[A-Z]\w+): ")
+_TYPE = re.compile(r"(?:\w+\.)*([A-Z]\w+): ")
+_QUOTED = re.compile(r"""(?<!\w)[`'"]([\w./ :=-]{2,40})[`'"]|\b(\w+_\w+|[a-z]+[A-Z]\w+)""")
 _CALLED = re.compile(r"[A-Za-z_]\w*(?=\()")
-_ABOUT_ERRORS = re.compile(r"error|message|troubleshoot|faq|pitfall|checks", re.IGNORECASE)
-_ABOUT_UPGRADING = re.compile(r"migrati(?:ng|on(?!s))|upgrad|deprecat", re.IGNORECASE)
 
 WEIGHTS = {
-    "text": 0.6,
-    "covered": 0.2,
-    "quoted": 0.5,
-    "heading_quoted": 0.5,
+    "text": 0.65,
+    "covered": 0.25,
+    "near": 0.2,
+    "quoted": 0.3,
+    "heading_quoted": 0.4,
     "heading": 0.1,
-    "type": 0.1,
-    "called": 0.1,
+    "trail": 0.1,
+    "page": 0.1,
+    "names": 0.15,
+    "type": 0.15,
+    "type_heading": 0.2,
+    "called": 0.15,
     "code": 0.5,
-    "errors_page": 0.03,
-    "upgrading": 0.02,
-    "changelog": -0.12,
+    "upgrading": 0.12,
+    "changelog": -0.15,
 }
 
 
 class ErrorTerms:
-    """The terms of one error."""
-
     def __init__(self, error: ParsedError) -> None:
         text = _NOT_WORDING.sub(" ", error.headline)
         kind = _TYPE.match(text)
-        self.kind = terms(kind[1])[:1] if kind else []
-        self.sequence = terms(text[kind.end() :] if kind else text)[:MAX_TERMS]
+        text, fixed = text[kind.end() :] if kind else text, " ".join(error.fixed_wording)
+        if error.missing and error.owner:  # the wording is the interpreter's, and fits any name
+            text = fixed = f"{short_owner(error.owner)} {error.missing}"
+            kind = None
+        self.kind = terms(kind[1])[:1] if kind and kind[1] not in dir(builtins) else []
+        self.sequence = terms(text)[:MAX_TERMS]
         self.terms = list(dict.fromkeys(self.sequence))
-        self.fixed = set(terms(" ".join(error.fixed_wording)))
-        self.called = [term for name in _CALLED.findall(error.statement or "") for term in terms(name)[:1]]
+        self.fixed = set(terms(fixed))
+        self.names = _whole_terms(map("".join, _QUOTED.findall(text)))
+        self.called = _whole_terms(_CALLED.findall(error.statement or ""))
         self.code = terms(error.code or "")
 
     def signals(self, manual: Manual) -> dict[str, Array]:
         """Of every chunk, each from 0 to 1."""
-        index = manual.index
-        body, heading = index.body.counts(self.terms), index.heading.counts(self.terms)[:, index.section]
-        rarity = _rarity(body)
+        index, sections = manual.index, manual.index.section
+        pages = index.page[sections]
+        body, heading = index.body.counts(self.terms), index.heading.counts(self.terms)[:, sections]
         # What was filled in and is unknown to the manual is the user's own. Unknown wording is a miss.
         is_fixed = np.array([term in self.fixed for term in self.terms], bool)
-        weights = rarity * np.where(body.any(axis=1), np.where(is_fixed, 1, 0.7), 0.5 * is_fixed)
+        weights = _rarity(body) * np.where(body.any(axis=1), np.where(is_fixed, 1, 0.7), 0.5 * is_fixed)
         weights *= 1 / (1 + np.arange(len(weights)) / 20)  # the message comes before its hints
         shares = weights / max(weights.sum(), 1e-9)
-        counts = body + 2 * heading
-        damping = 0.6 + 0.6 * index.body.lengths / 80
         share_of = dict(zip(self.terms, shares, strict=True))
-        pages = index.page[index.section]
-        is_upgrading = _matching(manual, _ABOUT_UPGRADING)[pages]
+        counts = body + 2 * heading
+        in_page = np.array([np.bincount(pages, row) for row in body]).reshape(len(body), pages[-1] + 1)
+        page_lengths = np.bincount(pages, index.body.lengths)
+        is_upgrading = np.array([bool(ABOUT_UPGRADING.search(path)) for path in manual.paths])[pages]
         return {
-            "text": shares @ (counts / (counts + damping)),
+            "text": shares @ (counts / (counts + 0.6 + 0.6 * index.body.lengths / 80)),
             "covered": shares @ counts.clip(max=1),
+            "near": self._near(index.body, share_of),
             "quoted": self._quoted(index.body, share_of),
-            "heading_quoted": self._quoted(index.heading, share_of)[index.section],
+            "heading_quoted": self._quoted(index.heading, share_of)[sections],
             "heading": shares @ heading.clip(max=1),
+            "trail": (shares @ index.trail.counts(self.terms).clip(max=1))[sections],
+            "page": (shares @ (in_page / (in_page + 1 + page_lengths / 500)))[pages],
+            "names": _rare_share(index.body, self.names),
             "type": _rare_share(index.body, self.kind),
+            "type_heading": _rare_share(index.heading, self.kind)[sections],
             "called": _rare_share(index.body, self.called),
-            "code": np.isin(np.arange(index.body.size), index.body.texts_with_phrase(self.code)),
-            "errors_page": _matching(manual, _ABOUT_ERRORS)[pages],
+            "code": np.bincount(index.body.texts_with_phrase(self.code), minlength=index.body.size),
             "upgrading": is_upgrading,
             "changelog": manual.arrays["is_changelog"][pages] & ~is_upgrading,
         }
+
+    def _near(self, postings: Postings, share_of: dict[str, float]) -> Array:
+        """The share of the message's neighbouring terms that follow each other closely in each text too."""
+        found = np.zeros(postings.size)
+        for first, second in pairwise(self.terms):
+            firsts, seconds = postings.positions_of(first), postings.positions_of(second)
+            is_near = seconds.searchsorted(firsts + _NEAR, side="right") > seconds.searchsorted(firsts)
+            found[postings.texts_at(firsts[is_near])] += (share_of[first] + share_of[second]) / 2
+        return found
 
     def _quoted(self, postings: Postings, share_of: dict[str, float]) -> Array:
         """The share of the message that stands in each text in runs of three terms or more."""
@@ -86,6 +109,10 @@ class ErrorTerms:
         return np.asarray(np.array(list(share_of.values())) @ quoted)
 
 
+def _whole_terms(names: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(term for name in names for term in terms(name)[:1]))[:MAX_TERMS]
+
+
 def _rarity(counts: Array) -> Array:
     holders = np.count_nonzero(counts, axis=1)
     return np.asarray(np.log1p((counts.shape[1] - holders + 0.5) / (holders + 0.5)))
@@ -94,7 +121,3 @@ def _rarity(counts: Array) -> Array:
 def _rare_share(postings: Postings, wanted: Sequence[str]) -> Array:
     counts = postings.counts(wanted)
     return np.asarray((_rarity(counts) / np.log(2 * postings.size + 2)) @ counts.clip(max=1)).clip(max=1)
-
-
-def _matching(manual: Manual, pattern: re.Pattern[str]) -> Array:
-    return np.array([bool(pattern.search(path)) for path in manual.paths])
