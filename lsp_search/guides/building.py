@@ -3,22 +3,20 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from lsp_search.common.cache import Cache
 from lsp_search.common.failures import Failure
 from lsp_search.common.folders import make_private
 from lsp_search.common.lazy import lazy, load
-from lsp_search.common.messages import Message, message
+from lsp_search.common.messages import message
 from lsp_search.common.tasks import Tasks
 from lsp_search.common.worker import Worker
-from lsp_search.context.stack import Package
 from lsp_search.guides.downloads import (
     DAY,
     HOUR,
@@ -28,16 +26,14 @@ from lsp_search.guides.downloads import (
     Downloader,
     Unavailable,
     absent,
-    tag_forms,
 )
 from lsp_search.guides.editions import Edition
 from lsp_search.guides.model import Origin
+from lsp_search.guides.problems import Problem, ProblemLog
+from lsp_search.guides.routes import Routes
 from lsp_search.guides.selection import Wanted
 from lsp_search.guides.storage import ManualStorage
-from lsp_search.known.homes import package_home
 from lsp_search.net.http import Http
-from lsp_search.query.origin import github_repository
-from lsp_search.query.outgoing import why_private
 from lsp_search.sources.base import LocalContext
 
 if TYPE_CHECKING:
@@ -52,34 +48,20 @@ log = logging.getLogger(__name__)
 WORKERS = 2
 PARALLEL_DOWNLOADS = 4
 READING_SECONDS = 180
-MAX_INTERRUPTIONS = 2
 _SMALL_ARCHIVE_BYTES = 150_000  # one worker has read it before a second has started
-
-
-class Problem(Struct, frozen=True):
-    """Why a manual is missing."""
-
-    reason: Message
-    seconds: float  # until a search tries again
-    is_absent: bool = False  # there is none to be had
-    attempts: int = 0  # that were begun and never ended
 
 
 class ManualBuilder:
     def __init__(self, http: Http, cache: Cache, storage: ManualStorage) -> None:
         self._http = http
         self._cache = cache
+        self._problems = ProblemLog(cache)
         self._storage = storage
         self._workers = [Worker(idle_seconds=5) for _ in range(WORKERS)]
         self._reading = asyncio.Lock()
         self._downloading = asyncio.Semaphore(PARALLEL_DOWNLOADS)
         self._tasks = Tasks()
         self._running: dict[Edition, asyncio.Task[None]] = {}
-
-    async def problem(self, wanted: Wanted, context: LocalContext) -> Problem | None:
-        """What still holds of the last attempt."""
-        found = await self._cache.get("guide-problem", _key(wanted, context), Problem)
-        return found.value if found and found.age < found.value.seconds else None
 
     def running(self, wanted: Wanted) -> asyncio.Task[None] | None:
         task = self._running.get(wanted.edition)
@@ -95,13 +77,15 @@ class ManualBuilder:
         await asyncio.gather(*(worker.close() for worker in self._workers))
 
     async def _build_once(self, wanted: Wanted, context: LocalContext, is_index: bool) -> None:
-        remember = partial(self._cache.put, "guide-problem", _key(wanted, context))
+        remember = partial(self._problems.remember, wanted, context.settings)
         try:
             async with self._locked(wanted.path):
                 # Another window may have got it, or failed to, while this one waited.
-                earlier = None if is_index or context.fresh else await self.problem(wanted, context)
-                is_there = not (is_index and context.fresh) and await asyncio.to_thread(wanted.path.exists)
-                if is_there or (earlier and not may_resume(earlier)):
+                earlier = (
+                    None if is_index or context.fresh else await self._problems.last(wanted, context.settings)
+                )
+                is_there = not wanted.is_outdated and await asyncio.to_thread(wanted.path.exists)
+                if is_there or (earlier and earlier.stops_a_search):
                     return
                 interrupted = message("Getting it was interrupted. Run index to finish.")
                 await remember(Problem(interrupted, DAY, attempts=earlier.attempts + 1 if earlier else 1))
@@ -134,12 +118,12 @@ class ManualBuilder:
             max_bytes=max_bytes,
         )
         failures: list[Unavailable] = []
-        routes = _Routes(wanted, downloader, self._downloading)
+        routes = Routes(wanted, downloader, self._downloading)
         for route in routes.in_order():
             try:
                 if origin := await route():
                     share = await self._read(origin, wanted, context)
-                    routes.repository = routes.repository or github_repository(share.repository)
+                    routes.learn_repository(share.repository)
                     if share.layout.pages and share.count:
                         return None
             except Unavailable as failure:
@@ -188,82 +172,5 @@ class ManualBuilder:
         return share
 
 
-class _Routes:
-    """The places where a manual may be. Each gives something to read, or nothing if it does not apply."""
-
-    def __init__(self, wanted: Wanted, downloader: Downloader, turn: asyncio.Semaphore) -> None:
-        self._wanted = wanted
-        self._downloader = downloader
-        self._turn = turn
-        known = wanted.edition.repository
-        self.repository = known.name if known else github_repository(wanted.package.repository_url)
-
-    def in_order(self) -> list[Callable[[], Awaitable[Origin | None]]]:
-        edition = self._wanted.edition
-        if not self._wanted.is_downloadable:
-            return [self._on_disk]
-        if edition.kind == "language":
-            return [self._python_docs]
-        has_sdist = edition.ecosystem == "python" and not edition.repository
-        return [self._on_disk, *([self._source_distribution] if has_sdist else []), self._repository]
-
-    async def _on_disk(self) -> Origin | None:
-        origin = self._wanted.on_disk
-        return origin and self._completed(origin)
-
-    async def _source_distribution(self) -> Origin:
-        async with self._turn:
-            await self._downloader.source_distribution()
-        return self._completed(Origin(path=str(self._downloader.target)))
-
-    async def _repository(self) -> Origin | None:
-        edition, name = self._wanted.edition, self.repository
-        if not name or why_private(name, self._downloader.settings):
-            return None
-        known = edition.repository
-        async with self._turn:
-            if known and edition.kind == "site":
-                await self._downloader.branch(name, known.ref)
-                ref = known.ref or "HEAD"
-            else:
-                ref = await self._downloader.release_tag(
-                    name, [known.ref] if known else tag_forms(edition.name, name)
-                )
-        origin = Origin(
-            path=str(self._downloader.target),
-            folder=known.folder if known else None,
-            files_url=f"https://github.com/{name}/blob/{ref}/",
-        )
-        return self._completed(origin)
-
-    async def _python_docs(self) -> Origin:
-        async with self._turn:
-            await self._downloader.python_docs()
-        return self._completed(Origin(path=str(self._downloader.target), folder=""))
-
-    def _completed(self, origin: Origin) -> Origin:
-        package, edition = self._wanted.package, self._wanted.edition
-        home = package_home(edition.ecosystem, edition.name, package.api_version, package.docs_url)
-        return replace(origin, home_url=home, modules=_module_folders(package))
-
-
-def may_resume(problem: Problem) -> bool:
-    """A command that ended before its download did is no reason to give up at once."""
-    return 0 < problem.attempts < MAX_INTERRUPTIONS
-
-
-def _module_folders(package: Package) -> dict[str, str]:
-    if package.ecosystem != "python" or package.standard or not package.location:
-        return {}
-    return dict.fromkeys(package.modules, str(Path(package.location).parent))
-
-
 def _download_path(manual: Path) -> Path:
     return manual.with_name(f".{manual.stem}.download")
-
-
-def _key(wanted: Wanted, context: LocalContext) -> object:
-    """A change of the settings that could mend a failure forgets it."""
-    settings = context.settings
-    network = settings.endpoints, settings.github_token, settings.proxy, settings.ca_file
-    return str(wanted.path), wanted.on_disk, network if wanted.is_downloadable else None

@@ -34,9 +34,11 @@ def warm_up() -> None:
 
 def draft_share(origin: Origin, edition: Edition, number: int, shares: int) -> Share:
     files = read_files(Path(origin.path), origin.parts)
-    layout = find_layout(files, edition.name, language=edition.language, folder=origin.folder)
+    layout = find_layout(
+        files, edition.name, edition.version, language=edition.language, folder=origin.folder
+    )
     if origin.is_all_docs and not _is_project(files, layout):
-        layout = find_layout(files, edition.name, language=edition.language, folder="")
+        layout = find_layout(files, edition.name, edition.version, language=edition.language, folder="")
     layout = replace(layout, modules=origin.modules)
     by_size = sorted([*layout.pages, *layout.changelogs], key=lambda path: -len(files[path]))
     drafts = draft_pages(files, layout, by_size[number::shares])

@@ -1,6 +1,7 @@
 """The manuals that a project has on the disk, and those that a command should get. It all reads files."""
 
 import re
+import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from lsp_search.guides.storage import ManualStorage, folder_name, is_whole
 from lsp_search.query.question import Rewrite
 
 RUST_BOOKS = ("book", "cargo", "edition-guide", "error_codes", "nomicon", "reference", "rust-by-example")
+SITE_SECONDS = 30 * 86400  # after which `index` gets a docs repository again
 _WORD = re.compile(r"@?[\w.-]+(?:/[\w.-]+)?")
 
 
@@ -39,6 +41,11 @@ class Wanted(Struct, frozen=True, kw_only=True):
     on_disk: Origin | None
     is_published: bool  # it may be looked up
     is_downloadable: bool  # and the settings allow that now
+    is_outdated: bool = False  # it is here, but is to be replaced
+
+    @property
+    def is_reachable(self) -> bool:
+        return bool(self.on_disk) or self.is_downloadable
 
 
 def project_packages(stack: Stack, settings: Settings) -> list[Package]:
@@ -55,6 +62,13 @@ def subjects(rewrite: Rewrite, stack: Stack, packages: list[Package]) -> list[Pa
     blamed = rewrite.error.package if rewrite.error else None
     found = [package for package in packages if package.name == blamed]
     found += [package for package in packages if not words.isdisjoint(_names_of(package))]
+    if error := rewrite.error:  # a framework's manual explains the errors of the libraries under it
+        told = set(
+            re.findall(r"[\w@.-]+", " ".join([*error.files, (error.statement or "").partition(" ")[0]]))
+        )
+        found += [
+            package for package in packages if package.direct and not told.isdisjoint(_names_of(package))
+        ]
     found += _imported(stack)
     language = [package for package in packages if package.standard]
     modules = {name.partition(".")[0] for name in stack.imports}
@@ -86,15 +100,24 @@ def present(
 
 
 def wanted(
-    packages: Iterable[Package], settings: Settings, storage: ManualStorage, *, again: bool = False
+    packages: Iterable[Package],
+    settings: Settings,
+    storage: ManualStorage,
+    *,
+    again: bool = False,
+    renew: bool = False,
 ) -> list[Wanted]:
-    """Those that are not here whole (or, with `again`, all), if there is anywhere to look."""
+    """Those that are not here whole (with `again`, all; with `renew`, old ones too) and may be had."""
     found: dict[Path, Wanted] = {}
     for package in packages:
         places = [(edition, storage.path_of(edition)) for edition in editions_of(package, settings)]
-        if not places or (is_whole(places[0][1]) and not again):
+        if not places:
             continue
         edition, path = places[0]
+        is_here = is_whole(path)
+        may_change = renew and edition.kind == "site" and settings.download_guides and not settings.offline
+        if is_here and not (again or (may_change and time.time() - path.stat().st_mtime > SITE_SECONDS)):
+            continue
         on_disk, is_published = _on_disk(package, edition), may_download(package, edition, settings)
         if on_disk or is_published:
             found[path] = found.get(path) or Wanted(
@@ -103,6 +126,7 @@ def wanted(
                 path=path,
                 fallback=places[1] if places[1:] else None,
                 on_disk=on_disk,
+                is_outdated=is_here,
                 is_published=is_published,
                 is_downloadable=is_published and settings.download_guides and not settings.offline,
             )

@@ -5,38 +5,46 @@ import re
 import time
 from collections.abc import AsyncIterator, Sequence
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import DecodeError, msgpack
+from msgspec.structs import replace
 
 from lsp_search.common.cache import Cache
 from lsp_search.common.failures import Failure
 from lsp_search.common.folders import cache_folder
-from lsp_search.common.hits import Outcome, Status
+from lsp_search.common.hits import Hit, Outcome, Status
 from lsp_search.common.lazy import lazy
 from lsp_search.common.messages import Message, message
 from lsp_search.common.page import Page
 from lsp_search.common.worker import Worker
 from lsp_search.context.stack import Package
 from lsp_search.guides import selection
-from lsp_search.guides.building import ManualBuilder, Problem, may_resume
+from lsp_search.guides.building import ManualBuilder
 from lsp_search.guides.documents import GuideAddress, entries_for, hit_of, page_of, parse_address
 from lsp_search.guides.editions import Edition, editions_of
+from lsp_search.guides.fixes.error_pages import error_pages
 from lsp_search.guides.model import GuidePage
-from lsp_search.guides.search.service import GuideSearch, Target
+from lsp_search.guides.problems import ProblemLog
+from lsp_search.guides.search.service import GuideSearch, Match, Target
 from lsp_search.guides.selection import Present, Wanted
 from lsp_search.guides.storage import ManualStorage, open_manual
+from lsp_search.installed.checks.problem import CodeProblem
 from lsp_search.installed.lookup import Lookup
 from lsp_search.installed.source import InstalledSource
 from lsp_search.net.http import Http
 from lsp_search.sources.base import Check, IndexReport, LocalContext, LocalRequest
 
 if TYPE_CHECKING:
+    from lsp_search.guides.fixes import finding
     from lsp_search.installed import document
 else:
+    finding = lazy("lsp_search.guides.fixes.finding")
     document = lazy("lsp_search.installed.document")
 
 MAX_DOWNLOADS = 6  # that one search starts; the next search goes on with the rest
+MAX_REPLACEMENTS = 20
 STUB_SECONDS = 10  # that a page waits for the installed docs
 _NAMED_PROBLEMS = 3
 
@@ -49,6 +57,7 @@ class GuidesSource:
         self._installed = installed
         self._storage = ManualStorage(cache_folder() / self.name)
         self._builder = ManualBuilder(http, cache, self._storage)
+        self._problems = ProblemLog(cache)
         self._search = GuideSearch(worker)
 
     async def search(self, request: LocalRequest) -> AsyncIterator[Outcome]:
@@ -91,17 +100,15 @@ class GuidesSource:
         return await asyncio.to_thread(page_of, url, page, edition, entries)
 
     async def index(self, context: LocalContext) -> IndexReport:
-        missing = await asyncio.to_thread(self._dependencies_wanted, context, again=context.fresh)
         tasks = []
-        for wanted in missing:
-            problem = None if context.fresh else await self._builder.problem(wanted, context)
-            if (wanted.on_disk or wanted.is_downloadable) and not (problem and problem.is_absent):
+        for wanted in await asyncio.to_thread(self._dependencies_wanted, context, context.fresh):
+            problem = None if context.fresh else await self._problems.last(wanted, context.settings)
+            if wanted.is_reachable and not (problem and problem.is_absent):
                 tasks.append(self._builder.start(wanted, context, is_index=True))
         if tasks:
             await asyncio.wait(tasks)
         paths = [manual.path for manual in await asyncio.to_thread(self._present, context)]
-        problems = await self._problems(await asyncio.to_thread(self._dependencies_wanted, context), context)
-        reasons = [_sentence(wanted, problem) for wanted, problem in problems if not problem.is_absent]
+        reasons = await self._gaps(context)
         reasons += await self._search.embed(paths, context.settings, context.progress)
         sizes = await asyncio.to_thread(lambda: [manual.size for manual in map(open_manual, paths) if manual])
         return IndexReport(len(sizes), sum(sizes), tuple(reasons))
@@ -111,16 +118,27 @@ class GuidesSource:
 
     async def check(self, context: LocalContext) -> list[Check]:
         manuals = await asyncio.to_thread(self._present, context)
-        missing = await asyncio.to_thread(self._dependencies_wanted, context)
         if names := ", ".join(manual.edition.title for manual in manuals):
             summary = Check(self.name, True, message("Manuals on this machine: {names}.", names=names))
         else:
             summary = Check(self.name, None, message("No manual is here yet. A search or index gets them."))
-        problems = await self._problems(missing, context)
-        return [
-            summary,
-            *(Check(self.name, None, _sentence(*pair)) for pair in problems if not pair[1].is_absent),
-        ]
+        return [summary, *(Check(self.name, None, sentence) for sentence in await self._gaps(context))]
+
+    async def name_replacements(
+        self, problems: Sequence[CodeProblem], context: LocalContext
+    ) -> list[CodeProblem]:
+        """The problems, with the new names that the manuals on this machine give."""
+
+        def complete() -> list[CodeProblem]:
+            paths = {manual.edition.name: manual.path for manual in self._present(context)}
+            return [
+                finding.with_replacement(problem, paths[problem.package])
+                if problem.package in paths and number < MAX_REPLACEMENTS
+                else problem
+                for number, problem in enumerate(problems)
+            ]
+
+        return await asyncio.to_thread(complete) if problems else []
 
     def has_text(self, package: Package, text: str) -> bool:
         """Whether the package's published manual, if it is here, has exactly this name or phrase."""
@@ -139,14 +157,34 @@ class GuidesSource:
         await asyncio.gather(self._builder.close(), self._search.close())
 
     async def _is_due(self, wanted: Wanted, context: LocalContext) -> bool:
-        problem = None if context.fresh else await self._builder.problem(wanted, context)
-        return bool(wanted.on_disk or wanted.is_downloadable) and (not problem or may_resume(problem))
+        problem = None if context.fresh else await self._problems.last(wanted, context.settings)
+        return wanted.is_reachable and not (problem and problem.stops_a_search)
 
     async def _outcome(
         self, request: LocalRequest, subjects: list[Package], missing: list[Wanted], started: float
     ) -> Outcome:
-        awaited = [wanted.edition.title for wanted in missing if self._builder.running(wanted)]
+        awaited = [wanted for wanted in missing if self._builder.running(wanted)]
         manuals = {m.path: m for m in await asyncio.to_thread(self._present, request, subjects)}
+        hits = await self._hits(request, manuals, subjects)
+        failed = [wanted for wanted in missing if wanted.path not in manuals and wanted not in awaited]
+        gaps = await self._problems.explain(failed, request.settings)
+        details = [gap.sentence for gap in gaps[:_NAMED_PROBLEMS]]
+        if names := ", ".join(wanted.edition.title for wanted in awaited):
+            details.insert(0, message("Getting the manual of {names}.", names=names))
+        without_hits: Status = "pending" if awaited else "error" if gaps and gaps[0].is_failure else "empty"
+        return Outcome(
+            source=self.name,
+            local=True,
+            status="ok" if hits else without_hits,
+            hits=tuple(hits),
+            detail=_joined(details),
+            missing=tuple(gap.name for gap in gaps if not gap.is_absent),
+            ms=round(1000 * (time.monotonic() - started)),
+        )
+
+    async def _hits(
+        self, request: LocalRequest, manuals: dict[Path, Present], subjects: list[Package]
+    ) -> list[Hit]:
         targets = [
             Target(
                 path=manual.path,
@@ -157,59 +195,34 @@ class GuidesSource:
             )
             for manual in manuals.values()
         ]
-        matches = (
-            await self._search.search(targets, request.rewrite, request.settings, request.limit)
-            if targets
-            else []
-        )
-        missing = [w for w in missing if w.path not in manuals and w.edition.title not in awaited]
-        problems = await self._problems(missing, request)
-        details = [_sentence(*pair) for pair in problems[:_NAMED_PROBLEMS]]
-        if awaited:
-            details.insert(0, message("Getting the manual of {names}.", names=", ".join(awaited)))
-        has_failed = any(
-            wanted.is_downloadable or wanted.edition.kind == "setting"
-            for wanted, p in problems
-            if not p.is_absent
-        )
-        status: Status = "ok" if matches else "pending" if awaited else "error" if has_failed else "empty"
-        return Outcome(
-            source=self.name,
-            local=True,
-            status=status,
-            hits=tuple(hit_of(match, manuals[match.target.path].edition) for match in matches),
-            detail=_joined(details),
-            missing=tuple(wanted.edition.name for wanted, problem in problems if not problem.is_absent),
-            ms=round(1000 * (time.monotonic() - started)),
-        )
+        rewrite, limit = request.rewrite, request.limit
+        hits = error_pages(rewrite.error) if rewrite.error else []
+        if targets:
+            matches = await self._search.search(targets, rewrite, request.settings, limit)
+            found: Sequence[tuple[Match, Message | None]] = [(match, None) for match in matches]
+            if error := rewrite.error:
+                found = await asyncio.to_thread(lambda: finding.with_fixes(matches, targets, error, limit))
+            hits += [replace(hit_of(m, manuals[m.target.path].edition), advice=advice) for m, advice in found]
+        return sorted(hits, key=lambda hit: (not hit.advice, -(hit.strength or 0))) if rewrite.error else hits
 
-    async def _problems(
-        self, missing: Sequence[Wanted], context: LocalContext
-    ) -> list[tuple[Wanted, Problem]]:
-        """Why each is missing, the failures first. A package on the disk that has no manual is no news."""
-        problems = []
-        for wanted in missing:
-            problem = await self._builder.problem(wanted, context)
-            if wanted.is_published and not wanted.is_downloadable:
-                setting = (
-                    message("offline mode is on")
-                    if context.settings.offline
-                    else message("downloadGuides is off")
-                )
-                problem = Problem(message("It has not been downloaded, and {setting}.", setting=setting), 0)
-            if problem and (wanted.is_published or wanted.edition.kind == "setting" or not problem.is_absent):
-                problems.append((wanted, problem))
-        return sorted(problems, key=lambda pair: pair[1].is_absent)
+    async def _gaps(self, context: LocalContext) -> list[Message]:
+        """Why each direct dependency that may have a manual has none here."""
+        missing = await asyncio.to_thread(self._dependencies_wanted, context)
+        return [
+            gap.sentence
+            for gap in await self._problems.explain(missing, context.settings)
+            if not gap.is_absent
+        ]
 
     def _present(self, context: LocalContext, first: Sequence[Package] = ()) -> list[Present]:
         packages = selection.project_packages(context.stack, context.settings)
         return selection.present(packages, context.settings, self._storage, first)
 
-    def _dependencies_wanted(self, context: LocalContext, *, again: bool = False) -> list[Wanted]:
+    def _dependencies_wanted(self, context: LocalContext, again: bool = False) -> list[Wanted]:
         packages = selection.dependencies(
             context.stack, selection.project_packages(context.stack, context.settings)
         )
-        return selection.wanted(packages, context.settings, self._storage, again=again)
+        return selection.wanted(packages, context.settings, self._storage, again=again, renew=True)
 
     def _find_page(self, address: GuideAddress, context: LocalContext) -> tuple[GuidePage, Edition] | None:
         """In the project's own manual if it has this one, since a setting or a language may set it apart."""
@@ -239,10 +252,6 @@ class GuidesSource:
             and any(one.version == edition.version for one in editions_of(package, context.settings))
         ]
         return await self._installed.look_up(context, fill, own, wait_s=STUB_SECONDS) if own else []
-
-
-def _sentence(wanted: Wanted, problem: Problem) -> Message:
-    return message("No manual of {release}: {reason}", release=wanted.edition.title, reason=problem.reason)
 
 
 def _joined(sentences: Sequence[Message]) -> Message | None:

@@ -261,26 +261,27 @@ class RstConverter:
             end += 1
         paragraph, last = lines[at:end], lines[end - 1]
         body_end = indented_end(lines, end)
-        body = dedent(lines[end:body_end])
+        body = dedent(lines[end:body_end]) if body_end > end else []
         if last.endswith("::"):
             text = self._prose([*paragraph[:-1], last[:-1] if last[-3:-2].strip() else last[:-2]])
             code = "\n".join(body)
             is_code = ">>>" in code or any(map(_CODE_LINE.match, body)) or code.endswith(")")
             language = "console" if code.lstrip().startswith("$ ") else "python" if is_code else "text"
             return (f"{text}\n\n{code_block(code, language)}".strip() if body else text), body_end
-        if (
-            not body
-            or not body[0]
-            or last.endswith(":")
-            or _BULLET.match(body[0])
-            or body[0][:3] in (">>>", ".. ")
-        ):
-            return self._prose(paragraph), end
-        if sum(bool(_COLUMNS.search(line)) for line in body) > 1:
-            return self._prose(paragraph), end
-        if len(paragraph) == 1 and len(last) < 50:  # a term and its definition
-            return hang("- ", labelled(self._prose(paragraph), self.convert(body))), body_end
-        return self.convert([*paragraph, *body]), body_end  # a hanging indent
+        if body and body[0] and (joined := self._continued(paragraph, body)):
+            return joined, body_end
+        return self._prose(paragraph), end
+
+    def _continued(self, paragraph: Sequence[str], body: list[str]) -> str | None:
+        """A paragraph with the indented lines right under it, unless those are a block of their own."""
+        is_block = paragraph[-1].endswith(":") or _BULLET.match(body[0]) or body[0][:3] in (">>>", ".. ")
+        if is_block or sum(bool(_COLUMNS.search(line)) for line in body) > 1:
+            return None
+        is_term = len(paragraph) == 1 and len(paragraph[0]) < 50
+        return self._term(paragraph, body) if is_term else self.convert([*paragraph, *body])
+
+    def _term(self, term: Sequence[str], definition: list[str]) -> str:
+        return hang("- ", labelled(self._prose(term).removesuffix(":"), self.convert(definition)))
 
     def _prose(self, lines: Sequence[str]) -> str:
         return escape_line_start(self.inline(" ".join(map(str.strip, lines)).strip()))

@@ -21,7 +21,7 @@ _INLINE = re.compile(
     | (?<=[^\W_])(?P<word_end>_)(?![\w(]))""",
     re.VERBOSE | re.DOTALL,
 )
-_LAST_WORD = re.compile(r"(?<![\w.])[^\W_][\w-]*$")
+_LAST_WORD = re.compile(r"(?<![\w.])[^\W_][\w.-]*$")
 _MAY_NEED_ESCAPING = re.compile(r"[`*\[\]|\\<&~_]")
 # A project's own short name for a module, which its docs leave out: `_orm.Session`.
 _MODULE_ALIAS = re.compile(r"^_[a-z]+\.(?=[A-Za-z])")

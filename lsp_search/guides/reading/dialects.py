@@ -5,6 +5,7 @@ These extensions change what counts as code, so no CommonMark parser can read a 
 
 import re
 from collections.abc import Sequence
+from operator import add
 
 from lsp_search.common.escape import code_block, code_span, escape_inline
 from lsp_search.guides.reading.includes import Includes
@@ -42,22 +43,25 @@ _ATTRIBUTE = re.compile(r"""\b(?:title|label|summary|filename|header)=["']([^"']
 _FILE_NAME = re.compile(
     r"""\b(?:title|filename)=["']([^"']+)["']| \[([^\]\d][^\]]*)\]| ([\w/-]+\.[a-z]{2,4})\b"""
 )
+_ICON = r":(?:material|octicons|fontawesome|simple)-[\w-]+: ?"
 _INLINE = re.compile(
-    r"(?=[`{\[<])(?:\{(?:\w+:)*(?P<role>[\w-]+)\}`(?P<content>[^`]+)`"
+    r"(?=[`{\[<:])(?:\{(?:\w+:)*(?P<role>[\w-]+)\}`(?P<content>[^`]+)`"
     r"|(?P<ticks>`++).+?(?P=ticks)"
     r"|\[(?P<text>(?:`[^`]*`|[^\[\]`]){1,200})\]\[(?P<name>[\w.-]*)\]"
     r"|\{/\* ?(?P<id>[\w-]+) ?\*/\}$"
     r"|<summary>(?P<summary>.*?)</summary>"
+    rf"|(?P<icon>{_ICON})"
     r"""|(?P<dropped>\{/\*.*?\*/\}|(?<=[)`*])\{:? *(?:\.|\w+=)[^{}]*\}|\{(?:' '|" ")\}))"""
 )
 
 
 class DialectConverter:
-    def __init__(self, marks: Marks, includes: Includes, source: str) -> None:
+    def __init__(self, marks: Marks, includes: Includes, path: str, source: str) -> None:
         self._marks = marks
         self._includes = includes
         self._sphinx = SphinxConverter(marks, includes)
-        self._roles = SphinxInline({})
+        self._roles = SphinxInline({}, {})
+        self._path = path
         self._defined = {label.lower() for label in re.findall(r"(?m)^ *\[([^\[\]\n]+)\]:", source)}
         self._depth = 0
 
@@ -82,6 +86,11 @@ class DialectConverter:
             while indent < margins[-1] and (item or not parts[-1]):
                 margins.pop()
             margins += [item.end()] if item else []
+            if indent >= margins[-1] + 4 and not parts[-1] and self._is_indented_code(line):
+                end = indented_end(lines, at, margins[-1] + 3)
+                parts += lines[at:end]
+                at = end
+                continue
             found = self._block(lines, at) if _MAY_OPEN.match(line) else None
             if found and parts[-1] and MARK.fullmatch(found[0]) and line.lstrip().startswith("{"):
                 parts[-1] += found[0]  # the id of the paragraph above
@@ -89,14 +98,20 @@ class DialectConverter:
                 margin = " " * max(width for width in margins if width <= indent)
                 shown = [margin + part if part else "" for part in found[0].split("\n")] if found[0] else []
                 parts += ["", *shown, ""][0 if parts[-1] else 1 : None if shown else -1]
-            elif end := _end_of_marked_fence(lines, at):
-                parts += lines[at:end]
-                found = "", end
+            elif after := _end_of_marked_fence(lines, at):
+                parts += lines[at:after]
+                found = "", after
             else:
                 parts.append(_INLINE.sub(self._inline, line))
             at = found[1] if found else at + 1
         self._depth -= 1
         return "\n".join(parts).strip("\n")
+
+    def _is_indented_code(self, line: str) -> bool:
+        """MDX has none, and extensions' own blocks are often indented further than CommonMark allows."""
+        return not self._path.endswith(".mdx") and not re.match(
+            r"\s*(?:```|!!!|\?\?\?|=== |:::|<[A-Z])", line
+        )
 
     def _block(self, lines: Sequence[str], at: int) -> Block | None:
         """What starts on this line, without its margin, if it is not plain Markdown or is code."""
@@ -111,8 +126,11 @@ class DialectConverter:
         if (found := _INDENTED.fullmatch(line)) and (found["kind"] or found["title"]):
             body, end = _indented_body(lines, at)
             return self._box("tab" if found["tab"] else found["kind"], found["title"], body), end
+        if found := re.fullmatch(r"={2,3} +(\w[^=]*)", line):  # VitePress's tabs
+            return self._box("tab", found[1], []), at + 1
         if found := _FENCED.fullmatch(line):
-            if "." not in found["kind"] and (last := _closing_mark(lines, at, found["mark"])):
+            last = _closing_mark(lines, at, found["mark"]) or (len(lines) if self._depth > 1 else None)
+            if last and "." not in found["kind"]:
                 return self._container(found["kind"], found["title"], dedent(lines[at + 1 : last])), last + 1
             if stub := _AUTODOC.fullmatch(line):
                 body, end = _indented_body(lines, at)
@@ -126,6 +144,11 @@ class DialectConverter:
             ), end
         if _ESM.match(lines[at]) and (at == 0 or not lines[at - 1]):
             return "", next((i for i in range(at, len(lines)) if not lines[i]), len(lines))
+        if (
+            line.startswith(("{{", "{%")) and self._includes.layout.generator == "mkdocs"
+        ):  # a macro is not run
+            ends = (i + 1 for i in range(at, min(len(lines), at + 10)) if lines[i].endswith(("}}", "%}")))
+            return ("", after) if (after := next(ends, None)) else None
         if line.startswith("{/*") and "*/}" not in line:
             return "", next((i + 1 for i in range(at, len(lines)) if "*/}" in lines[i]), len(lines))
         return self._element(lines, at)
@@ -135,9 +158,18 @@ class DialectConverter:
             return self._container(directive[1], directive[2], fence.lines)
         if "hidden" in fence.info.split()[1:]:
             return ""
-        lines = [self._code_line(line) for line in fence.lines]
-        language = re.match(r"[ {.]*([\w+#-]*)", fence.info)
-        code = code_block("\n".join(lines), language[1].lower() if language else None)
+        text = "\n".join(map(self._code_line, fence.lines))
+        language = re.sub(r"^[ {.]*([\w+#-]*).*", r"\1", fence.info).lower()
+        if any(
+            "[!code --]" in line for line in fence.lines
+        ):  # without the marks, old and new would look alike
+            signs = (
+                "-" if "[!code --]" in line else "+" if "[!code ++]" in line else " " for line in fence.lines
+            )
+            text, language = "\n".join(map(add, signs, text.split("\n"))), "diff"
+        if not text.strip():
+            return ""
+        code = code_block(text, language)
         name = _FILE_NAME.search(fence.info)
         return f"{code_span(name[name.lastindex or 0])}\n\n{code}" if name else code
 
@@ -169,6 +201,8 @@ class DialectConverter:
         if name in ("admonition", "tab", "tab-item", "tab-set", "dropdown", "grid", "card", "grid-item-card"):
             return self._box(name, "" if name == "grid" else title, content)
         name = "code-block" if name == "code-cell" else name
+        if "code" not in name:
+            body = [re.sub(r"\{([\w:-]+)\}`", r":\1:`", line) for line in body]
         return self._sphinx.document(
             "\n".join([f".. {name}:: {title}", *(f"   {line}" for line in _spaced(body))])
         )
@@ -178,6 +212,7 @@ class DialectConverter:
         kind, text = kind.lower(), self._convert(body)
         is_note = kind in _NOTES
         title = title or ("See also" if kind == "seealso" else kind.capitalize() if is_note else "")
+        title = re.sub(r"\{#[\w-]+\}|" + _ICON, "", title)
         label = f"**{_INLINE.sub(self._inline, title.replace('**', '').strip())}**" if title else ""
         if is_note and not re.search("(?m)^#{1,6} [^\n]*\n\n|\ufdd0", re.sub(r"(?s)```.*?```", "", text)):
             return quote(labelled(label, text))
@@ -200,6 +235,11 @@ class DialectConverter:
         name, first = start[1], at + tag[0].count("\n") + 1
         title = _ATTRIBUTE.search(tag[0])
         label = escape_inline(title[1]) if title else None
+        if (audience := name.removesuffix("Only")) not in (
+            name,
+            "Client",
+        ) and f"/{audience.lower()}/" not in f"/{self._path}":
+            label = f"{audience} only"
         if tag[0].endswith("/>"):
             return "", first
         depth = 1
@@ -217,7 +257,7 @@ class DialectConverter:
         if found["role"]:
             return self._roles.titled_role(found["role"], found["content"])
         if (text := found["text"]) and (found["name"] or text).lower() not in self._defined:
-            is_subscript = not found["name"].strip("0123456789") and not text.startswith("`")
+            is_subscript = found["name"].isdigit() or found.string[: found.start()][-1:].isalnum()
             return (
                 found[0] if is_subscript else cross_reference(text, "any", found["name"] or text.strip("`"))
             )
@@ -225,7 +265,7 @@ class DialectConverter:
             return f"{{#{found['id']}}}"
         if found["summary"]:
             return f"\n**{found['summary'].strip()}**\n"
-        return "" if found["dropped"] or found["id"] else found[0]
+        return "" if found["dropped"] or found["icon"] or found["id"] else found[0]
 
 
 def split_front_matter(text: str) -> tuple[dict[str, str], str]:
@@ -260,14 +300,16 @@ def _indented_body(lines: Sequence[str], at: int) -> tuple[list[str], int]:
 
 
 def _closing_mark(lines: Sequence[str], at: int, mark: str) -> int | None:
-    depth = 0
+    """Some tools let one mark close nested blocks too, so if the marks do not pair up, the first counts."""
+    depth, first = 0, None
     for index in range(at, min(len(lines), at + 2000)):
         line = lines[index].strip()
         if line.startswith(mark) and not line.startswith(mark + mark[0]):
             depth += -1 if line == mark else 1
+            first = first or (index if line == mark else None)
             if depth == 0:
                 return index
-    return None
+    return first
 
 
 def _end_of_marked_fence(lines: Sequence[str], at: int) -> int | None:

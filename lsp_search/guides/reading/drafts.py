@@ -32,6 +32,7 @@ else:
     extraction = lazy("lsp_search.pages.html.extract")
 
 _HEADING_ID = re.compile(r"\s*\{[ :]*#([\w:.-]+)[^{}]*\}$")
+_NESTED_HEADING_ID = re.compile(r"(?m)^([ >]+#{1,6} .*) \{#[\w-]+\}$")
 # How each site generator makes a heading's fragment.
 _SLUGS: dict[str, Callable[[str], str]] = {
     "github": slug,
@@ -57,7 +58,7 @@ def draft_page(files: Files, layout: DocsLayout, path: str) -> Draft | None:
         text = _with_heading_marks(_from_html(source, path), marks, slug)
     elif path.lower().endswith((".md", ".mdx", ".markdown", ".ipynb")) or source.startswith("# "):
         fields = split_front_matter(source)[0]
-        text = DialectConverter(marks, includes, source).document(source)
+        text = DialectConverter(marks, includes, path, source).document(source)
         text = _with_heading_marks(sanitize(text, HERE + quote(path)), marks, _SLUGS[layout.generator])
     else:
         rst = python_text_to_rst(source) if path.endswith(".txt") and is_python_text(source) else source
@@ -75,6 +76,8 @@ def draft_page(files: Files, layout: DocsLayout, path: str) -> Draft | None:
         stubs=tuple(outline.stubs),
         is_changelog=is_changelog_path(path) and any(section.release for section in sections),
     )
+    if path in layout.changelogs and len(sections) == 1 and len(text) < 500:  # it points to the real one
+        return None
     return Draft(page, outline.targets, includes.used)
 
 
@@ -86,7 +89,7 @@ def _from_html(source: str, path: str) -> str:
     if isinstance(page, str):  # it only forwards to another
         return ""
     content = page.content.replace("\ufdd0", "")
-    return content if content.startswith("# ") else f"# {escape(page.title)}\n\n{content}"
+    return re.sub("^#+", "#", content) if content.startswith("#") else f"# {escape(page.title)}\n\n{content}"
 
 
 def _with_heading_marks(markdown: str, marks: Marks, make_slug: Callable[[str], str]) -> str:
@@ -101,7 +104,7 @@ def _with_heading_marks(markdown: str, marks: Marks, make_slug: Callable[[str], 
             mark = HeadingMark(block.level, written, title, explicit[1] if explicit else make_slug(title))
             is_spaced = block.line == 0 or not lines[block.line - 1]
             lines[block.line : block.end] = [("" if is_spaced else "\n") + marks.add(mark)]
-    return "\n".join(lines)
+    return _NESTED_HEADING_ID.sub(r"\1", "\n".join(lines))
 
 
 def _with_title(text: str, marks: Marks, fields: dict[str, str], path: str) -> str:

@@ -21,7 +21,7 @@ _LANGUAGES = {"py": "python", "pyi": "python", "rs": "rust", "yml": "yaml", "txt
 class Includes:
     def __init__(self, files: Files, layout: DocsLayout, page: str) -> None:
         self._files = files
-        self._layout = layout
+        self.layout = layout
         self._open = [page]
         self._room = MAX_INCLUDED_CHARACTERS
         self.used: set[str] = set()  # the files whose prose is now part of the page
@@ -44,7 +44,7 @@ class Includes:
         path = self._find(target)
         if path is None or path in self._open or len(self._open) > MAX_INCLUDE_DEPTH:
             return ""
-        if path in self._layout.changelogs and is_changelog_path(path):  # it is a page of its own
+        if path in self.layout.changelogs and is_changelog_path(path):  # it is a page of its own
             return cross_reference(escape_inline(posixpath.basename(path)), "file", path)
         self.used.add(path)
         text = self.text(target, options) or ""
@@ -55,7 +55,7 @@ class Includes:
 
     def docstring(self, module: str, name: str | None = None) -> str:
         """Of a module, or of a function or class in it."""
-        source = module_source(self._files, self._layout.modules, module) if self._room > 0 else ""
+        source = module_source(self._files, self.layout.modules, module) if self._room > 0 else ""
         node = definition_in(source, name) if name else None
         text = (node and ast.get_docstring(node)) or "" if name else module_docstring(source)
         self._room -= len(source if name else text) // 4
@@ -64,10 +64,15 @@ class Includes:
     def _find(self, target: str) -> str | None:
         """Tools start a path at the page, at the docs' folder, or at a folder above that."""
         bases = [] if target.startswith(("/", "@/")) else [posixpath.dirname(self._open[-1])]
-        root = self._layout.root.split("/")
+        root = self.layout.root.split("/")
         bases += ["/".join(root[:depth]) for depth in range(len(root) - 1, -1, -1)]
         paths = (posixpath.normpath(posixpath.join(base, target.lstrip("@/"))) for base in bases)
-        return next((path for path in paths if path in self._files), None)
+        if found := next((path for path in paths if path in self._files), None):
+            return found
+        # The site's configuration may name yet another folder to start at.
+        self._room -= len(self._files)
+        endings = [path for path in self._files if path.endswith("/" + target)] if self._room > 0 else []
+        return endings[0] if len(endings) == 1 and "/" in target else None
 
 
 def source_text(data: bytes) -> str:

@@ -33,14 +33,19 @@ class DocsLayout(Struct, frozen=True):
     pages: tuple[str, ...]
     changelogs: tuple[str, ...]  # outside the docs folder
     generator: str = "github"  # what builds the site from Markdown, which decides the headings' fragments
+    version: str = ""  # that the manual is for
     modules: dict[str, str] = {}  # as in `Origin`
 
 
-def find_layout(files: Files, name: str, *, language: str = "en", folder: str | None = None) -> DocsLayout:
+def find_layout(
+    files: Files, name: str, version: str = "", *, language: str = "en", folder: str | None = None
+) -> DocsLayout:
     """`folder` is where the docs are, if that is known. `name` is the package's, for a monorepo."""
     short = name.rpartition("/")[2].lower()
     candidates = sorted(path for path in files if path.lower().endswith(PAGE_SUFFIXES))
     sources = [path for path in candidates if not path.endswith(".html")]
+    if folder and not any(path.startswith(folder) for path in sources):  # the site was rearranged
+        folder = None
     top = _docs_folder(files, sources, short) if folder is None else folder and folder.strip("/") + "/"
     pages = (
         []
@@ -48,11 +53,12 @@ def find_layout(files: Files, name: str, *, language: str = "en", folder: str | 
         else [p for p in candidates if p.startswith(top) and not _SKIPPED.search(p[len(top) :])]
     )
     pages = _without_translations(_in_main_formats(pages, folder is not None), language)
+    pages = _without_other_versions(pages, version.partition(".")[0])
     if folder is None and sum(len(files[path]) for path in pages) < MIN_DOCS_BYTES:
         pages = []
     changelogs = sorted(set(_changelogs(files, short)) - set(pages))
     return DocsLayout(
-        _root(files, pages, top or ""), tuple(pages), tuple(changelogs), _generator(files, top or "")
+        _root(files, pages, top or ""), tuple(pages), tuple(changelogs), _generator(files, top or ""), version
     )
 
 
@@ -97,6 +103,17 @@ def _without_translations(pages: list[str], language: str) -> list[str]:
     translated = {code for code, original in spoken.values() if "en" in codes or original in everything}
     wanted = {"", "en", language.lower(), language.lower()[:2]}
     return [path for path in pages if spoken[path][0] in wanted or spoken[path][0] not in translated]
+
+
+def _without_other_versions(pages: list[str], major: str) -> list[str]:
+    """Of folders such as `4x` and `5.x`, the manual's own, or else the newest."""
+    majors = {path: found[1] for path in pages if (found := re.search(r"/v?(\d{1,3})\.?x/", path))}
+    kept = major if major in majors.values() else max(majors.values(), key=int, default="")
+    return [
+        path
+        for path in pages
+        if majors.get(path, kept) == kept or is_changelog_path(path) or is_upgrade_path(path)
+    ]
 
 
 def _language_of(path: str) -> tuple[str, str]:

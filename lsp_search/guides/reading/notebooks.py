@@ -44,6 +44,8 @@ def notebook_to_markdown(text: str) -> str:
         source = "".join(cell.source)
         if cell.cell_type == "markdown":
             blocks.append(source)
+        elif cell.cell_type == "raw":  # on a Sphinx site it is reST
+            blocks.append(f"````````{{eval-rst}}\n{source}\n````````")
         elif cell.cell_type == "code" and source.strip():
             blocks.append(code_block(source, notebook.metadata.language_info.name))
             printed = "".join(_printed(output) for output in cell.outputs).split("\n")

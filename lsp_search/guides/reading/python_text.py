@@ -7,7 +7,7 @@ from lsp_search.markup.rst import looks_like_code
 
 _SIGNATURE = re.compile(
     r"(?:(?P<kind>class|exception)|classmethod|static|abstractmethod|async|coroutine|awaitable|property)? ?"
-    r"@?[A-Za-z_][\w.]*(?:\(.*\)(?: -> .*)?)?|--?\w[\w-]*(?:[ =,].{0,40})?"
+    r"@?[A-Za-z_][\w.]*(?:\(.*\)(?: -> .*)?)?|--?[\w?][\w-]*(?:[ =,].{0,40})?"
 )
 _NOTE = re.compile(r"(Note|Warning|See also|Tip|Hint|Important|Caution):")
 _QUOTED = re.compile(r"""(?<![\w"])"("[^"]*"|[^"\s](?:[^"]{0,200}?[^"\s])?)"(?!")""")
@@ -42,7 +42,7 @@ def _convert(lines: list[str], depth: int) -> list[str]:
         if not head or head.startswith((">>>", "+-")):
             converted += paragraph
         elif len(paragraph) == 2 and _RULE.fullmatch(paragraph[1]):
-            title = _literals(head)
+            title = _literals(head).replace(" --- ", " — ")
             converted += [title, paragraph[1][0].replace("`", "^") * max(3, len(title))]
         elif body and depth < _MAX_DEPTH and (directive := _directive(paragraph)):
             converted += [f"{pad}.. {directive}", *_convert(body, depth + 1)]
@@ -75,4 +75,5 @@ def _is_prose(line: str) -> bool:
 
 
 def _literals(text: str) -> str:
+    text = re.sub(r"(?<=[a-z]-)\n *(?=[a-z])", "", text)  # a word that was wrapped at its hyphen
     return _QUOTED.sub(r"``\1``", text) if '"' in text else text

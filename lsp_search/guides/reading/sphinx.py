@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from lsp_search.common.escape import code_block, escape_inline
 from lsp_search.common.markdown import defuse
@@ -17,13 +17,16 @@ from lsp_search.guides.reading.marks import (
 )
 from lsp_search.guides.reading.titles import title_of
 from lsp_search.markup.blocks import dedent, hang, labelled, quote
-from lsp_search.markup.rst import Block, Reader, RstConverter, link_targets
+from lsp_search.markup.rst import Block, Reader, RstConverter, link_targets, looks_like_code
 from lsp_search.markup.rst_directives import KNOWN, split_options
-from lsp_search.markup.rst_fields import items
+from lsp_search.markup.rst_fields import FIELD, items
 from lsp_search.markup.rst_inline import Inline
 
 _LABEL = re.compile(r"\.\. _`?([^:`]+)`?:$")
 _SUBSTITUTION = re.compile(r"\.\. \|([^|\n]+)\| +(?:replace:: +(.*)|\w+::)")
+_SUBSTITUTED = re.compile(r"(?<![\w|`])\\\|(\w(?:[\w .\\-]{0,40}\w)?)\\\|(?:\\_){0,2}(?![\w`])")
+_ANONYMOUS_TARGET = re.compile(r"(?m)^ *(?:\.\. __:|__) +(\S+)")
+_ANONYMOUS_LINK = re.compile(r"(?<![\w`.-])(?:`([^`<]{1,200})`|([A-Za-z][A-Za-z0-9.-]{0,40}))__(?![\w(`])")
 _ITEM = re.compile(r"(?:[-*+•]|\(?(?:\d{1,3}|#)[.)]) ")
 _NAME = re.compile(r"(?:(?:async|class|def) +)?@?([^\s(\[=:,]*)")
 _OPTION = re.compile(r"(?<![\w-])--?\w[\w-]*")
@@ -46,6 +49,19 @@ def sphinx_id(text: str) -> str:
 
 
 class SphinxInline(Inline):
+    def __init__(self, targets: Mapping[str, str], substitutions: Mapping[str, str]) -> None:
+        super().__init__(targets)
+        self._substitutions = substitutions
+
+    def __call__(self, text: str) -> str:
+        markdown = super().__call__(text)
+        return _SUBSTITUTED.sub(self._substitute, markdown) if "|" in text else markdown
+
+    def _substitute(self, found: re.Match[str]) -> str:
+        """One that the site's configuration defines is unknown here, and its name is the best guess."""
+        name = found[1].replace("\\", "")
+        return super().__call__(self._substitutions.get(name, name)[:200].replace("|", ""))
+
     def role(self, role: str, title: str | None, target: str) -> str:
         shown = super().role(role, title, target)
         if role in _UNLINKED_ROLES or target.startswith("!"):
@@ -64,7 +80,8 @@ class SphinxConverter(RstConverter):
 
     def __init__(self, marks: Marks, includes: Includes) -> None:
         self._targets: dict[str, str] = {}
-        super().__init__(SphinxInline(self._targets), "text")
+        self._substitutions = dict.fromkeys(("version", "release"), includes.layout.version)
+        super().__init__(SphinxInline(self._targets, self._substitutions), "text")
         self._marks = marks
         self._includes = includes
         self._rank = 0  # of the last title
@@ -84,9 +101,10 @@ class SphinxConverter(RstConverter):
 
     def document(self, text: str) -> str:
         self._targets.update(link_targets(text))
-        if substitutions := dict(_SUBSTITUTION.findall(text)):
-            used = r"(?<!\.\. )\|([^|\s][^|\n]{0,60})\|_{0,2}"
-            text = re.sub(used, lambda found: substitutions.get(found[1], found[0])[:200], text)
+        self._substitutions.update(_SUBSTITUTION.findall(text))
+        urls = _ANONYMOUS_TARGET.findall(text) if "\n__ " in text or " __" in text else []
+        if urls and len(urls) == len(_ANONYMOUS_LINK.findall(text)):
+            text = _ANONYMOUS_LINK.sub(lambda link: f"`{link[1] or link[2]} <{urls.pop(0)}>`__", text)
         return self.convert([line.rstrip() for line in text.expandtabs().split("\n")])
 
     def _readers(self, line: str) -> Sequence[Reader]:
@@ -94,6 +112,12 @@ class SphinxConverter(RstConverter):
 
     def _interrupts(self, lines: Sequence[str], index: int, in_list: bool = False) -> bool:
         return lines[index].startswith(".. ") or (in_list and bool(_ITEM.match(lines[index])))
+
+    def _unmarked(self, body: list[str]) -> str:
+        return super()._unmarked(body) if looks_like_code(body[0]) else self.convert(body)
+
+    def _continued(self, paragraph: Sequence[str], body: list[str]) -> str | None:
+        return self._term(paragraph, body) if len(paragraph) == 1 else super()._continued(paragraph, body)
 
     def _prose(self, lines: Sequence[str]) -> str:
         return defuse(super()._prose(lines))
@@ -133,7 +157,7 @@ class SphinxConverter(RstConverter):
                 entries = (line.strip() for line in content if line)
                 return "\n".join(f"- {self._prose([f':obj:`{entry}`'])}" for entry in entries)
             case "glossary":
-                return "\n\n".join(self._term(term, text) for term, text in items(dedent(content)))
+                return "\n\n".join(self._glossary_entry(term, text) for term, text in items(dedent(content)))
             case "changelog" if "version" in options:  # Sphinx's `changelog` extension
                 return _joined(
                     self._heading(len(self.title_styles), options["version"]), self.convert(content)
@@ -148,12 +172,18 @@ class SphinxConverter(RstConverter):
                 return _joined(caption, code_block("\n".join(dedent(content)), language))
             case "admonition" | "topic" | "sidebar" if "\ufdd0" not in (text := self.convert(content)):
                 return quote(labelled(f"**{self._prose([argument])}**", text))
+        if name not in KNOWN and not argument and looks_like_code(next(filter(None, content), "")):
+            return code_block("\n".join(dedent(content)), "python")
         if name in KNOWN or not argument:
             return super()._directive(name, argument, body)
         if name.startswith("auto"):
             return self._autodoc(name.removeprefix("auto"), argument, options, content)
         if argument.count(" ") > 3 and not re.search(r"[(\[=<-]", argument):  # a project's own kind of note
             return quote(labelled(f"**{escape_inline(name.capitalize())}**", self.convert([argument, *body])))
+        if argument.endswith("\\") or argument.count("(") > argument.count(")"):  # the signature goes on
+            end = next((i for i, line in enumerate(body) if not line or FIELD.match(line)), len(body))
+            argument = " ".join(line.strip(" \\") for line in [argument, *body[:end]])
+            options, content = split_options(dedent(body[end:]))
         return self._definition(name, argument, options, content)
 
     def _toctree_entry(self, entry: str) -> str:
@@ -177,7 +207,7 @@ class SphinxConverter(RstConverter):
         self.title_styles, self._rank = styles, rank
         return converted
 
-    def _term(self, term: str, text: list[str]) -> str:
+    def _glossary_entry(self, term: str, text: list[str]) -> str:
         name = title_of(self._prose([term]))
         anchor = "term-" + name.replace(" ", "-")
         mark = DefinitionMark(kind="term", name=name.lower(), names=(name,), signature=name, anchor=anchor)
