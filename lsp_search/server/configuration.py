@@ -74,7 +74,7 @@ class LiveConfiguration:
             self._unanswered = message("The editor has not sent its settings.")
         else:
             self._unanswered = None
-            if answers and answers[0] is not None:
+            if isinstance(answers, list) and answers and answers[0] is not None:
                 self._latest = answers[0]
         self.current()
 

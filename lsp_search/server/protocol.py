@@ -26,6 +26,10 @@ class SearchProtocol(LanguageServerProtocol):
         """`initialize` stays plain JSON: building codecs for its 200 types would add a tenth to start-up."""
         return None if method == types.INITIALIZE else super().get_message_type(method)
 
+    def get_result_type(self, method: str) -> type[Any] | None:
+        """Some clients with no settings answer `null`, which pygls would drop as if they had not answered."""
+        return None if method == types.WORKSPACE_CONFIGURATION else super().get_result_type(method)
+
     @lsp_method(types.INITIALIZE)
     def lsp_initialize(self, params: dict[str, Any]) -> dict[str, Any]:  # type: ignore[override]
         self._workspace, encoding, commands, self._execute = self.on_initialize(params)

@@ -13,7 +13,7 @@ def test_a_result_is_opened_by_its_number_at_the_answer(cli, web):
     assert "Search first" in cli("fetch", "2").stderr
     filler = [f"Paragraph {n} is about the history of tea, and goes on for a while." for n in range(50)]
     answer = "<h2>Descaling</h2><p>Descale a kettle with vinegar.</p></main>"
-    web.routes["/page"] = Reply(article("Tea", *filler).replace("</main>", answer))
+    web.routes["/page"] = Reply(article("Tea", *filler, code="steep()").replace("</main>", answer))
     rows = [*engines.rows_about("descale kettle", 1), ("descale kettle", f"{web.url}/page", "")]
     web.routes["/duckduckgo"] = engines.duckduckgo(rows)
     urls = [
@@ -23,7 +23,7 @@ def test_a_result_is_opened_by_its_number_at_the_answer(cli, web):
 
     page = json.loads(cli("fetch", number, "--json", settings=LOOPBACK).stdout)
     assert page["markdown"].split("\n")[page["line"]] == "## Descaling"
-    by_fragment = cli("fetch", f"{web.url}/page#tea", "--query", "descale", "--json", settings=LOOPBACK)
+    by_fragment = cli("fetch", f"{web.url}/page#example", "--query", "descale", "--json", settings=LOOPBACK)
     assert json.loads(by_fragment.stdout)["line"] < page["line"]
     assert "the last search had 2" in cli("fetch", "3").stderr
 
