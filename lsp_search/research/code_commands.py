@@ -11,9 +11,7 @@ async def check(services: Services, command: Command[CheckArguments]) -> Answer:
     """It waits for the index however long that takes, because "no problems" must be true."""
     arguments = command.arguments
     language = arguments.language or command.stack.language
-    problems = await services.installed.check_code(
-        arguments.code, language, command.context, wait_s=None, strict=True
-    )
+    problems = await services.check_code(arguments.code, language, command.context, wait_s=None, strict=True)
     locale, notices = command.edge.locale, command.stack.problems
     entries = [replies.problem_entry(problem, locale) for problem in problems]
     return Answer(

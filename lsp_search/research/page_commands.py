@@ -128,7 +128,7 @@ async def _check_code(
     wait_s = command.settings.timeout_ms / 1000 if command.edge.policy.waits_for_local else _COLD_INDEX_S
     remarks = []
     for code, language in examples:
-        problems = await services.installed.check_code(code, language, command.context, wait_s=wait_s)
+        problems = await services.check_code(code, language, command.context, wait_s=wait_s)
         remarks.append(remarks_on(problems))
         wait_s = 0
     return remarks

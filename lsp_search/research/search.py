@@ -191,12 +191,16 @@ class _Search:
             await self._services.web.note_stragglers(self._rewrite.sent, self._settings, outcomes)
 
     def _needs_local_sources(self, findings: Findings) -> bool:
-        """Is an index or a download still under way, while no other source has a good result?"""
-        busy = {o.source for o in findings.outcomes if o.local} & self._scheduler.busy
-        is_answered = any(
-            not result.weak and not busy.issuperset(result.sources) for result in findings.results
-        )
-        return not is_answered and bool(busy or findings.outcomes != self._scheduler.outcomes)
+        """Is one still indexing or downloading, with no good result from the web or a source before it?"""
+        good = {source for result in findings.results if not result.weak for source in result.sources}
+        if any(outcome.source in good and not outcome.local for outcome in findings.outcomes):
+            return False
+        if findings.outcomes != self._scheduler.outcomes:  # one has reported meanwhile
+            return True
+        for name in (outcome.source for outcome in findings.outcomes if outcome.local):
+            if name in self._scheduler.busy or name in good:
+                return name in self._scheduler.busy
+        return False
 
     def _time_left(self) -> float:
         """Until `timeoutMs`, but always enough to finish what has arrived."""

@@ -11,10 +11,11 @@ from lsp_search.common.settings import Settings
 from lsp_search.common.tasks import Tasks
 from lsp_search.common.worker import Worker
 from lsp_search.guides.source import GuidesSource
+from lsp_search.installed.checks.problem import CodeProblem
 from lsp_search.installed.source import InstalledSource
 from lsp_search.net.http import Http
 from lsp_search.ranking.ranker import Ranker
-from lsp_search.sources.base import LocalSource
+from lsp_search.sources.base import LocalContext, LocalSource
 from lsp_search.sources.caller import Caller
 from lsp_search.sources.web import WebSources
 
@@ -47,6 +48,19 @@ class Services:
 
     def local_sources(self, settings: Settings) -> list[LocalSource]:
         return [self.local[name] for name in dict.fromkeys(settings.sources) if name in self.local]
+
+    async def check_code(
+        self,
+        code: str,
+        language: str | None,
+        context: LocalContext,
+        wait_s: float | None,
+        *,
+        strict: bool = False,
+    ) -> list[CodeProblem]:
+        """What the installed versions lack or deprecate, with the replacements that their manuals name."""
+        problems = await self.installed.check_code(code, language, context, wait_s=wait_s, strict=strict)
+        return await self.guides.name_replacements(problems, context)
 
     async def close(self) -> None:
         await self.tasks.close()
