@@ -12,8 +12,8 @@ from lsp_search.pages.html.model import (
     LINE_BREAK,
     MARK,
     Attributes,
+    BlockFrame,
     Box,
-    Frame,
     LayoutBlock,
     size_of,
     word_set,
@@ -40,7 +40,7 @@ class Layout:
         self._links = links
         self._clutter = clutter
         self._text = ParagraphBuilder()
-        self._frames: tuple[Frame, ...] = ()
+        self._frames: tuple[BlockFrame, ...] = ()
         self._rows: list[list[Box]] = []
         self._level = 0
         self._anchors: list[str] = [scope.id] if scope.id else []
@@ -133,14 +133,14 @@ class Layout:
         if len(self.blocks) > start and self.blocks[start].kind == "text":
             self.blocks[start].kind, self.blocks[start].level = "heading", int(tag[1])
 
-    def _framed(self, frame: Frame, node: LexborNode) -> None:
+    def _framed(self, frame: BlockFrame, node: LexborNode) -> None:
         outer = self._frames
         self._frames = (*outer, frame)[:MAX_FRAMES]
         self._box(node, "li", {})
         self._frames = outer
 
     def _quote(self, node: LexborNode, _tag: str, _attributes: Attributes) -> None:
-        self._framed(Frame("> "), node)
+        self._framed(BlockFrame("> "), node)
 
     def _items(self, node: LexborNode, tag: str, attributes: Attributes) -> None:
         start = attributes.get("start") or ""
@@ -155,7 +155,7 @@ class Layout:
     def _item(self, node: LexborNode, _tag: str, _attributes: Attributes) -> None:
         siblings, number = self._list
         self._list = (siblings, number and number + 1)
-        self._framed(Frame(f"{number}. " if number else "- ", siblings), node)
+        self._framed(BlockFrame(f"{number}. " if number else "- ", siblings), node)
 
     def _code_block(self, node: LexborNode, _tag: str, _attributes: Attributes) -> None:
         text = code.text_of(node)

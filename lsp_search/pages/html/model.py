@@ -12,7 +12,7 @@ Attributes = dict[str, str | None]
 
 
 @dataclass(slots=True, eq=False)
-class Frame:
+class BlockFrame:
     """A quote or a list item."""
 
     marker: str
@@ -23,7 +23,7 @@ class Frame:
 class LayoutBlock:
     kind: Literal["text", "heading", "code", "table", "rule"]
     text: str
-    frames: tuple[Frame, ...]
+    frames: tuple[BlockFrame, ...]
     size: int  # in UTF-8 bytes, which weighs Chinese fairly against English
     linked: int = 0  # how much of `size` is in links
     marks: Sequence[str] = ()  # `<` and `>` before stars tell the opening of emphasis from its end

@@ -1,7 +1,7 @@
 """Gathers a paragraph's text. Its markup is kept apart, so the text is escaped once, and only if kept."""
 
 from lsp_search.common.escape import code_span
-from lsp_search.pages.html.model import MARK, Frame, LayoutBlock, size_of
+from lsp_search.pages.html.model import MARK, BlockFrame, LayoutBlock, size_of
 
 Place = tuple[list[str], int, int]
 
@@ -38,7 +38,7 @@ class ParagraphBuilder:
             self._marks.insert(first_mark, opening)
             self._marks.append(closing)
 
-    def take(self, frames: tuple[Frame, ...]) -> LayoutBlock | None:
+    def take(self, frames: tuple[BlockFrame, ...]) -> LayoutBlock | None:
         """End the paragraph, and return it unless it is blank."""
         text = " ".join("".join(self.parts).split())
         self.parts = []

@@ -1,13 +1,13 @@
 """Tells tables of data from tables that only arrange a page."""
 
-from lsp_search.pages.html.model import Box, Frame, LayoutBlock
+from lsp_search.pages.html.model import BlockFrame, Box, LayoutBlock
 
 MAX_SPAN = 50
 _MAX_CELL_SIZE = 600  # with no header, a longer cell is a column of the page or a post
 
 
 def as_data_table(
-    rows: list[list[Box]], blocks: list[LayoutBlock], frames: tuple[Frame, ...]
+    rows: list[list[Box]], blocks: list[LayoutBlock], frames: tuple[BlockFrame, ...]
 ) -> tuple[int, LayoutBlock] | None:
     """The block that replaces all from the first cell's on, if Markdown can hold it as a table."""
     rows = [row for row in rows if row and row[-1].end > row[0].start]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from lsp_search.common.escape import code_block, code_span, printable
 from lsp_search.common.markdown import defuse
-from lsp_search.pages.html.model import LINE_BREAK, MARK, Frame, LayoutBlock
+from lsp_search.pages.html.model import LINE_BREAK, MARK, BlockFrame, LayoutBlock
 
 # A whole paragraph is in view here, so `a[0]`, `2 * 3` and `a | b` can stay as they are.
 _INLINE_MARKUP = re.compile(
@@ -22,7 +22,7 @@ def write(blocks: list[LayoutBlock], depth: int = 0) -> tuple[str, dict[str, int
     """The Markdown, without the outer `depth` frames, and the line of each anchor."""
     lines: list[str] = []
     anchors: dict[str, int] = {}
-    before: tuple[Frame, ...] = ()
+    before: tuple[BlockFrame, ...] = ()
     for block in blocks:
         text = _markdown(block)
         if not text:
@@ -48,11 +48,13 @@ def write(blocks: list[LayoutBlock], depth: int = 0) -> tuple[str, dict[str, int
     return "\n".join(lines), anchors
 
 
-def _indent(frames: tuple[Frame, ...]) -> str:
+def _indent(frames: tuple[BlockFrame, ...]) -> str:
     return "".join([frame.marker if frame.marker == "> " else " " * len(frame.marker) for frame in frames])
 
 
-def _is_tight(before: tuple[Frame, ...], frames: tuple[Frame, ...], shared: int, block: LayoutBlock) -> bool:
+def _is_tight(
+    before: tuple[BlockFrame, ...], frames: tuple[BlockFrame, ...], shared: int, block: LayoutBlock
+) -> bool:
     """Whether the block opens a list item that needs no blank line above it."""
     if shared == len(frames) or block.kind != "text" or not before or frames[shared].marker == "> ":
         return False

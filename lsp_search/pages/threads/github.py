@@ -53,7 +53,7 @@ class _CommentReactions(Struct):
     rocket: int = 0
 
 
-class _Comment(Struct):
+class _ThreadPost(Struct):
     id: int | None = None
     html_url: str = ""
     body: str | None = None
@@ -76,17 +76,17 @@ class _PullRequest(Struct):
     merged_at: str | None = None
 
 
-class _Milestone(Struct):
+class _IssueMilestone(Struct):
     title: str = ""
 
 
-class _OpeningPost(_Comment, kw_only=True):
+class _OpeningPost(_ThreadPost, kw_only=True):
     title: str
     state: str = "open"
     state_reason: str | None = None
     closed_at: str | None = None
     comments: int = 0
-    milestone: _Milestone | None = None
+    milestone: _IssueMilestone | None = None
     pull_request: _PullRequest | None = None
 
 
@@ -116,7 +116,7 @@ async def download(apis: PageApis, issue: IssueId, settings: Settings) -> list[b
 
 def to_page(replies: list[bytes], url: str, locale: str) -> Page:
     issue = decode(replies[0], _OpeningPost, "GitHub")
-    read = [comment for reply in replies[1:] for comment in decode(reply, list[_Comment], "GitHub")]
+    read = [comment for reply in replies[1:] for comment in decode(reply, list[_ThreadPost], "GitHub")]
     comments = [comment for comment in read if _says_something(comment)]
     solutions = _solutions(issue, comments)
     title = one_line(issue.title)
@@ -139,7 +139,7 @@ def to_page(replies: list[bytes], url: str, locale: str) -> Page:
     return replace(thread_page(url, title, parts), fixes=_fixes(issue, comments))
 
 
-def _fixes(issue: _OpeningPost, comments: list[_Comment]) -> tuple[Fix, ...]:
+def _fixes(issue: _OpeningPost, comments: list[_ThreadPost]) -> tuple[Fix, ...]:
     """The last word of a maintainer or a release bot counts first."""
     if issue.pull_request and not issue.pull_request.merged_at:
         return ()
@@ -152,18 +152,18 @@ def _fixes(issue: _OpeningPost, comments: list[_Comment]) -> tuple[Fix, ...]:
     )
 
 
-def _says_something(comment: _Comment) -> bool:
+def _says_something(comment: _ThreadPost) -> bool:
     body = (comment.body or "").strip()
     if comment.is_bot:
         return _SOLVES.search(body) is not None  # release bots name the version with the fix
     return len(body) > 40 or not _SAYS_NOTHING.fullmatch(body)
 
 
-def _solutions(issue: _OpeningPost, comments: list[_Comment]) -> list[_Comment]:
+def _solutions(issue: _OpeningPost, comments: list[_ThreadPost]) -> list[_ThreadPost]:
     """GitHub marks no comment as the answer, so readers' thanks, wording and authorship stand in."""
     most = max([5, *(comment.votes for comment in comments)])
 
-    def merit(comment: _Comment) -> float:
+    def merit(comment: _ThreadPost) -> float:
         body = comment.body or ""
         closes = issue.closed_at and (comment.created_at or "")[:16] == issue.closed_at[:16]
         return (
@@ -197,7 +197,7 @@ def _state(issue: _OpeningPost) -> Message:
     return message("Closed {date}", date=date)
 
 
-def _facts(comment: _Comment, url: str, locale: str) -> str:
+def _facts(comment: _ThreadPost, url: str, locale: str) -> str:
     date = (comment.created_at or "")[:10]
     return byline(
         escape(comment.user.login if comment.user else "ghost"),
@@ -207,7 +207,7 @@ def _facts(comment: _Comment, url: str, locale: str) -> str:
     )
 
 
-def _part(comment: _Comment, page_url: str, locale: str, *, solves: bool) -> Part:
+def _part(comment: _ThreadPost, page_url: str, locale: str, *, solves: bool) -> Part:
     url = Links(page_url).resolve(comment.html_url) or page_url
     post = Post(content=sanitize(comment.body or "", page_url), url=url, votes=comment.votes, accepted=solves)
     return Part(
