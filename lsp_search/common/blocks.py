@@ -21,6 +21,7 @@ MARGIN = r"(?:[ \t]*+(?:>|(?:[-*+]|[0-9]{1,9}[.)])(?=[ \t])))*+[ \t]*+"
 _MARGIN = re.compile(MARGIN)
 _RAW_HTML = re.compile(r"<(?:!--|(pre|script|style)(?=[\s>]|$))", re.IGNORECASE)
 _LANGUAGE_CLASS = re.compile(r"""(?:lang(?:uage)?-|lang=["'])([\w+#-]+)""")
+_ADMONITION = re.compile(r'(?:!!!|\?\?\?\+?) *+(?P<kind>\w++)[\w -]*+(?:"(?P<title>[^"]*+)")? *')
 _WRAPPERS = ("<", "!!!", "???", '=== "', ":::")
 
 
@@ -55,18 +56,25 @@ def _parts(markdown: str, definitions: dict[str, str], depth: int) -> Iterator[s
         if token.type == "definition" and token.meta["id"].startswith("^"):  # a footnote
             continue
         start, end = token.map
+        margin = _margin_of(lines[start - 1]) if token.type == "body" else ""
+        if note := token.type == "body" and _ADMONITION.fullmatch(lines[start - 1].lstrip(" ")):
+            margin += "> "
+            title = note["title"] or note["kind"].capitalize()
+            lines[start - 1] = f"{margin}**{title}**" + ("  " if lines[start].strip() else "")
         if at < start:
             yield "\n".join(lines[at:start])
         at = end
         if token.type == "definition":
             definitions.setdefault(token.meta["id"], token.meta["url"])
         elif token.type == "body":
-            margin = _continued(_margin_of(lines[start - 1]))
-            for part in _parts(token.content, definitions, depth + 1):
+            margin = _continued(margin)
+            for part in _parts(token.content.rstrip("\n"), definitions, depth + 1):
                 if isinstance(part, EmbeddedCode):
                     yield part._replace(margin=margin + part.margin)
                 else:
-                    yield margin + part.replace("\n", "\n" + margin)
+                    yield "\n".join(margin + line if line else margin.rstrip() for line in part.split("\n"))
+            if token.content.endswith("\n") or note:
+                yield ""
         else:
             yield from _code_in(token, lines[start])
     if at < len(lines):

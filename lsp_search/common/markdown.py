@@ -30,6 +30,7 @@ _INLINE = re.compile(
     r"""|<a\s[^<>]{0,300}?href=["'](?P<href>[^"'<>]*+)["'][^<>]*+>(?P<anchor>[^<>\[\]]*+)</a>"""
     r"|</?(?P<tag>[A-Za-z][\w.-]*+)(?:\s[^<>]*+)?/?>)"
 )
+_ALERTS = ("!NOTE", "!TIP", "!IMPORTANT", "!WARNING", "!CAUTION")  # GitHub's boxes
 _BLANK_LINE = re.compile(r"^[ \t]++$", re.MULTILINE)
 _LINE_BREAK = re.compile(r"\n[ \t>]*")
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
@@ -122,6 +123,8 @@ class _Rewriter:
         if target is None:
             target = self._definitions.get(normalizeReference(found["label"] or found["text"]))
         text = found["text"]
+        if target is None and text in _ALERTS:
+            return f"**{text[1:].capitalize()}**  "
         if target is None:
             return (
                 f"{found['image'] or ''}[{self.rewrite(text)}{found.string[found.end('text') : found.end()]}"

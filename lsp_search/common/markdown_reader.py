@@ -55,8 +55,8 @@ class _Parser(MarkdownIt):
         return True
 
 
-def block_parser() -> MarkdownIt:
-    parser = _Parser("commonmark", {"maxNesting": MAX_NESTING})
+def block_parser(nesting: int = MAX_NESTING) -> MarkdownIt:
+    parser = _Parser("commonmark", {"maxNesting": nesting})
     return parser.enable(["table", "strikethrough"]).disable(["inline", "text_join"])
 
 
@@ -66,6 +66,7 @@ def language_of(fence: Token) -> str | None:
 
 
 _PARSER = block_parser()
+_INLINE_PARSER = block_parser(nesting=4)  # each level of brackets is another pass over those never closed
 
 
 class Block(Struct):
@@ -135,11 +136,12 @@ class ParsedMarkdown:
     @cached_property
     def links(self) -> list[MarkdownLink]:
         """Inline, reference and `<…>` links. Images are none."""
+        may_link = re.compile(r"\]|<\w+:" if self._env.get("references") else r"\]\(|<\w+:")
         found = []
         for block in self.walk():
-            if block.kind in ("code", "html") or ("]" not in block.text and "<" not in block.text):
+            if block.kind in ("code", "html") or not may_link.search(block.text):
                 continue
-            line, opened, tokens = block.line, (0, 0), self._inline(block.text)
+            line, opened, tokens = block.line, (0, 0), _inline(block.text, self._env)
             for at, token in enumerate(tokens):
                 if token.type == "link_open":
                     opened = line, at
@@ -170,9 +172,6 @@ class ParsedMarkdown:
     def inline_text(self, markdown: str, *, keep_ticks: bool = False) -> str:
         """Like the function, but it knows this document's `[label]: address` lines."""
         return _inline_text(markdown, self._env, keep_ticks)
-
-    def _inline(self, markdown: str) -> list[Token]:
-        return _PARSER.inline.parse(markdown, _PARSER, self._env, [])
 
     def _tree(self, tokens: list[Token]) -> list[Block]:
         opened = [Block("quote", 0, 0)]
@@ -216,10 +215,14 @@ def slug(title: str) -> str:
     return re.sub(r"[^\w -]", "", title.lower()).strip().replace(" ", "-")
 
 
+def _inline(markdown: str, env: dict[str, Any]) -> list[Token]:
+    return _INLINE_PARSER.inline.parse(markdown, _INLINE_PARSER, env, [])
+
+
 def _inline_text(markdown: str, env: dict[str, Any], keep_ticks: bool) -> str:
     if not _INLINE_MARKUP.search(markdown):
         return " ".join(markdown.split())
-    return _text_of(_PARSER.inline.parse(markdown, _PARSER, env, []), keep_ticks)
+    return _text_of(_inline(markdown, env), keep_ticks)
 
 
 def _text_of(tokens: list[Token], keep_ticks: bool) -> str:

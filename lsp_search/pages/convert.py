@@ -17,7 +17,7 @@ from lsp_search.pages.html.extract import extract
 from lsp_search.pages.refusals import no_text
 
 MAX_TITLE = 300
-MAX_LINES = 100_000  # of Markdown; the page is cut there
+MAX_LINES = 30_000  # of Markdown; the page is cut there
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _UNTYPED = ("", "application/octet-stream", "binary/octet-stream")
 _TEXT_TYPE = re.compile(r"^text/|json|xml$|javascript|yaml|toml|x-sh$")

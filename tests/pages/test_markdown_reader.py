@@ -2,6 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lsp_search.common.markdown_reader import MarkdownLink, ParsedMarkdown, inline_text, plain_text
+from lsp_search.render.outline import MAX_LINES, outline
 
 README = """\
 # The `tool` *guide*
@@ -84,3 +85,13 @@ def test_blocks_are_in_order_and_inside_the_document(markdown):
     assert all(0 <= block.line < block.end <= len(document.lines) for block in document.walk())
     assert all(0 <= link.line < len(document.lines) for link in document.links)
     assert isinstance(document.text(), str)
+
+
+def test_a_link_may_hold_brackets_and_a_badge():
+    (link,) = ParsedMarkdown("[![build](b.svg) of `a[0]` and b[1][2]](https://example.org)").links
+    assert (link.url, link.text) == ("https://example.org", "of a[0] and b[1][2]")
+
+
+def test_the_outline_of_a_huge_page_ends_before_a_block_that_is_cut():
+    code, links = outline("[a](https://example.org)\n\n```\nx\n```\n\n```\n" + "y\n" * MAX_LINES + "```")
+    assert ([block.text for block in code], len(links)) == (["x"], 1)

@@ -113,6 +113,11 @@ def test_the_last_guard_knows_no_local_source_on_the_web():
             '=== "Tab"\n\n    Text.\n\n    ```py\n    x\n    ```\nAfter.',
             '=== "Tab"\n\nText.\n\n```py\nx\n```\nAfter.',
         ),
+        (
+            "!!! warning\n\n    Hot.\n\n    ```\n    x\n    ```\nOn.",
+            "> **Warning**\n>\n> Hot.\n>\n> ```\n> x\n> ```\n\nOn.",
+        ),
+        ("> [!NOTE]\n> Hot.", "> **Note**  \n> Hot."),
         ("<details>\n```py\nx\n```\n</details>", "```py\nx\n```"),
         ("Run:\n     ```\n     a\n       b\n     ```", "Run:\n```\na\n  b\n```"),
         ("Claim.[^1]\n\n[^1]: Source", "Claim.[^1]\n\n\\[^1]: Source"),
