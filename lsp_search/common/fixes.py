@@ -15,20 +15,28 @@ _RELEASE = (
     rf"(?:(?P<product>[@a-z][\w@/.-]*?)(?:@|[=>]=| | version ))??v?(?P<version>{_VERSION})"
 )
 _MORE = rf"(?P<more>(?:(?:,| and|, and| &| ?/|,? and backported to) ?v?{_VERSION})*)"
+# "Released in 2.0" tells of a fix, but "the feature was released in 2.0" does not.
+_THE_FIX = (
+    r"^\W*|\b(?:fix|patch|pr)\b[^.]{0,40}?\b"
+    r"|\b(?:this|it)(?:'s| (?:change|is|was|has|been|will|should|be|now))* "
+)
 _SHIPPED = (
-    r"fixed|resolved|solved|addressed|released|shipped|landed"
-    r"|(?:fix|patch|this|pr)\b[^.]{0,40}?\b(?:included|available|published|out)|fix\b[^.]{0,20}?\b(?:is|be)"
+    r"\b(?:fixed|resolved|solved|addressed|fix\b[^.]{0,20}?\b(?:is|be))"
+    rf"|(?:{_THE_FIX})(?:released|shipped|landed|included|available|published|out)"
 )
 _BY_WHAT = r"(?: (?:this|it|now|(?:by|in|via|with) (?:pr )?\S+(?: and| which is)?))?"
-_IS_OUT = r"(?:,? (?:is|was|has|been|now|just|out|released|published|and|which|that|should)\b){0,6},?"
+_IS_OUT = (
+    r"(?:[^.]{0,60}? (?:which|that))??"
+    r"(?:,? (?:is|was|has|been|now|just|out|released|published|and|should)\b){0,6},?"
+)
 _FIXES_IT = (
-    r"(?:fix(?:es|ed)?|(?:re)?solve[sd]?) (?:this|it|the (?:issue|bug|problem))"
+    r"(?:fix(?:es|ed)?|(?:re)?solve[sd]?) (?:this|it|the (?:\w+ ){0,3}(?:issue|bug|problem|error))"
     r"|(?:with|contains|includes|has) (?:a|the|this) fix"
 )
 _CLAIMS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"\b(?:{_SHIPPED}){_BY_WHAT} (?:in|as of|since|as|with) {_RELEASE}{_MORE}",
+        rf"(?:{_SHIPPED}){_BY_WHAT} (?:in|as of|since|as|with) {_RELEASE}{_MORE}",
         rf"\b{_RELEASE}{_MORE}{_IS_OUT} (?:{_FIXES_IT})\b",
         rf"[已将]经?在 ?{_RELEASE}{_MORE} ?(?:版本)?中?(?:修复|解决)",
     )
