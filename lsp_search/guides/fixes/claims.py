@@ -31,10 +31,11 @@ _OBJECT = re.compile(
 )
 _GOVERNED = re.compile(
     rf"(?<!support )(?<!use )\b(?:in|to|of|for|from|with|on|by|via|than|as|use"
-    rf"|(?!using|calling|passing|setting|following)\w+ing){_BESIDE}*+¤",
+    rf"|(?!using|importing|calling|passing|setting|following)\w+ing){_BESIDE}*+¤",
     re.IGNORECASE,
 )
 _LISTED = re.compile(rf"[\W\d]*?{_BESIDE}*+¤")
+_WITH_VALUE = re.compile(r"=[^.…`]|\((?:None|True|False|\[|\w+=)")
 _NOT_YET = re.compile(r"\b(?:will|would|may|scheduled|planned|slated|pending|future)\b", re.IGNORECASE)
 _CODE = re.compile(r"\[?`+[^`]*`+\]?|(?<![\w¤])\w+(?:[._]\w+)+(?:\(\))?")
 
@@ -44,9 +45,15 @@ def claim_in(before: str, after: str, heading: str) -> Change | None:
 
     "Passing a list to `url()` is deprecated" says nothing of `url`.
     """
+    if _WITH_VALUE.match(after):
+        return None
     text = _CODE.sub(lambda code: "¤" if "¤" in code[0] else "§", f"{before}¤{after}")
     text = re.sub(r"[\w.]*¤(?:\(\))?", "¤", text).replace("*", "")
-    if (found := _SUBJECT.search(text)) and not _GOVERNED.search(text):
+    if (
+        (found := _SUBJECT.search(text))
+        and not (found["renamed"] == "→" and ANY_CHANGE.search(heading))
+        and not _GOVERNED.search(text)
+    ):
         return _change(found, found["auxiliary"])
     if found := _OBJECT.search(text):
         return _change(found, text[: found.start()])

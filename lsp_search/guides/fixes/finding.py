@@ -9,6 +9,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from lsp_search.common.messages import Message
+from lsp_search.common.words import terms
 from lsp_search.guides.fixes.links import linked
 from lsp_search.guides.fixes.notes import SURE, advice_of, notes_on, replacement_of
 from lsp_search.guides.fixes.place import FixLocation, sections_at
@@ -25,6 +26,7 @@ MAX_NOTES = 2
 _LEAST_STRENGTH = 0.2
 _OF_AN_UNKNOWN_LIBRARY = 0.6
 _LINKED_PAGE, _LINKED_SECTION = 0.4, 0.6
+_OF_A_MENTION = 0.4
 _OF_A_GUESSED_NAME = 0.85
 _NAMED = re.compile(r"`([\w./ -]+?)(?:\(\)|=\w+)?`|\b(_*[a-z]+(?:_+[a-z]+)+_*|[a-z]+[A-Z]\w+)\b")
 # A call, with the constant that is its argument; a command; an imported name.
@@ -112,6 +114,8 @@ def _explanations(
     index = manual.index
     scores = weigh(WEIGHTS, wording.signals(manual))
     scores *= 1 if error.package or error.code else _OF_AN_UNKNOWN_LIBRARY
+    if error.missing and error.owner:  # only a note tells what became of it, and a mention says little
+        scores *= _OF_A_MENTION * index.body.counts(terms(error.missing)[:1]).any(axis=0)
     pages = index.page[index.section]
     for number, line in (each for link in error.links for each in linked(manual, link)):
         chunks = np.flatnonzero(pages == number)

@@ -27,6 +27,8 @@ _CHANGE_TERMS = terms(
 _REMOVED_IN = re.compile(r"(?<!be )\b[Rr]emoved in (?:version |[A-Za-z]+ )?\**v?(\d+(?:\.\d+)*)")
 ABOUT_UPGRADING = re.compile(r"migrati(?:ng|on(?!s))|upgrad|deprecat|breaking|incompatib", re.IGNORECASE)
 _BUG_FIX = re.compile(r"\W*(?:\[[^\]]*\]\W*)*(?:fix|bug|correct|restor|revert|docs?\b|test)", re.IGNORECASE)
+_TWO_CELLS = re.compile(r"^\| ([^|]+) \| ([^|]+) \|$")
+_KEYWORD = re.compile(r"`\]? (?:keyword|argument|param|kwarg|option)")
 _ITEM = re.compile(r"[ >]*(?:[-*+|]|\d+\.) ")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z`*\[])")
 
@@ -49,6 +51,7 @@ class _NoteText(NamedTuple):
 def notes_on(manual: Manual, name: str, owner: str | None) -> list[Note]:
     """Best first, one for a section. `owner` is the module, class or function that had the name."""
     mention = re.compile(rf"(?P<qualifier>[\w.]*\.)?(?<![\w/]){re.escape(name)}(?![\w/]|[-.]\w)")
+    owner = owner if owner and manual.sections_with(short_owner(owner)) else None  # else the user's variable
     notes = []
     for page, section in sections_at(manual, _candidates(manual, name, owner)):
         lines = page.markdown.split("\n", section.end)
@@ -79,7 +82,10 @@ def advice_of(notes: Sequence[Note], version: str | None) -> Message | None:
         note for note in _surest(notes) if note.release and (not have or numbers_of(note.release) <= have)
     ]
     parts = []
-    if note := min(dated, key=lambda note: (note.change != "removed", not note.is_dated), default=None):
+    removals = [note for note in dated if note.change == "removed"]
+    # A name that came back was removed more than once, and a later note may repeat an older deprecation.
+    last = max(removals, key=lambda note: (note.is_dated, numbers_of(note.release)), default=None)
+    if note := last or min(dated, key=lambda note: numbers_of(note.release), default=None):
         release = _short(note.release or "")
         parts.append(
             message("removed in {version}", version=release)
@@ -113,6 +119,12 @@ def _short(version: str) -> str:
     return ".".join(map(str, numbers_of(version)[:2]))
 
 
+def _stands_for(written: str, owner: str) -> bool:
+    """`reactdom` for `react-dom`, and `np` for `numpy`."""
+    is_alias = len(written) == 2 and owner.startswith(written[0]) and written[1] in owner
+    return bool(owner) and (is_alias or written == owner.replace("-", ""))
+
+
 def _candidates(manual: Manual, name: str, owner: str | None) -> list[int]:
     """The sections that have the name, first those with the owner and a word of change near it."""
     index = manual.index
@@ -143,6 +155,7 @@ def _paragraphs(lines: list[str], section: Section) -> Iterator[_NoteText]:
         depth = item.end() if (item := _ITEM.match(lines[start])) else 0
         above = [each for each in above if each[0] < depth]
         text = without_link_targets(" ".join(" ".join(lines[start:end]).split())).replace("\\", "")
+        text = _TWO_CELLS.sub(r"\1 → \2", text)
         is_code = is_fenced or text.startswith("```")
         is_fenced ^= text.count("```") % 2 == 1
         above.append((depth, _NoteText(range(start, end), text, is_code, above[-1][1] if above else None)))
@@ -181,13 +194,14 @@ def _note(
 
     owner_name = short_owner(owner or "").lower()
     qualifier = (mention["qualifier"] or "").rstrip(".")
-    is_owned = bool(owner_name) and qualifier.lower().rpartition(".")[2] == owner_name
+    is_owned = _stands_for(short_owner(qualifier).lower(), owner_name)
     is_near_owner = bool(
         owner_name and re.search(rf"\b{re.escape(owner_name)}\b", f"{text} {around}".lower())
     )
     is_code = bool(qualifier) or before.count("`") % 2 == 1 or after.startswith("(")
     is_word = name.isalpha() and (name.islower() or name.istitle())  # it may mean something else
     is_doubtful = is_word and (not is_code or bool(owner and qualifier and not is_owned))
+    is_lone_keyword = bool(_KEYWORD.match(after)) and (before + after).count("`") == 2
     is_upgrading = bool(ABOUT_UPGRADING.search(f"{page.path} {' '.join(headings)}"))
     strength = (
         (0.6 if claim else 0.42 if is_near_change else 0.2)
@@ -201,7 +215,7 @@ def _note(
         + 0.04 * bool(section.release)
         - 0.25 * bool(_BUG_FIX.match(text))
         - 0.25 * is_doubtful
-        - 0.1 * (is_word and bool(owner) and not is_near_owner)
+        - 0.1 * (is_word and bool(owner) and not is_near_owner and not is_lone_keyword)
     )
     line = paragraph.lines.start
     starts = (section.line, lead_in.lines.start if lead_in else line, line)

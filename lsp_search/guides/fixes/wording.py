@@ -49,7 +49,8 @@ class ErrorTerms:
             text = fixed = f"{short_owner(error.owner)} {error.missing}"
             kind = None
         self.kind = terms(kind[1])[:1] if kind and kind[1] not in dir(builtins) else []
-        self.sequence = terms(text)[:MAX_TERMS]
+        own_name = terms(error.package or "")[:1]  # it stands all over its manual
+        self.sequence = [term for term in terms(text) if term not in own_name][:MAX_TERMS]
         self.terms = list(dict.fromkeys(self.sequence))
         self.fixed = set(terms(fixed))
         self.names = _whole_terms(map("".join, _QUOTED.findall(text)))

@@ -1,0 +1,57 @@
+"""From an error to its fix, with no web source, through the server: the rows of `guides/fixes.jsonl`."""
+
+import argparse
+import json
+import time
+from collections import defaultdict
+from pathlib import Path
+
+from scripts.bench import guides_corpus as corpus
+from scripts.bench.harness import scratch
+from scripts.bench.report import figure, p95
+from tests.query.asking import project_case
+
+
+def is_answer(client, result, row, uri):
+    """By its title and snippet, or by what opening it shows first."""
+    if corpus.answers(f"{result['title']} {result['snippet']}", row):
+        return True
+    if result["url"].startswith("http"):
+        return False
+    page = client.command("fetch", url=result["url"], uri=uri)
+    return corpus.answers("\n".join(page["markdown"].split("\n")[page.get("line") or 0 :]), row)
+
+
+def main(arguments=()):
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", type=Path, default=corpus.GUIDES / "fixes.jsonl", help="other errors")
+    parser.add_argument("--verbose", action="store_true", help="list each miss")
+    options = parser.parse_args(arguments)
+    if not options.rows.exists():
+        print(f"Skipped: {options.rows} is missing.")
+        return
+    found, times = defaultdict(list), []
+    with corpus.indexed() as client, scratch() as folder:
+        for row in map(json.loads, options.rows.read_text(encoding="utf-8").splitlines()):
+            text, _ = project_case(row, folder / row["id"], corpus.PROJECT)
+            uri = (folder / row["id"]).as_uri()
+            client.command("search", error=f"{text}\n", uri=uri)  # reads the project, and gets its manuals
+            started = time.perf_counter()
+            results = client.command("search", error=text, uri=uri)["results"][:3]
+            times.append(1000 * (time.perf_counter() - started))
+            if row["kind"] == "own":
+                found["own"].append(any(not result.get("weak") for result in results))
+                continue
+            found[row["kind"]].append(any(is_answer(client, result, row, uri) for result in results))
+            if options.verbose and not found[row["kind"]][-1]:
+                print(f"    {row['id']}: {[result['url'][-60:] for result in results]}")
+    for kind, title in (("upgrade", "upgrade errors"), ("usage", "other errors")):
+        figure(
+            f"Fix in the top 3, {len(found[kind])} {title}", sum(found[kind]) / len(found[kind]), at_least=0.8
+        )
+    figure(f"Of {len(found['own'])} errors of the application, those given an answer", sum(found["own"]))
+    figure("From an error to its local answer, warm, p95", p95(times), "ms", at_most=150)
+
+
+if __name__ == "__main__":
+    main(None)
