@@ -113,7 +113,7 @@ def parse_query(rewrite: Rewrite, stack: Stack, shards: Sequence[Shard]) -> Pars
     # An exception's class says little next to its message.
     telling = (_EXCEPTION_IN_ERROR if rewrite.error else _EXCEPTION).sub("", text)
     proximity = import_proximity(stack, shards)
-    libraries = named_libraries(telling, rewrite.error and rewrite.error.package, shards, proximity)
+    libraries = named_libraries(telling, rewrite.error.package if rewrite.error else None, shards, proximity)
     # A library's name says where to look, not what for. So it cannot reorder that library's own entries.
     rest = libraries.rest if terms(libraries.rest) else telling
     words = [word for word in split_words(rest) if not word.isdigit()][:MAX_WORDS]
