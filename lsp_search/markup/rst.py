@@ -163,6 +163,8 @@ class RstConverter:
 
     def _title(self, lines: Sequence[str], at: int) -> Block | None:
         if not (title := title_at(lines, at)):
+            if lines[at][0].isalpha():
+                return None
             if re.match("#{1,5} [A-Z]", lines[at]) and not any(lines[at + 1 : at + 2]):
                 return "#" + lines[at], at + 1
             return ("", at + 1) if _RULE.fullmatch(lines[at]) and lines[at][0] not in "`~" else None

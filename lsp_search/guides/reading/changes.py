@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from lsp_search.common.escape import one_line
-from lsp_search.common.markdown_reader import ParsedMarkdown
 from lsp_search.guides.reading.titles import title_of
+from lsp_search.markup.blocks import indented_end, read_fence
 
 MAX_TITLE_CHARACTERS = 80
+MAX_INTRODUCTION_CHARACTERS = 400
 
 _VERSION = re.compile(r"(?<![\w.])v?(\d+(?:\.\d+)+(?:-?(?:a|b|rc|alpha|beta|post|dev)\.?\d*)?)(?!\w)")
 _MAJOR = re.compile(r"(?<![\w.-])[vV]?(\d{1,3})(?![\w.-])")
 _LEADS = re.compile(r"\W*(?:(?:version|release)s? +)?v?\d", re.IGNORECASE)
-_ITEM = re.compile(r"^[-*+] ", re.MULTILINE)
+_ITEM = re.compile(r"(?:[-*+]|\d{1,3}[.)]) +")
 
 
 def release_of(trail: Iterable[str]) -> str | None:
@@ -33,11 +35,18 @@ def upgrade_target(title: str) -> str | None:
 
 def items_of(lines: Sequence[str]) -> list[tuple[int, str]]:
     """The line and title of each item, if the section is a list of changes, not prose with a list in it."""
-    text = "\n".join(lines)
-    if not _ITEM.search(text):
+    items, listed, at = [], 0, 0
+    while at < len(lines):
+        if marker := _ITEM.match(lines[at]):
+            end = indented_end(lines, at + 1)
+            listed += sum(map(len, lines[at:end]))
+            first = " ".join(takewhile(str.strip, lines[at:end]))[marker.end() :]
+            items.append((at, first))
+            at = end
+        else:
+            at = fenced[1] if (fenced := read_fence(lines, at)) else at + 1
+    if 2 * listed < sum(map(len, lines)) - MAX_INTRODUCTION_CHARACTERS:
         return []
-    items = [item for block in ParsedMarkdown(text).blocks if block.kind == "list" for item in block.children]
-    if 2 * sum(len(line) for item in items for line in lines[item.line : item.end]) < len(text) - 400:
-        return []
-    firsts = ((item.line, title_of(item.children[0].text)) for item in items if item.children)
-    return [(line, one_line(title.partition(". ")[0], MAX_TITLE_CHARACTERS)) for line, title in firsts]
+    return [
+        (line, one_line(title_of(first).partition(". ")[0], MAX_TITLE_CHARACTERS)) for line, first in items
+    ]

@@ -64,7 +64,7 @@ class Linker:
             path, anchor, title = place
             text = escape_inline(title) if title and "!=" in written else text
             references.append(Reference(path, anchor, text.replace("`", "").replace("\\", "")))
-            return f"[{text}]({self._address}{link_target(f'{path}#{anchor}' if anchor else path)})"
+            return f"[{text}]({self._address}{_quoted(f'{path}#{anchor}' if anchor else path)})"
 
         markdown = _LINK.sub(rewrite, page.markdown)
         markdown = _LEFT_OVER.sub("] ", markdown) if HERE in markdown else markdown
@@ -125,6 +125,10 @@ class Linker:
             return None
         path, target = max(found, key=lambda one: (_abbreviates(role, one[1].kind), one[0] == page.path))
         return path, target.anchor, target.title
+
+
+def _quoted(target: str) -> str:
+    return target if re.fullmatch(r"[\w/#.-]+", target, re.ASCII) else link_target(target)
 
 
 def _abbreviates(role: str, kind: str) -> bool:
