@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
-from lsp_search.common.escape import code_block
+from lsp_search.common.blocks import EmbeddedCode
+from lsp_search.common.markdown_reader import ParsedMarkdown
 
 _FENCE = re.compile(r"([ \t]*)(`{3,}(?=[^`]*$)|~{3,})[ \t]*(.*)")
-_HEADING = re.compile(r"^(?=#{1,5} )", re.MULTILINE)
 
 
 class Fence(NamedTuple):
@@ -17,9 +16,7 @@ class Fence(NamedTuple):
     lines: list[str]  # without the margin
 
     def written(self, language: str) -> str:
-        return "\n".join(
-            self.margin + line for line in code_block("\n".join(self.lines), language).split("\n")
-        )
+        return EmbeddedCode("\n".join(self.lines), language, self.margin).fenced()
 
 
 def split_lines(text: str) -> list[str]:
@@ -44,7 +41,7 @@ def indented_end(lines: Sequence[str], start: int, margin: int = 0) -> int:
 
 
 def read_fence(lines: Sequence[str], start: int) -> tuple[Fence, int] | None:
-    """The fenced block that opens on this line, and the line after it."""
+    """The fenced block that opens on this line, and the line after it, in text that is not CommonMark."""
     if not (opening := _FENCE.match(lines[start])):
         return None
     margin, mark, info = opening.groups()
@@ -56,21 +53,18 @@ def read_fence(lines: Sequence[str], start: int) -> tuple[Fence, int] | None:
     ), end + 1
 
 
-def prose_and_code(lines: Sequence[str]) -> Iterator[tuple[int, str | Fence]]:
-    """Each line of prose and each fenced block, with the number of its first line."""
-    index = 0
-    while index < len(lines):
-        block, end = read_fence(lines, index) or (lines[index], index + 1)
-        yield index, block
-        index = end
-
-
 def runs(markdown: str) -> Iterator[str | Fence]:
     """Fenced blocks and the prose between them, its headings a level down to go under the page's title."""
-    blocks = (block for _, block in prose_and_code(split_lines(markdown)))
-    for is_prose, group in groupby(blocks, lambda block: isinstance(block, str)):
-        run = list(group)
-        yield from [_HEADING.sub("#", "\n".join(map(str, run)))] if is_prose else run
+    parsed, at = ParsedMarkdown(markdown), 0
+    lines = list(parsed.lines)
+    for block in parsed.walk():
+        if block.kind == "heading" and block.level < 6:
+            lines[block.line] = lines[block.line].replace("#", "##", 1 if block.end == block.line + 1 else 0)
+        elif block.fenced and (opening := _FENCE.search(lines[block.line])):
+            yield from ["\n".join(lines[at : block.line])] if block.line > at else []
+            yield Fence(lines[block.line][: opening.start(2)], opening[3].strip(), block.text.split("\n"))
+            at = block.end
+    yield from ["\n".join(lines[at:])] if at < len(lines) else []
 
 
 def hang(marker: str, body: str) -> str:

@@ -3,15 +3,7 @@
 import re
 
 from lsp_search.common.escape import code_block, code_span, link
-from lsp_search.markup.blocks import (
-    dedent,
-    hang,
-    labelled,
-    prose_and_code,
-    quote,
-    runs,
-    split_lines,
-)
+from lsp_search.markup.blocks import dedent, hang, labelled, quote, read_fence, runs, split_lines
 
 _TAG = re.compile(r"\s*@([A-Za-z]+)(?:\s+|$|(?=\{))")
 _INLINE = re.compile(
@@ -72,11 +64,11 @@ def jsdoc_to_markdown(doc: str) -> str:
 def tags(doc: str) -> list[tuple[str, str]]:
     """Each tag with its text. The description comes first, under an empty tag."""
     lines = split_lines(doc)
-    starts = [
-        (index, tag)
-        for index, block in prose_and_code(lines)
-        if isinstance(block, str) and (tag := _TAG.match(block)) and not tag[1][0].isupper()
-    ]
+    starts, index = [], 0
+    while index < len(lines):
+        if (tag := _TAG.match(lines[index])) and not tag[1][0].isupper():
+            starts.append((index, tag))
+        index = fenced[1] if (fenced := read_fence(lines, index)) else index + 1
     ends = [*(index for index, _ in starts), len(lines)]
     found = [("", "\n".join(lines[: ends[0]]).strip())]
     for (start, tag), end in zip(starts, ends[1:], strict=True):
