@@ -50,14 +50,12 @@ class Edition(Struct, frozen=True, kw_only=True):
     @property
     def provenance(self) -> Message:
         if self.kind == "setting":
-            return message("From the manual of {name} that your guides setting names", name=self.name)
+            return message("The manual that your guides setting names")
         if self.version == LATEST:
-            return message(
-                "From the latest manual of {name}, which may not be for your version", name=self.name
-            )
+            return message("The latest manual, which may not be for your version")
         if self.kind in ("site", "language"):
-            return message("From the manual for {release}", release=self.title)
-        return message("From the manual of {release}, the version that you use", release=self.title)
+            return message("The manual for {release}", release=self.title)
+        return message("The manual of the version that you use")
 
 
 def editions_of(package: Package, settings: Settings) -> list[Edition]:

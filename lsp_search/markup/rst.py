@@ -35,6 +35,7 @@ _FOOTNOTE = re.compile(r"\.\. +(\[[\w#*]+\].*)")
 _TARGET = re.compile(r"\.\. _`?([^:`\n]+)`?:\s+(https?://\S+)")
 _BULLET = re.compile(r"(?:[-*+•]|\(?(\d{1,3}|#)[.)]) +(?=\S)")
 _MKDOCS_NOTE = re.compile(r'(?:!!!|\?\?\?\+?) +(\w+)(?: +"(.*)")?')
+_RELATIVE_LINK = re.compile(r"\[[^\[\]]*\]\(\.\.?/\S*\)")
 _DASHED_TERM = re.compile(r"(\*{0,2}\w[\w.]*) +--? +(?=\S)")
 _COLUMNS = re.compile(r"[^\s.:] {3,}\S")
 _CODE_LINE = re.compile(
@@ -188,6 +189,8 @@ class RstConverter:
             return None
         end = indented_end(lines, at + 1)
         body = dedent(lines[at + 1 : end])
+        if note and _RELATIVE_LINK.fullmatch("".join(body)):  # it would lead nowhere
+            return "", end
         if note:
             return quote(
                 labelled(f"**{self._prose([note[2] or note[1].title()])}**", self.convert(body))

@@ -11,13 +11,13 @@ _INLINE = re.compile(
       (?P<ticks>```?)(?P<literal>[^`].{0,400}?)(?P=ticks)(?!`)
     | :(?:[\w+-]{1,30}:){0,2}?(?P<role>[\w-]{1,30}):`(?P<content>[^`]{1,400})`
     | \[(?P<label>[^\[\]]{1,200})\]
-      (?:\((?P<url>[^()\s]{1,500})\)|(?<=`\])\[[\w.]{0,200}\]|\[\w+\.[\w.]{1,200}\])
+      (?:\((?P<url>[^()\s]{1,500})\)|(?<=`\])\[[\w.]{0,200}\]|\[\w+[.-][\w.-]{1,200}\]|\[\])
     | `(?P<old_style>[\w.()-]{1,60})'(?![\w`])
     | `(?P<quoted>[^`]{1,400})`(?P<reference>__?(?!\w))?
     | <?(?P<bare>https?://[^\s<>`]{0,500}[\w/=\#])>?
     | (?<![\w*\\])(?P<stars>\*\*?)(?P<stressed>[^\s*](?:[^*]{0,200}?[^\s*(,])?)(?P=stars)(?![\w*])
     | \[(?P<footnote>[\w\#*]{1,30})\]_
-    | \\(?P<escaped>[ *`_|])
+    | \\(?P<escaped>[ *`_|<>]|(?<=`\\)\w)
     | (?<=[^\W_])(?P<word_end>_)(?![\w(]))""",
     re.VERBOSE | re.DOTALL,
 )
@@ -63,10 +63,10 @@ class Inline:
         """:role:`title <target>`"""
         if title is None and role in _NUMBERED_ROLES:
             return escape_inline(_NUMBERED_ROLES[role] + target)
-        if title is None and target.startswith("~"):
-            title = target[1:].rpartition(".")[2]
+        if title is None and role == "ref":  # the title that it stands for is unknown
+            title = target.replace("_", " ")
         elif title is None:
-            title = target if role in _VERBATIM_ROLES else _MODULE_ALIAS.sub("", target.lstrip("!."))
+            title = target if role in _VERBATIM_ROLES else shown_name(target)
         return _escaped(title) if role in _PROSE_ROLES else code_span(title)
 
     def link(self, text: str, url: str) -> str:
@@ -105,6 +105,11 @@ class Inline:
             url = "".join(titled[2].split())
             return self.link(titled[1].strip() or url, self.targets.get(titled[2].lower()[:-1], url))
         return self.link(content, self.targets.get(" ".join(content.lower().split()), ""))
+
+
+def shown_name(target: str) -> str:
+    """What Sphinx shows for a reference to `~tea.Pot`, `.Pot` or `_tea.Pot`."""
+    return target[1:].rpartition(".")[2] if target[:1] == "~" else _MODULE_ALIAS.sub("", target.lstrip("!."))
 
 
 def _escaped(text: str) -> str:

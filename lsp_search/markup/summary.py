@@ -3,20 +3,21 @@
 import re
 
 from lsp_search.markup.kinds import Markup
+from lsp_search.markup.rst_inline import shown_name
 
 SCANNED_CHARACTERS = 2000
 
 _PARAGRAPH_BREAK = re.compile(r"\n[ \t]*\n")
 _FENCED = re.compile(r"^[ \t]*```.*?(?:^[ \t]*```|\Z)", re.MULTILINE | re.DOTALL)
-# A heading, directive, doctest, badge, table, tag or a C function's signature.
+# A heading, directive, note, doctest, badge, table, tag or a C function's signature.
 _NOT_PROSE = re.compile(
-    r"#+ [^\n]*$|\.\. |>>>|\[?!\[|[|@]|:\w[^:`\n]*:\s|\[[^\]\n]+\]: |[-=~*^#]{3}"
+    r"#+ [^\n]*$|\.\. |>>>|!!! |\?\?\?|\[?!\[|[|@]|:\w[^:`\n]*:\s|\[[^\]\n]+\]: |[-=~*^#]{3}"
     r"|[^\n]*\n[ \t]*[-=~^]{3,}\s|[\w.]+\((?:[^()]|\([^()]*\))*\)(?: *-+> [^\n]*)?$"
 )
 _PARAGRAPH_END = re.compile(r"\n[ \t]*(?:@[a-z]|:\w[^:`\n]*:\s|>>>|\.\. |(?:Args|Returns|Raises):\n)")
 _DESCRIPTION_TAG = re.compile(r"@(?:description|desc|summary|classdesc|deprecated(?= \w))\s+")
 _MARKS = re.compile(
-    r"(?::[\w-]{1,30}){1,3}:`[~!.]*(?P<role>[^`<]{1,200})(?:<[^`]{0,200})?`"
+    r"(?::[\w-]{1,30}){1,3}:`(?P<role>[^`<]{1,200})(?:<[^`]{0,200})?`"
     r"|`(?P<titled>[^`<]{1,200}) <[^`]{1,300}>`__?"
     r"|`+(?P<code>[^`]{1,300})`+"
     r"|\{@\w+\s+(?:[^\s|{}]{1,300}[\s|]+(?=[^\s}]))?(?P<tag>[^{}]{1,200})\}"
@@ -49,6 +50,8 @@ def plain(text: str, markup: Markup) -> str:
 
     def unmark(found: re.Match[str]) -> str:
         label = found["label"]
+        if found["role"]:
+            return shown_name(found["role"].strip())
         if label is None:
             return found[found.lastgroup].strip() if found.lastgroup else ""
         is_link = found["bare"] is None or markup in ("rustdoc", "godoc")

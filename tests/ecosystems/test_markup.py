@@ -131,6 +131,14 @@ CASES = {
             pour()
         ```
     """,
+    "docstring/references that only the project's site can follow": """
+        !!! abstract "Usage Documentation"
+            [Pots](../concepts/pots.md)
+
+        Like :class:`_brew.Pot` and [a kettle][kettle-objects], but see :ref:`cold_brew`.
+        ~~~~~~~~
+        Like `Pot` and a kettle, but see cold brew.
+    """,
     "docstring/Markdown": """
         See [the guide](https://tea.test/guide) and [`Pot`][tea.Pot].
 
@@ -341,6 +349,8 @@ def test_text_nested_past_the_limit_is_shown_as_it_is():
     ("doc", "markup", "expected"),
     [
         ("Fill a :class:`~Pot`\nwith ``tea``.\n\nMore.", "docstring", "Fill a Pot with tea."),
+        ('!!! abstract "Usage"\n    Pots\n\nFill a :class:`_brew.Pot`.', "docstring", "Fill a Pot."),
+        ("Like :meth:`~tea.Pot.fill`.", "docstring", "Like fill."),
         ("fill(pot, /) -> None\n\nFill it.", "docstring", "Fill it."),
         ("Fill a[0].\n:param pot: Which.", "docstring", "Fill a[0]."),
         ("Tea\n===\n\n.. image:: a.svg\n\nBrews **tea**.", "rst", "Brews tea."),

@@ -39,7 +39,7 @@ def manual(text="Steep for three minutes."):
 def pages_of(files, **options):
     """The pages by path, with all the files taken for docs unless `folder` says otherwise."""
     files = encoded(files)
-    layout = find_layout(files, "tea", **{"folder": ""} | options)
+    layout = find_layout(files, "tea", "1.0", **{"folder": ""} | options)
     return {page.path: page for page in read_manual(files, layout, "guides:python/tea@1.0/")}
 
 

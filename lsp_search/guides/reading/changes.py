@@ -14,6 +14,7 @@ MAX_INTRODUCTION_CHARACTERS = 400
 _VERSION = re.compile(r"(?<![\w.])v?(\d+(?:\.\d+)+(?:-?(?:a|b|rc|alpha|beta|post|dev)\.?\d*)?)(?!\w)")
 _MAJOR = re.compile(r"(?<![\w.-])[vV]?(\d{1,3})(?![\w.-])")
 _LEADS = re.compile(r"\W*(?:(?:version|release)s? +)?v?\d", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"(?<!\.\w)(?<!etc)\. ")
 _ITEM = re.compile(r"(?:[-*+]|\d{1,3}[.)]) +")
 
 
@@ -48,5 +49,6 @@ def items_of(lines: Sequence[str]) -> list[tuple[int, str]]:
     if 2 * listed < sum(map(len, lines)) - MAX_INTRODUCTION_CHARACTERS:
         return []
     return [
-        (line, one_line(title_of(first).partition(". ")[0], MAX_TITLE_CHARACTERS)) for line, first in items
+        (line, one_line(_SENTENCE_END.split(title_of(first))[0], MAX_TITLE_CHARACTERS))
+        for line, first in items
     ]

@@ -49,9 +49,9 @@ _INLINE = re.compile(
     r"|(?P<ticks>`++).+?(?P=ticks)"
     r"|\[(?P<text>(?:`[^`]*`|[^\[\]`]){1,200})\]\[(?P<name>[\w.-]*)\]"
     r"|\{/\* ?(?P<id>[\w-]+) ?\*/\}$"
-    r"|<summary>(?P<summary>.*?)</summary>"
+    r"|<summary>(?P<summary>.{0,300}?)</summary>"
     rf"|(?P<icon>{_ICON})"
-    r"""|(?P<dropped>\{/\*.*?\*/\}|(?<=[)`*])\{:? *(?:\.|\w+=)[^{}]*\}|\{(?:' '|" ")\}))"""
+    r"""|(?P<dropped>\{/\*.{0,2000}?\*/\}|(?<=[)`*])\{:? *(?:\.|\w+=)[^{}]*\}|\{(?:' '|" ")\}))"""
 )
 
 
@@ -63,9 +63,11 @@ class DialectConverter:
         self._roles = SphinxInline({}, {})
         self._path = path
         self._defined = {label.lower() for label in re.findall(r"(?m)^ *\[([^\[\]\n]+)\]:", source)}
+        self._closed: set[str] = set()  # the elements that have an end tag
         self._depth = 0
 
     def document(self, text: str) -> str:
+        self._closed.update(re.findall(r"</([\w.]+)>", text))
         return self._convert(split_front_matter(text)[1].split("\n"))
 
     def _convert(self, lines: Sequence[str]) -> str:
@@ -240,7 +242,7 @@ class DialectConverter:
             "Client",
         ) and f"/{audience.lower()}/" not in f"/{self._path}":
             label = f"{audience} only"
-        if tag[0].endswith("/>"):
+        if tag[0].endswith("/>") or name not in self._closed:
             return "", first
         depth = 1
         for end in range(first, min(len(lines), first + 5000)):

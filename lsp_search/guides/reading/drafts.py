@@ -103,7 +103,7 @@ def _with_heading_marks(markdown: str, marks: Marks, make_slug: Callable[[str], 
             title = parsed.inline_text(written)
             mark = HeadingMark(block.level, written, title, explicit[1] if explicit else make_slug(title))
             is_spaced = block.line == 0 or not lines[block.line - 1]
-            lines[block.line : block.end] = [("" if is_spaced else "\n") + marks.add(mark)]
+            lines[block.line : block.end] = [("" if is_spaced else "\n") + (marks.add(mark) if title else "")]
     return _NESTED_HEADING_ID.sub(r"\1", "\n".join(lines))
 
 

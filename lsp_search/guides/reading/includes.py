@@ -6,7 +6,7 @@ import re
 import textwrap
 from collections.abc import Callable, Mapping
 
-from lsp_search.common.escape import code_block, escape_inline
+from lsp_search.common.escape import code_block, escape_inline, printable
 from lsp_search.guides.files import Files, text_of
 from lsp_search.guides.reading.docstrings import definition_in, module_docstring, module_source
 from lsp_search.guides.reading.layout import DocsLayout, is_changelog_path
@@ -15,6 +15,7 @@ from lsp_search.guides.reading.marks import cross_reference
 MAX_INCLUDE_DEPTH = 5
 MAX_INCLUDED_CHARACTERS = 2_000_000  # in one page
 
+_COST_OF_AN_INCLUDE = 1000  # so that many small ones end too
 _LANGUAGES = {"py": "python", "pyi": "python", "rs": "rust", "yml": "yaml", "txt": "text", "cfg": "ini"}
 
 
@@ -31,7 +32,7 @@ class Includes:
         path = self._find(target)
         if path is None or len(self._files[path]) > self._room:
             return None
-        self._room -= len(self._files[path])
+        self._room -= len(self._files[path]) + _COST_OF_AN_INCLUDE
         return _select(source_text(self._files[path]), options)
 
     def code(self, target: str, options: Mapping[str, str]) -> str:
@@ -59,7 +60,7 @@ class Includes:
         node = definition_in(source, name) if name else None
         text = (node and ast.get_docstring(node)) or "" if name else module_docstring(source)
         self._room -= len(source if name else text) // 4
-        return text.replace("\ufdd0", "")
+        return printable(text).replace("\ufdd0", "")
 
     def _find(self, target: str) -> str | None:
         """Tools start a path at the page, at the docs' folder, or at a folder above that."""
@@ -76,8 +77,8 @@ class Includes:
 
 
 def source_text(data: bytes) -> str:
-    """Without what would be taken for a mark."""
-    return text_of(data).replace("\ufdd0", "")
+    """Without control characters, or what would be taken for a mark."""
+    return printable(text_of(data)).replace("\ufdd0", "")
 
 
 def _select(text: str, options: Mapping[str, str]) -> str:

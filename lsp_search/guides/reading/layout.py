@@ -87,11 +87,12 @@ def _docs_folder(files: Files, candidates: Iterable[str], name: str) -> str | No
 
 def _in_main_formats(pages: list[str], may_be_built: bool) -> list[str]:
     """`.txt` and `.html` files are pages only where most are: elsewhere they are word lists and templates."""
-    for suffix in (".txt", ".html") if may_be_built else (".txt",):
-        found = [path for path in pages if path.endswith(suffix) and not path.endswith("requirements.txt")]
-        if 2 * len(found) > len(pages):
-            return found
-    return [path for path in pages if not path.endswith((".txt", ".html"))]
+    pages = [path for path in pages if not path.endswith("requirements.txt")]
+    for suffix in (".html", ".txt"):
+        is_main = 2 * sum(path.endswith(suffix) for path in pages) > len(pages)
+        if not is_main or (suffix == ".html" and not may_be_built):
+            pages = [path for path in pages if not path.endswith(suffix)]
+    return pages
 
 
 def _without_translations(pages: list[str], language: str) -> list[str]:

@@ -113,6 +113,10 @@ class SphinxConverter(RstConverter):
     def _interrupts(self, lines: Sequence[str], index: int, in_list: bool = False) -> bool:
         return lines[index].startswith(".. ") or (in_list and bool(_ITEM.match(lines[index])))
 
+    def _table(self, lines: Sequence[str], at: int) -> Block | None:
+        found = super()._table(lines, at)
+        return (defuse(found[0]), found[1]) if found and found[0].startswith("|") else found
+
     def _unmarked(self, body: list[str]) -> str:
         return super()._unmarked(body) if looks_like_code(body[0]) else self.convert(body)
 

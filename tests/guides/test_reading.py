@@ -1,0 +1,389 @@
+import json
+from textwrap import dedent
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from lsp_search.guides.reading.layout import find_layout
+from tests.guides.archives import FILLER, encoded, pages_of
+
+BASE = "guides:python/tea@1.0/"
+EXAMPLE = "import tea\n\n# --8<-- [start:pour]\ndef pour():\n    return 1\n# --8<-- [end:pour]\n"
+NEIGHBOURS = {
+    "examples/pot.py": EXAMPLE,
+    "mkdocs.yml": "site_name: Tea",
+    "other.rst": """
+        .. _hot-water:
+
+        Water
+        =====
+
+        .. module:: tea
+
+        .. class:: Kettle
+
+           It boils.
+    """,
+    "cups.md": "# Cups\n\n## Big ones\n\nText.",
+}
+
+# Each is a page's source and its Markdown, with a line of tildes between them.
+CASES = {
+    "references.rst": f"""
+        Tea |version|
+        =============
+
+        See :ref:`hot-water`, :class:`~tea.Kettle`, :doc:`cups <cups>`, :class:`dict` and a site__.
+
+        __ https://tea.test/
+        ~~~~~~~~
+        # Tea 1.0
+
+        See [Water]({BASE}other.rst#hot-water), [`Kettle`]({BASE}other.rst#tea.Kettle), \
+[cups]({BASE}cups.md), `dict` and a [site](https://tea.test/).
+    """,
+    "definitions.rst": """
+        Tea
+        ===
+
+        .. setting:: HEAT
+
+        ``HEAT``
+        --------
+
+        In degrees.
+
+        .. function:: brew(leaves, \\
+                           water)
+           :noindex:
+
+           Brews.
+
+           .. note:: Slowly.
+        ~~~~~~~~
+        # Tea
+
+        ## `HEAT`
+
+        In degrees.
+
+        ### `brew(leaves, water)`
+
+        Brews.
+
+        > **Note**: Slowly.
+    """,
+    "includes.rst": """
+        Tea
+        ===
+
+        .. literalinclude:: /examples/pot.py
+           :pyobject: pour
+
+        .. include:: ../../../../etc/passwd
+
+        .. include:: includes.rst
+
+        The end.
+        ~~~~~~~~
+        # Tea
+
+        ```python
+        def pour():
+            return 1
+        ```
+
+        The end.
+    """,
+    "mkdocs.md": f"""
+        # Tea {{ #tea }}
+
+        !!! warning "Hot"
+            See [cups](cups.md#big-ones) and [`Kettle`][tea.Kettle].
+
+        * An item.
+
+            === ":material-cup: Python"
+
+                ```py
+                --8<-- "examples/pot.py:pour"
+                ```
+
+        /// tip
+
+        {{* examples/pot.py ln[1] hl[1] *}}
+
+        ///
+
+        Indented code stays:
+
+            <div>
+            {{% include "cups.md" %}}
+        ~~~~~~~~
+        # Tea
+
+        > **Hot**: See [cups]({BASE}cups.md#big-ones) and [`Kettle`]({BASE}other.rst#tea.Kettle).
+
+        * An item.
+
+          **Python**
+
+          ```py
+          def pour():
+              return 1
+          ```
+
+        > **Tip**
+        >
+        > ```python
+        > import tea
+        > ```
+
+        Indented code stays:
+
+        ```
+        <div>
+        {{% include "cups.md" %}}
+        ```
+    """,
+    "myst.md": f"""
+        (start)=
+        # Tea
+
+        ```{{note}}
+        Use a {{class}}`tea.Kettle`.
+        ```
+
+        :::{{versionadded}} 2.0
+        Lids.
+        :::
+
+        ```{{eval-rst}}
+        See :ref:`start`.
+        ```
+        ~~~~~~~~
+        # Tea
+
+        > **Note**: Use a [`tea.Kettle`]({BASE}other.rst#tea.Kettle).
+
+        > **Added in version 2.0**: Lids.
+
+        See [Tea]({BASE}myst.md#start).
+    """,
+    "vitepress.md": f"""
+        # Tea
+
+        ::: tip Careful
+        See [cups](/cups.html).
+        :::
+
+        ::: code-group
+        ```js [tea.js]
+        brew(1) // [!code --]
+        brew(2) // [!code ++]
+        ```
+        :::
+        ~~~~~~~~
+        # Tea
+
+        > **Careful**: See [cups]({BASE}cups.md).
+
+        `tea.js`
+
+        ```diff
+        -brew(1)
+        +brew(2)
+        ```
+    """,
+    "components.mdx": """
+        ---
+        title: "Tea"
+        ---
+
+        import { Tabs } from '@theme'
+
+        <Tabs items={[
+          'a > b',
+        ]}>
+            <Pitfall>
+                It is `<Hot>`. {/* a remark */}
+            </Pitfall>
+        </Tabs>
+
+        <Picture src="a.png" />
+
+        ## Use {/*usage*/}
+
+        Pour.
+        ~~~~~~~~
+        # Tea
+
+        > **Pitfall**: It is `<Hot>`.
+
+        ## Use
+
+        Pour.
+    """,
+    "python.txt": """
+        "tea" --- Brewing
+        *****************
+
+        class tea.Pot(size)
+
+           Holds "water". For example:
+
+              pot = Pot("big")
+
+           fill()
+
+              Fills it.
+        ~~~~~~~~
+        # `tea` — Brewing
+
+        ## `tea.Pot(size)`
+
+        Holds `water`. For example:
+
+        ```python
+        pot = Pot("big")
+        ```
+
+        ### `fill()`
+
+        Fills it.
+    """,
+}
+
+
+@pytest.mark.parametrize(("start", "newline"), [("", "\n"), ("\ufeff", "\r\n")])
+@pytest.mark.parametrize("name", CASES)
+def test_sources_become_markdown(name, start, newline):
+    source, expected = dedent(CASES[name]).strip().split("\n~~~~~~~~\n")
+    neighbours = {} if name.endswith(".txt") else NEIGHBOURS
+    page = pages_of(neighbours | {name: (start + source.replace("\n", newline)).encode()})[name]
+    assert [line.rstrip() for line in page.markdown.split("\n")] == expected.split("\n")
+
+
+def test_a_notebook_shows_its_text_code_and_output():
+    cells = [
+        {"cell_type": "markdown", "source": ["# Tea\n", "Brew it."]},
+        {"cell_type": "code", "source": "brew()", "outputs": [{"text": ["done\n"]}]},
+    ]
+    pages = pages_of({"tea.ipynb": json.dumps({"cells": cells}), "broken.ipynb": "{"})
+    assert [page.markdown for page in pages.values()] == [
+        "# Tea\n\nBrew it.\n\n```python\nbrew()\n```\n\n```text\ndone\n```"
+    ]
+
+
+def test_a_book_in_html_is_read():
+    chapter = (
+        f"<title>Pots - The Book</title><main><h2>Pots</h2><p>{FILLER} <a href='b.html'>More</a></p></main>"
+    )
+    page = pages_of({"book/a.html": chapter, "book/b.html": chapter.replace("Pots", "Cups")})["book/a.html"]
+    assert page.title == "Pots"
+    assert f"[More]({BASE}book/b.html)" in page.markdown
+
+
+def test_settings_options_and_methods_are_sections_of_their_own():
+    source = """
+        Tea
+        ===
+
+        .. confval:: heat
+
+           In degrees.
+
+        .. option:: -q, --quiet
+
+           Hush.
+
+        .. class:: Pot
+
+           .. method:: fill(water)
+
+              Fills.
+
+           .. automethod:: empty
+    """
+    page = pages_of({"a.rst": source})["a.rst"]
+    assert [(s.trail[1:], s.anchor, s.names) for s in page.sections if s.kind == "definition"] == [
+        (("heat",), "confval-heat", ("heat",)),
+        (("-q",), "cmdoption-q", ("-q", "--quiet")),
+        (("Pot", "Pot.fill"), "Pot.fill", ("Pot.fill",)),
+    ]
+    assert [stub.name for stub in page.stubs] == ["Pot.empty"]
+
+
+def test_each_item_of_a_changelog_has_its_release():
+    files = {
+        "CHANGES.rst": "Version 2.1\n-----------\n\n- Added lids, e.g. red. More.\n- Fixed spouts.\n\n"
+        "Version 2.0\n-----------\n\nDropped Python 3.8\n~~~~~~~~~~~~~~~~~~\n\nIt is old.",
+        "docs/changes.rst": "Changes\n=======\n\n.. include:: ../CHANGES.rst",
+        "docs/upgrading.md": "# Upgrading from 1.4 to 2.0\n\n- One.\n- Two.",
+    }
+    pages = pages_of(files, folder="docs")
+    assert [(s.trail[-1], s.kind, s.release) for s in pages["CHANGES.rst"].sections[1:]] == [
+        ("Added lids, e.g. red", "change", "2.1"),
+        ("Fixed spouts.", "change", "2.1"),
+        ("Version 2.0", "section", "2.0"),
+        ("Dropped Python 3.8", "section", "2.0"),
+    ]
+    assert f"({BASE}CHANGES.rst)" in pages["docs/changes.rst"].markdown
+    assert [section.release for section in pages["docs/upgrading.md"].sections] == ["2.0"]
+    assert [path for path, page in pages.items() if page.is_changelog] == ["CHANGES.rst"]
+
+
+@pytest.mark.parametrize(
+    ("kept", "left", "options"),
+    [
+        ("docs/a.md CHANGELOG.md", "README.md tests/docs/a.md docs/_build/a.md docs/words.txt", {}),
+        ("Doc/a.txt Doc/b.txt", "Doc/requirements.txt", {}),
+        ("docs/en/a.md", "docs/fr/a.md docs/zh/a.md", {}),
+        ("docs/en/a.md docs/zh/a.md", "docs/fr/a.md", {"language": "zh-CN"}),
+        ("docs/a.md docs/id/cards.md", "docs/ja/a.md docs/a.fr.md", {}),
+        (
+            "packages/tea/docs/a.md packages/tea/CHANGELOG.md",
+            "packages/cup/docs/a.md packages/cup/CHANGELOG.md",
+            {},
+        ),
+        ("docs/1.x/a.md", "docs/2.x/a.md docs/versioned_docs/a.md", {}),
+    ],
+)
+def test_which_files_are_the_manual(kept, left, options):
+    layout = find_layout(encoded(dict.fromkeys(f"{kept} {left}".split(), FILLER)), "tea", "1.0", **options)
+    assert [*layout.pages, *layout.changelogs] == kept.split()
+
+
+PIECES = st.sampled_from(
+    [
+        *"\n \t`*_[](){}<>|#:-=!\\a\ufdd0\ufdd11", "\n\n", "\n    ", "```", "``", "::", "\n.. ",
+        "\n===\n", "\n# ",
+        ".. note:: ", ".. class:: a", ".. _a:", ".. include:: cups.md", ".. glossary::", ".. automodule:: a",
+        ".. list-table::\n\n   * - ", "| a |\n|-|\n", "== ==\n", ":ref:`a`", ":a:`", "{a}`", "```{note}",
+        "::: a", "!!! a", "[a](cups.md)",
+        "<A>", "</A>", "{#a}", "<img src=x>", "![a](http://a.test)", "[a](command:x)",
+        "[a](no.md)", "`a <javascript:x>`_", "[a]: file:///x", "\x1b", "\n- ", "> ", "## 1.0", "|a|", "---\n",
+    ]
+)  # fmt: skip
+
+
+@given(st.lists(PIECES, max_size=30).map("".join), st.sampled_from(["a.rst", "a.md", "a.mdx", "CHANGES.md"]))
+def test_any_source_gives_safe_markdown_and_sections_inside_it(source, name):
+    if not (page := pages_of({name: source.encode(), "cups.md": "# Cups\n\nText."}).get(name)):
+        return
+    parser = MarkdownIt().enable("table")
+    tokens = [token for block in parser.parse(page.markdown) for token in (block, *(block.children or ()))]
+    assert not [token for token in tokens if token.type in ("html_block", "html_inline", "image")]
+    assert all(t.attrs["href"].startswith(("http", BASE)) for t in tokens if t.type == "link_open")
+    assert not any(unwanted in page.markdown for unwanted in ("\x1b", "\ufdd0", "](https://guide.invalid"))
+    bounds = [line for section in page.sections for line in (section.line, section.end)]
+    assert page.markdown.startswith("# ")
+    assert bounds == sorted(bounds)
+    assert bounds[-1] <= page.markdown.count("\n") + 1
+
+
+def test_includes_cannot_multiply_without_limit():
+    files = {f"{n}.rst": f".. include:: {n + 1}.rst\n\n" * 40 for n in range(5)} | {"5.rst": FILLER}
+    assert sum(len(page.markdown) for page in pages_of(files).values()) < 15_000_000
