@@ -31,6 +31,7 @@ PASSAGE_CHARACTERS = 2000  # of docs, and then to the end of the paragraph
 _LINES_BEFORE, _LINES_AFTER = 12, 6
 _MEMBER_SUMMARY_CHARACTERS = 100
 _WIDTH = 80
+_SIGNATURE_LINES = 4  # that a passage may open with
 _LONGEST_COMMENT_LINES = 1000
 _LONGEST_DECLARATION_LINES = 400
 _GENERIC = re.compile(r"([\w$ ]+)<(.+)>\(")
@@ -58,7 +59,13 @@ def passage_of(entry: Entry, package: Package) -> str:
     if entry.kind == "error":
         return f"> {escape(entry.doc)}"
     end = entry.doc.find("\n\n", PASSAGE_CHARACTERS)
-    return _description(replace(entry, doc=entry.doc[:end] if end > 0 else entry.doc), package)
+    docs = to_markdown(entry.doc[:end] if end > 0 else entry.doc, entry.markup)
+    signature = "\n".join(_wrapped(overload, is_packed=True) for overload in entry.signature.split("\n"))
+    parts = [code_block(signature, _language(package)) if signature else "", docs]
+    opening, _, rest = docs.partition("\n\n")
+    if signature.count("\n") >= _SIGNATURE_LINES and opening[:1].isalpha():  # a hover shows few lines
+        parts = [opening, parts[0], rest]
+    return "\n\n".join(filter(None, parts))
 
 
 def reference_of(lookup: Lookup, name: str) -> str | None:
@@ -122,15 +129,21 @@ def _description(entry: Entry, package: Package) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def _wrapped(signature: str) -> str:
-    """A long signature gets a line for each parameter."""
+def _wrapped(signature: str, *, is_packed: bool = False) -> str:
+    """A long signature gets a line for each parameter or, packed, for as many as fit."""
     opening, parameters, rest = split_signature(signature)
     if len(opening) > _WIDTH and (generic := _GENERIC.fullmatch(opening)):  # only name the type parameters
         names = (each.removeprefix("const ").split()[0] for each in split_signature(f"({generic[2]})")[1])
         opening = f"{generic[1]}<{', '.join(names)}>("
     if len(line := opening + ", ".join(parameters) + rest) <= _WIDTH or len(parameters) < 2:
         return line
-    return "\n".join([opening, *(f"    {parameter}," for parameter in parameters), rest])
+    lines = [opening]
+    for parameter in parameters:
+        if is_packed and lines[1:] and len(lines[-1]) + len(parameter) + 2 <= _WIDTH:
+            lines[-1] += f" {parameter},"
+        else:
+            lines.append(f"    {parameter},")
+    return "\n".join([*lines, rest])
 
 
 def _release(package: Package) -> str:

@@ -44,7 +44,11 @@ def main(arguments=()):
                 continue
             found[row["kind"]].append(any(is_answer(client, result, row, uri) for result in results))
             if options.verbose and not found[row["kind"]][-1]:
-                print(f"    {row['id']}: {[result['url'][-60:] for result in results]}")
+                print(
+                    f"    {row['id']}:",
+                    *(f"{r['score']:.2f} {r['url'][-70:]}" for r in results),
+                    sep="\n        ",
+                )
     for kind, title in (("upgrade", "upgrade errors"), ("usage", "other errors")):
         figure(
             f"Fix in the top 3, {len(found[kind])} {title}", sum(found[kind]) / len(found[kind]), at_least=0.8

@@ -1,4 +1,5 @@
 from lsp_search.installed.document import members_of, passage_of, reference_of
+from lsp_search.installed.entry import Entry
 from tests.ecosystems.support import entries_of, package_of, page_of
 from tests.installed.support import install, lookup_of
 
@@ -115,6 +116,13 @@ def test_entries_stand_in_for_a_manuals_stubs(tmp_path):
         reference_of(lookup, "tea.Pot.warm") == passage_of(lookup.find("tea.Pot.warm").entry, package) == warm
     )
     assert reference_of(lookup, "tea.Urn") is None
+
+
+def test_a_passage_says_what_it_does_before_a_long_signature(tmp_path):
+    signature = f"def brew({', '.join(f'leaf{n}=None' for n in range(30))})"
+    entry = Entry(name="tea.brew", kind="function", signature=signature, doc="Brews.\n\nSlowly.")
+    lines = passage_of(entry, install(tmp_path, "tea", {})).split("\n")
+    assert (lines[0], lines[-1], len(lines) < 16) == ("Brews.", "Slowly.", True)
 
 
 def test_a_generated_module_of_megabytes_is_read_and_a_larger_one_is_named(tmp_path):

@@ -26,7 +26,8 @@ _PLACE = rf"(?:(?:of|in|on|to|for|from)\b{_BESIDE}+)"
 _AUXILIARY = r"(?:(?:is|are|was|were|has|have|been|being|will|be|now|also|both|considered|\w+ly|[:-])\s*)*"
 _SUBJECT = re.compile(rf"¤{_BESIDE}*+{_PLACE}{{0,2}}(?P<auxiliary>{_AUXILIARY}){_VERB}", re.IGNORECASE)
 _OBJECT = re.compile(
-    rf"{_VERB}(?:{_BESIDE}|:|(?:previously|long|deprecated|legacy|unused|of|support for)\b|-)*+¤",
+    rf"{_VERB}(?:{_BESIDE}|:|(?:previously|long|deprecated|legacy|unused|of|support for)\b|-)*+¤"
+    rf"{_BESIDE}*+(?![a-z]{{4,}}s\b)",  # not "Remove ¤ references"
     re.IGNORECASE,
 )
 _GOVERNED = re.compile(

@@ -26,6 +26,7 @@ MAX_NOTES = 2
 _LEAST_STRENGTH = 0.2
 _OF_AN_UNKNOWN_LIBRARY = 0.6
 _LINKED_PAGE, _LINKED_SECTION = 0.4, 0.6
+_OF_A_QUESTION = 0.6
 _OF_A_MENTION = 0.4
 _OF_A_GUESSED_NAME = 0.85
 _NAMED = re.compile(r"`([\w./ -]+?)(?:\(\)|=\w+)?`|\b(_*[a-z]+(?:_+[a-z]+)+_*|[a-z]+[A-Z]\w+)\b")
@@ -63,7 +64,14 @@ def with_fixes(
     matches: Sequence[Match], targets: Sequence[Target], error: ParsedError, limit: int
 ) -> list[ErrorFix]:
     """`matches` are what the error found as an ordinary question."""
-    fixes = [*find_fixes(targets, error, limit), *(ErrorFix(match, None) for match in matches)]
+    fixes = [
+        *find_fixes(targets, error, limit),
+    ]
+    fixes += [
+        ErrorFix(replace(match, strength=_OF_A_QUESTION * match.strength), None)
+        for match in matches
+        if not error.is_own and _is_involved(match.target, error)
+    ]
     best: dict[object, ErrorFix] = {}
     for fix in sorted(fixes, key=lambda fix: (not fix.advice, -fix.match.strength)):
         best.setdefault((fix.match.target, fix.match.path, fix.match.section.line), fix)

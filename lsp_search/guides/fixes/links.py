@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from lsp_search.guides.store import Manual
 
@@ -13,8 +13,8 @@ _ORDER = re.compile(r"(?<![^/])\d+[-_.]")  # `01-app`
 
 def linked(manual: Manual, url: str) -> Iterator[tuple[int, int | None]]:
     """The page's number and, if the link names a part of it, the line. Docs move, so only its end counts."""
-    parts = urlsplit(url)
-    wanted, fragment = _segments(unquote(parts.path)), unquote(parts.fragment)
+    address, _, fragment = unquote(url).partition("#")
+    wanted = _segments(address.partition("?")[0].partition("://")[2].partition("/")[2])
     shared = [_shared(wanted, _segments(path)) for path in manual.paths]
     if best := max(shared, default=0):
         for number in [number for number, count in enumerate(shared) if count == best][:1]:

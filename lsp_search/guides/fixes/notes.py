@@ -177,12 +177,13 @@ def _note(
         min(at for at in ends if at > mention.start()),
     )
     before, after = text[start : mention.start()], text[mention.end() : end]
+    is_bug_fix = bool(_BUG_FIX.match(text))
     is_heading = text.startswith("#")
     headings = section.trail[:-1] if section.kind == "change" or is_heading else section.trail
     around = " ".join([lead_in.text[-_NEAR:] if lead_in else "", *headings[-2:]])
     claim = (
         None
-        if paragraph.is_code
+        if paragraph.is_code or is_bug_fix
         else claim_in(
             before[-_NEAR:], after[: 2 * _NEAR], lead_in.text[-_NEAR:] if lead_in else " ".join(headings[-1:])
         )
@@ -213,9 +214,9 @@ def _note(
         + 0.04 * is_upgrading
         + (0.05 if is_upgrading or page.is_changelog else 0 if claim else -0.2)
         + 0.04 * bool(section.release)
-        - 0.25 * bool(_BUG_FIX.match(text))
+        - 0.25 * is_bug_fix
         - 0.25 * is_doubtful
-        - 0.1 * (is_word and bool(owner) and not is_near_owner and not is_lone_keyword)
+        - 0.15 * (is_word and bool(owner) and not is_near_owner and not is_lone_keyword)
     )
     line = paragraph.lines.start
     starts = (section.line, lead_in.lines.start if lead_in else line, line)
