@@ -133,6 +133,11 @@ def test_votes_and_then_order_decide_between_answers(votes, best):
     assert not summary.key_data
 
 
+def test_a_report_is_summarised_while_it_has_no_real_reply():
+    summary = summarize_here([thread(Post(content="Thanks!", votes=0))], "slow build")
+    assert "90 seconds" in summary.key_points[0].text
+
+
 def test_chinese():
     content = """# 连接池
 

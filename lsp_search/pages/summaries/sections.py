@@ -19,6 +19,7 @@ from lsp_search.semantic.model import Model
 
 MAX_CHARACTERS = 40_000  # of each page
 MAX_PASSAGES = 3  # of each page
+_SHORTEST_REPLIES = 100  # characters; with less, the opening post is all that there is to summarise
 _LEAST_WEIGHT = 0.1  # of a passage
 
 
@@ -117,7 +118,11 @@ def _posts(page: Page) -> Iterator[PageSection]:
 
 def _only_asks(post: Post, page: Page) -> bool:
     """A question or a bug report is not its own answer, but an announcement or a guide is the point."""
-    if not post.opens_thread or len(page.posts) == 1:
+    if not post.opens_thread:
         return False
-    is_voted_on = any(reply.votes is not None or reply.accepted for reply in page.posts)
+    replies = [reply for reply in page.posts if reply is not post]
+    is_approved = any(reply.votes or reply.accepted for reply in replies)
+    if not is_approved and sum(len(reply.content) for reply in replies) < _SHORTEST_REPLIES:
+        return False
+    is_voted_on = any(reply.votes is not None or reply.accepted for reply in replies)
     return is_voted_on or re.search(r"\?(?![\w.])|？", f"{page.title} {post.content}") is not None
