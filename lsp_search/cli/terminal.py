@@ -119,8 +119,7 @@ class Terminal:
     def _brief(self, result: d.ResultSection, *, with_snippet: bool) -> list[str]:
         number, facts = f"{result.rank}. ", self._line([" · ", result.origin, " · ", result.trust])
         room = self._width - len(number) - d.columns(_ESCAPE.sub("", facts))
-        # The end of a docs title tells most, and the start of a web page's.
-        title = _cut(result.title, room) if site_of(result.url) else _cut(result.title[::-1], room)[::-1]
+        title = _cut(result.title if site_of(result.url) else _telling_end(result.title, room), room)
         rows = [number + self._linked(title, result.url, _BOLD) + facts]
         if with_snippet and (snippet := self._plain(result.snippet)):
             rows.append(f"   {_cut(snippet, self._width - 3)}")
@@ -211,6 +210,14 @@ def _with_means(step: d.Step) -> d.Line:
     if step.url:
         return [d.Link(step.text, step.url)]
     return [step.text, " (", _HOW[step.action], ")"] if step.action in _HOW else [step.text]
+
+
+def _telling_end(title: str, width: int) -> str:
+    """A title in the docs is a trail of headings or a dotted name, whose first parts tell least."""
+    separator = " › " if " " in title else "."
+    while d.columns(title) > width and separator in title:
+        title = f"…{title.partition(separator)[2]}"
+    return title
 
 
 def _cut(text: str, width: int) -> str:

@@ -85,7 +85,7 @@ def _is_searching(findings: Findings) -> bool:
 
 def _waiting(findings: Findings) -> d.Document:
     pending = [outcome for outcome in findings.outcomes if outcome.status == "pending"]
-    waiting = message("Still waiting for {sources}.", sources=", ".join(o.source for o in pending))
+    waiting = message("No answer yet from {sources}.", sources=", ".join(o.source for o in pending))
     return (
         [d.Paragraph(d.joined([waiting, *(o.detail for o in pending if o.detail)], " "))] if pending else []
     )

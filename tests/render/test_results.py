@@ -110,7 +110,7 @@ def test_a_miss_offline_offers_to_go_online():
 def test_no_miss_is_declared_while_a_source_is_out():
     text = markdown(findings(outcomes=[Outcome(source="exa", status="pending")], done=False)).text
     assert "No good match yet." in text
-    assert "Still waiting for exa." in text
+    assert "No answer yet from exa." in text
 
 
 def test_a_query_with_nothing_to_send_says_so_and_offers_the_edit():

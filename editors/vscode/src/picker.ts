@@ -23,16 +23,20 @@ function button(icon: string, tooltip: string, choice: Choice): Button {
   return { iconPath: new vscode.ThemeIcon(icon), tooltip, choice };
 }
 
+/** The editor cuts the end of a long label, but in a trail of headings it is the start that tells least. */
+function tellingEnd(title: string): string {
+  const at = title.indexOf(" › ");
+  return title.length > TITLE_CHARACTERS && at >= 0 ? tellingEnd(`…${title.slice(at + 3)}`) : title;
+}
+
 function resultItem(result: Result): Item {
   const names = labels();
   const on = (action: Action, icon: string) => button(icon, names[action], { action, result });
   const credibility = ratingNames()[result.credibility];
   const origin = [result.site ?? result.package ?? t("installed"), result.version].filter(Boolean).join(" ");
   const snippet = result.advice ?? result.snippet?.slice(0, 300) ?? result.reason;
-  // The editor cuts the end of a long label, which in the docs is the telling part.
-  const isCut = !result.site && result.title.length > TITLE_CHARACTERS;
   return {
-    label: plain(isCut ? `…${result.title.slice(-TITLE_CHARACTERS)}` : result.title),
+    label: plain(result.site ? result.title : tellingEnd(result.title)),
     iconPath: new vscode.ThemeIcon(ICONS[result.credibility]),
     // Not in the description, which a long title would push out of sight.
     detail: plain(`${origin} · ${credibility} · ${snippet}`),
