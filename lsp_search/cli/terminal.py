@@ -80,9 +80,10 @@ class Terminal:
 
     def _block(self, block: d.Block) -> str:
         match block:
-            case d.Title(text, line):
+            case d.Title(text, line, warnings):
                 about = self._styled(self._wrapped(line, "", ""), _FAINT)
-                return f"{self._block(d.Heading(1, [text]))}\n{about}"
+                trouble = (self._warning(warning, "") for warning in warnings)
+                return "\n".join([self._block(d.Heading(1, [text])), about, *trouble])
             case d.Heading(_, line):
                 return self._styled(self._wrapped(line, "", ""), _BOLD)
             case d.Paragraph(line):

@@ -68,10 +68,11 @@ class SafeMarkdown(Struct):
 
 
 class Title(Struct):
-    """What was asked, and one line about it."""
+    """What was asked, what was sent for it, and what went wrong."""
 
     text: Text
     line: Line
+    warnings: Sequence[Line]
 
 
 class ResultSection(Struct, kw_only=True):

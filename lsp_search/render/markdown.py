@@ -71,8 +71,8 @@ class Markdown:
                 if block.landing is not None:
                     self.landing = start + sum(line.count("\n") + 1 for line in lines[: block.landing])
                 self._add("\n".join(lines).rstrip("\n"))
-            case d.Title(text, line):
-                self._add(self._headed(1, [text], [line]))
+            case d.Title(text, line, warnings):
+                self._add(self._headed(1, [text], [line, *map(_warning, warnings)]))
             case d.ResultSection():
                 self._add(
                     self._headed(2, [f"{block.rank}. ", block.title], [[block.snippet], *_about(block)])
@@ -127,8 +127,11 @@ class Markdown:
 
 def _about(result: d.ResultSection) -> list[d.Line]:
     facts = d.dotted(d.Link(result.origin, result.url), [result.trust, ": ", *result.facts])
-    warnings: list[d.Line] = [[d.Strong("⚠", "fair"), " ", warning] for warning in result.warnings]
-    return [facts, *warnings]
+    return [facts, *(_warning([warning]) for warning in result.warnings)]
+
+
+def _warning(line: d.Line) -> d.Line:
+    return [d.Strong("⚠", "fair"), " ", *line]
 
 
 def with_remarks(content: d.SafeMarkdown, locale: str) -> list[str]:

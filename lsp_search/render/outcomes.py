@@ -11,13 +11,13 @@ _FINE = ("ok", "empty", "pending", "skipped", "unconfigured")
 _MAX_CAUSES = 3
 
 
-def trouble_notices(outcomes: Sequence[Outcome], *, with_causes: bool) -> d.Document:
+def trouble_lines(outcomes: Sequence[Outcome], *, with_causes: bool) -> list[d.Line]:
     """One line for all the sources that failed, or with their causes a line for each of a few."""
     failed = [outcome for outcome in outcomes if outcome.status not in _FINE]
     if with_causes and len(failed) <= _MAX_CAUSES:
-        return [d.Notice([f"{o.source}: ", *d.dotted(STATUS[o.status], o.detail)]) for o in failed]
+        return [[f"{o.source}: ", *d.dotted(STATUS[o.status], o.detail)] for o in failed]
     named: list[list[d.Span]] = [[f"{o.source} (", STATUS[o.status], ")"] for o in failed]
-    return [d.Notice([message("No answer from"), " ", *d.joined(named, ", ")])] if failed else []
+    return [[message("No answer from"), " ", *d.joined(named, ", ")]] if failed else []
 
 
 def outcome_line(outcome: Outcome) -> d.Line:

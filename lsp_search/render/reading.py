@@ -11,7 +11,7 @@ from lsp_search.pages.summary import CitedPassage, Example, Point, Summary
 from lsp_search.ranking.result import Consulted, Label
 from lsp_search.render import document as d
 from lsp_search.render.labels import CREDIBILITY, place_of
-from lsp_search.render.outcomes import trouble_notices
+from lsp_search.render.outcomes import trouble_lines
 
 HOVER_POINTS = 4
 
@@ -63,7 +63,7 @@ def summary_document(
     if not document:
         document.append(d.Paragraph([message("These pages have no text to summarise.")]))
     sources = [_source_line(number, source) for number, source in enumerate(consulted, 1)]
-    top = [d.Heading(1, [title]), *trouble_notices(outcomes, with_causes=False)]
+    top = [d.Heading(1, [title]), *map(d.Notice, trouble_lines(outcomes, with_causes=False))]
     return [*top, *document, d.Heading(2, [message("Sources")]), d.Bullets(sources)]
 
 

@@ -10,11 +10,12 @@ from lsp_search.ranking.findings import Findings
 from lsp_search.ranking.result import Result
 from lsp_search.render import document as d
 from lsp_search.render.labels import CREDIBILITY, place_of
-from lsp_search.render.outcomes import outcome_line, trouble_notices
+from lsp_search.render.outcomes import outcome_line, trouble_lines
 
 TITLE_CHARACTERS = 200
 SNIPPET_CHARACTERS = 155
 HOVER_RESULTS = 3
+_LONG_TITLE = 70
 
 
 def rewrite_document(rewrite: Rewrite) -> d.Document:
@@ -27,7 +28,7 @@ def results_document(findings: Findings) -> d.Document:
     # A source that answered from some manuals may still lack the one that matters.
     gaps = [o.detail for o in findings.outcomes if o.missing and o.detail and o.status in ("ok", "empty")]
     notices = [d.Notice([notice]) for notice in (*findings.notices, *gaps)]
-    document: d.Document = [d.Title(findings.rewrite.shown, _sent_line(findings)), *_trouble(findings)]
+    document: d.Document = [d.Title(findings.rewrite.shown, _sent_line(findings), _trouble(findings))]
     if lead:
         document += [lead, *notices]
     else:
@@ -43,15 +44,18 @@ def results_document(findings: Findings) -> d.Document:
 
 def results_panel(findings: Findings) -> d.Document:
     if lead := _lead(findings):
-        trust = d.dotted(d.Link(lead.result.title, lead.result.url), lead.result.origin, lead.result.trust)
         warnings = [d.Notice([warning]) for warning in lead.result.warnings]
-        return [d.Paragraph(trust), *warnings, d.SafeMarkdown(lead.markdown)]
-    panel = [*_verdict(findings), *_trouble(findings)]
+        return [_hover_line(lead.result), *warnings, d.SafeMarkdown(lead.markdown)]
+    panel = [*_verdict(findings), *map(d.Notice, _trouble(findings))]
     for result in [r for r in findings.results + findings.late if not r.weak][:HOVER_RESULTS]:
         shown = _section(0, result)
-        panel.append(d.Paragraph(d.dotted(d.Link(shown.title, shown.url), shown.origin, shown.trust)))
-        panel.append(d.Paragraph([shown.snippet]))
+        panel += [_hover_line(shown), d.Paragraph([shown.snippet])]
     return panel if _has_good_result(findings) else [*panel, d.Steps(_next_steps(findings))]
+
+
+def _hover_line(result: d.ResultSection) -> d.Paragraph:
+    """The link comes last, because Neovim hides its address and still wraps the line by it."""
+    return d.Paragraph(d.dotted(d.Strong(result.title), result.trust, d.Link(result.origin, result.url)))
 
 
 def _sent_line(findings: Findings) -> d.Line:
@@ -66,13 +70,13 @@ def _sent_line(findings: Findings) -> d.Line:
     return d.dotted([message("Sent"), " ", d.Code(rewrite.sent.text)], removed if rewrite.removed else None)
 
 
-def _trouble(findings: Findings) -> d.Document:
+def _trouble(findings: Findings) -> list[d.Line]:
     """A web that is out of reach altogether has a notice of its own."""
     asked = asked_on_the_web(findings.outcomes)
     is_cut_off = all(outcome.unreachable or outcome.status == "resting" for outcome in asked)
     told = asked if is_cut_off and any(outcome.unreachable for outcome in asked) else []
     outcomes = [outcome for outcome in findings.outcomes if outcome not in told]
-    return trouble_notices(outcomes, with_causes=not _has_good_result(findings))
+    return trouble_lines(outcomes, with_causes=not _has_good_result(findings))
 
 
 def _has_good_result(findings: Findings) -> bool:
@@ -125,7 +129,11 @@ def _lead(findings: Findings) -> d.Lead | None:
         return None
     keys = [result.key for result in findings.results + findings.late]
     rank = keys.index(passage.result.key) + 1 if passage.result.key in keys else 0
-    return d.Lead(_section(rank, passage.result), passage.markdown)
+    first, _, rest = passage.markdown.partition("\n")
+    is_title = first.startswith("#") and passage.result.hit.title.endswith(
+        first.lstrip("# ").replace("`", "")
+    )
+    return d.Lead(_section(rank, passage.result), rest if is_title else passage.markdown)
 
 
 def _ranked(findings: Findings, lead: d.Lead | None) -> d.Document:
@@ -156,13 +164,19 @@ def _section(rank: int, result: Result) -> d.ResultSection:
     return d.ResultSection(
         rank=rank,
         url=hit.url,
-        title=one_line(hit.title, TITLE_CHARACTERS),
+        title=one_line(_without_middle(hit.title), TITLE_CHARACTERS),
         origin=f"{hit.package} {hit.version or ''}".strip() if hit.package else place_of(hit.url),
         trust=CREDIBILITY[result.label.credibility],
         facts=facts,
         warnings=[warning for warning in (hit.advice, result.version_note) if warning],
         snippet=one_line(hit.snippet, SNIPPET_CHARACTERS),
     )
+
+
+def _without_middle(title: str) -> str:
+    """Of a long trail of headings, the page and the section."""
+    parts = title.split(" › ")
+    return " › ".join([parts[0], *parts[1:][-1:]]) if len(title) > _LONG_TITLE else title
 
 
 def _details(findings: Findings) -> d.Details:

@@ -174,7 +174,9 @@ def test_an_answer_leads_and_its_code_lands_in_the_users_file(editor, browser, s
         answer = window.document.locator("[data-kind=answer]")
         see(answer, example)
         see(answer.locator("[data-tone=good]"), "high trust")
-        window.button("Details").click()
+        window.press("c")  # the answer has taken the focus
+        eventually(lambda: "download(" in window.clipboard(), patience=20)
+        window.press("D")
         see(window.document, "installed: ok")
         window.button("Back").click()
 
@@ -250,7 +252,7 @@ def test_chinese_follows_the_editor(editor, browser, scene):
         see(window.rows, FIRST_TITLE)
         window.button("在代码旁显示全部结果", window.page).click()
         see(window.document.locator("strong"), "可信度")
-        see(window.document.locator("button"), "在浏览器中打开")
+        window.button("在浏览器中打开", window.document).wait_for()
 
 
 def test_the_server_is_installed_restarted_and_upgraded(editor, browser, scene, tmp_path):

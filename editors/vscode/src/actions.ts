@@ -5,6 +5,11 @@ export type Action = "read" | "summarize" | "browser" | "copyLink" | "boost" | "
 export type PanelAction =
   Action | "details" | "summarizeAll" | "copyCode" | "insertCode" | "source" | "back" | "edit" | "cancel";
 
+/** So that a row of buttons fits a narrow panel. */
+export function shortLabels(): Partial<Record<PanelAction, string>> {
+  return { browser: t("Browser"), boost: t("Boost"), block: t("Block"), edit: t("Edit") };
+}
+
 export function labels(): Record<PanelAction, string> {
   return {
     read: t("Read"),

@@ -141,11 +141,11 @@ export class Picker {
   }
 
   private choose(choice: Choice | undefined): void {
-    if (choice) {
-      this.onChoice(choice); // first, so that the panel takes the keys that were meant for this list
-    }
     if (choice && ["read", "summarize", "document", "edit", "step"].includes(choice.action)) {
-      this.close();
+      this.close(); // first, because it gives the focus back to the editor
+    }
+    if (choice) {
+      this.onChoice(choice);
     }
   }
 

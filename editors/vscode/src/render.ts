@@ -1,7 +1,7 @@
 // Turns one of the server's documents into the panel's HTML, with a button for each action.
 import hljs from "highlight.js/lib/common";
 import MarkdownIt from "markdown-it";
-import { labels, type PanelAction } from "./actions";
+import { labels, shortLabels, type PanelAction } from "./actions";
 import type { Outline, Reply } from "./protocol";
 
 const MAX_HIGHLIGHTED_CHARACTERS = 20_000;
@@ -28,14 +28,22 @@ const MARKS: Record<string, string> = { "✓": "good", "○": "fair", "⚠": "fa
 const markdown = new MarkdownIt({ html: false }).disable("image");
 const { escapeHtml } = markdown.utils;
 
+type Wording = Record<"names" | "shown", Record<PanelAction, string>>;
+
+function wording(): Wording {
+  return { names: labels(), shown: { ...labels(), ...shortLabels() } };
+}
+
 function data(values: Record<string, string | number | null | undefined>): string {
   const present = Object.entries(values).filter(([, value]) => value !== null && value !== undefined);
   return present.map(([name, value]) => ` data-${name}="${escapeHtml(String(value))}"`).join("");
 }
 
-function buttons(actions: (PanelAction | false)[], names: Record<PanelAction, string>): string {
-  const html = (action: PanelAction) =>
-    `<button${data({ action, key: KEYS[action] })} title="${KEYS[action]}">${names[action]}</button>`;
+function buttons(actions: (PanelAction | false)[], { names, shown }: Wording): string {
+  const html = (action: PanelAction) => {
+    const about = `aria-label="${names[action]}" title="${names[action]} (${KEYS[action]})"`;
+    return `<button${data({ action, key: KEYS[action] })} ${about}>${shown[action]}</button>`;
+  };
   return actions.map((action) => (action ? html(action) : "")).join("");
 }
 
@@ -69,7 +77,7 @@ function inLines(html: string): string {
 }
 
 export function renderDocument({ markdown: text, outline, steps = [], passage }: Reply): string {
-  const names = labels();
+  const names = wording();
   const codeButtons = buttons(["copyCode", "insertCode"], names);
   const { rules } = markdown.renderer;
   // A link has no href, so that only the extension decides what a click does.
@@ -148,7 +156,7 @@ export function renderBar(
     Boolean(source) && "source",
     ...siteActions(site),
   ];
-  const names = labels();
+  const names = wording();
   const activity =
     state.activity && `<aside role="status">${state.activity} ${buttons(["cancel"], names)}</aside>`;
   const target = data({ url: url ?? browserUrl, site });

@@ -96,6 +96,9 @@ function M.fill(buf, reply)
       is_code[row] = true
     end
   end
+  for _, step in ipairs(reply.steps or {}) do -- its arrow is bullet enough
+    vim.api.nvim_buf_set_extmark(buf, namespace, step.line, 0, { end_col = 2, conceal = "" })
+  end
   for number, line in ipairs(lines) do
     -- A table keeps its escapes, or its columns would no longer line up.
     if line:find("\\", 1, true) and not is_code[number - 1] and not vim.startswith(line, "|") then
