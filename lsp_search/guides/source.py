@@ -191,7 +191,7 @@ class GuidesSource:
                 package=manual.edition.name,
                 version=manual.package.api_version,
                 aliases=() if manual.package.standard else manual.package.modules,
-                is_imported=manual.package in subjects,
+                is_subject=manual.package in subjects,
             )
             for manual in manuals.values()
         ]

@@ -12,7 +12,7 @@ from msgspec import MsgspecError, msgpack
 from lsp_search.common.folders import write_atomically
 from lsp_search.common.words import terms
 from lsp_search.guides.model import GuidePage, Reference, Section
-from lsp_search.passages.chunks import ChunkIndex, ChunkIndexBuilder, Span
+from lsp_search.passages.chunks import ChunkIndex, ChunkIndexBuilder
 from lsp_search.passages.postings import Array, Postings, build_postings
 
 FORMAT = 1  # raise it whenever what is written changes, the terms included
@@ -57,9 +57,14 @@ class Manual:
         return msgpack.decode(self.arrays["pages"][start:end].data, type=GuidePage)
 
     def section_at(self, number: int) -> tuple[GuidePage, Section]:
+        page_number, place = self.place_of(number)
+        page = self.page_at(page_number)
+        return page, page.sections[place]
+
+    def place_of(self, section: int) -> tuple[int, int]:
+        """The number of its page, and its own number in that page."""
         pages = self.index.page
-        page = self.page_at(pages[number])
-        return page, page.sections[number - int(pages.searchsorted(pages[number]))]
+        return int(pages[section]), int(section - pages.searchsorted(pages[section]))
 
     def sections_with(self, phrase: str) -> list[int]:
         """The numbers of the sections that have this name or these words in a row, in the manual's order.
@@ -71,10 +76,6 @@ class Manual:
         return [int(number) for number in np.union1d(in_text, index.heading.texts_with_phrase(wanted))]
 
 
-def span_of(section: Section) -> Span:
-    return Span(section.trail, section.line, section.end, section.names)
-
-
 def write(path: Path, pages: Iterable[GuidePage], about: bytes = b"") -> int:
     """The file appears whole or not at all. Returns the number of sections."""
     builder, encoded, paths, changelogs = ChunkIndexBuilder(), [], [], []
@@ -82,7 +83,7 @@ def write(path: Path, pages: Iterable[GuidePage], about: bytes = b"") -> int:
     targets: dict[tuple[str, str], int] = {}
     references: list[Reference] = []
     for number, page in enumerate(pages):
-        builder.add_page(number, page.markdown.split("\n"), [span_of(section) for section in page.sections])
+        builder.add_page(number, page.markdown.split("\n"), page.sections)
         starts = np.array([section.line for section in page.sections])
         lines = {"": 0} | page.anchors | {section.anchor: section.line for section in page.sections}
         places = (starts.searchsorted(list(lines.values()), side="right") - 1).clip(0) + len(kinds)
@@ -143,3 +144,7 @@ def read_arrays(path: Path) -> dict[str, Array]:
         }
     except (MsgspecError, TypeError) as error:
         raise ValueError(str(error)) from None
+
+
+def span_of(section: Section) -> Section:
+    return section

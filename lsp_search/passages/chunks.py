@@ -1,7 +1,7 @@
 """Cuts sections into chunks of a few paragraphs, which are what is scored, and indexes them."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -13,13 +13,17 @@ _USUAL, _LONGEST, _SHORTEST = 800, 1500, 300  # characters
 _DESCRIBED_CHARACTERS = 700
 
 
-class Span(NamedTuple):
-    """A section of a page."""
+class Span(Protocol):
+    """A section of a page: `trail` has the headings above it and its own, `names` other words for that."""
 
-    trail: tuple[str, ...]  # the headings above it, and last its own
-    line: int
-    end: int
-    names: tuple[str, ...] = ()  # other words for its heading
+    @property
+    def trail(self) -> tuple[str, ...]: ...
+    @property
+    def names(self) -> tuple[str, ...]: ...
+    @property
+    def line(self) -> int: ...
+    @property
+    def end(self) -> int: ...
 
 
 class ChunkIndex(NamedTuple):

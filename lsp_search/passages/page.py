@@ -12,14 +12,13 @@ from lsp_search.passages import weights
 from lsp_search.passages.chunks import (
     ChunkIndex,
     ChunkIndexBuilder,
-    Span,
     describe_chunks,
     title_of,
     with_subsections,
 )
 from lsp_search.passages.cutting import Excerpt, excerpt
 from lsp_search.passages.postings import Array
-from lsp_search.passages.signals import Cosines, Matcher, Signals, weigh
+from lsp_search.passages.signals import ChunkMatcher, Cosines, Signals, best_of, weigh
 from lsp_search.semantic.embedding import embed
 from lsp_search.semantic.model import Model
 
@@ -27,7 +26,15 @@ log = logging.getLogger(__name__)
 
 _CANDIDATES = 60
 _EMBEDDED = 12  # each takes about 20 ms
+_LONGEST_TERM = 200  # characters
 _TERM_LEVEL = 7  # below every heading
+
+
+class PageSpan(NamedTuple):
+    trail: tuple[str, ...]
+    line: int
+    end: int
+    names: tuple[str, ...] = ()
 
 
 class PagePassage(NamedTuple):
@@ -67,50 +74,58 @@ def best_passages(
 
 
 def page_signals(
-    document: ParsedMarkdown, spans: list[Span], question: str, model: Model | None
+    document: ParsedMarkdown, spans: list[PageSpan], question: str, model: Model | None
 ) -> tuple[ChunkIndex, Array, Signals]:
     """The chunks that may answer, and their signals."""
     builder = ChunkIndexBuilder()
     builder.add_page(0, document.lines, spans)
     index = builder.build()
-    matcher = Matcher(index, terms(question), None)
-    rough = matcher.rough()
-    chunks = np.argsort(-rough, kind="stable")[:_CANDIDATES]
-    if not rough.any():
-        return index, chunks[:0], {}
-    if model:
-        best = chunks[np.argsort(-weigh(weights.PAGE, matcher.signals(chunks)), kind="stable")[:_EMBEDDED]]
+    matcher = ChunkMatcher(index, terms(question))
+    chunks = best_of(matcher.by_words, _CANDIDATES if matcher.by_words.any() else 0)
+    signals = matcher.signals(chunks, None)
+    if model and len(chunks) > 1:
+        best = chunks[best_of(weigh(weights.PAGE, signals), _EMBEDDED)]
         try:
-            matcher.cosines, chunks = _cosines(document, spans, index, best, question, model), best
+            return index, best, matcher.signals(best, _cosines(document, spans, index, best, question, model))
         except Exception:  # the runtime's errors share no base class
             log.warning("The model failed, so the page is ranked without it", exc_info=True)
-    return index, chunks, matcher.signals(chunks)
+    return index, chunks, signals
 
 
 def _cosines(
-    document: ParsedMarkdown, spans: list[Span], index: ChunkIndex, chunks: Array, question: str, model: Model
+    document: ParsedMarkdown,
+    spans: list[PageSpan],
+    index: ChunkIndex,
+    chunks: Array,
+    question: str,
+    model: Model,
 ) -> Cosines:
     sections = index.section[chunks]
     places = chunks - index.section.searchsorted(sections)
     described = {number: describe_chunks(document, spans[number]) for number in set(sections)}
     texts = [described[number][place] for number, place in zip(sections, places, strict=True)]
     vectors = embed(model.folder, [question, *texts, *(title_of(spans[number]) for number in sections)])
-    found = Cosines(np.zeros(index.body.size), np.zeros(len(spans)))
+    found = Cosines(np.full(index.body.size, np.nan), np.full(len(spans), np.nan))
     found.chunk[chunks], found.title[sections] = np.split(vectors[1:] @ vectors[0], 2)
     return found
 
 
-def page_spans(document: ParsedMarkdown, starts: Collection[int]) -> list[Span]:
-    openers = {
-        block.line: (_TERM_LEVEL, document.text([block]).partition("\n")[0][:200])
-        for block in document.blocks
-        if block.line in starts
-    } | {heading.line: (heading.level, heading.title) for heading in document.headings}
+def page_spans(document: ParsedMarkdown, starts: Collection[int]) -> list[PageSpan]:
+    """Its sections. `starts` are lines that start one without being a heading, such as a term's."""
+    headings = {heading.line: (heading.level, heading.title) for heading in document.headings}
+    openers, after_opener = {}, False
+    for block in document.blocks:
+        is_term = block.line in starts and (block.kind == "code" or 0 < len(block.text) <= _LONGEST_TERM)
+        if block.line in headings:
+            openers[block.line] = headings[block.line]
+        elif is_term and not after_opener:  # a signature under its heading, or a second name, opens nothing
+            openers[block.line] = _TERM_LEVEL, document.text([block]).partition("\n")[0][:_LONGEST_TERM]
+        after_opener = is_term or block.line in headings
     lines = sorted({0, *openers})
-    spans: list[Span] = []
+    spans: list[PageSpan] = []
     above: list[tuple[int, str]] = []
     for line, end in zip(lines, [*lines[1:], len(document.lines)], strict=True):
         if opener := openers.get(line):
             above = [*(each for each in above if each[0] < opener[0]), opener]
-        spans.append(Span(tuple(title for _, title in above), line, end))
+        spans.append(PageSpan(tuple(title for _, title in above), line, end))
     return spans

@@ -1,141 +1,127 @@
 """What is measured of each chunk for a question. Signals are comparable across texts and questions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from lsp_search.common.thesaurus import synonyms
+from lsp_search.common.words import terms
 from lsp_search.passages.chunks import ChunkIndex
 from lsp_search.passages.postings import Array, Postings
 
 Signals = dict[str, Array]
 
 MAX_TERMS = 24
-_SYNONYM = 0.3  # what another word for a term counts
-_NEAR = 4  # terms
+VIEW_CHARACTERS = 2000  # what a reader sees on landing
+# Words of asking. Docs seldom use some of them, which would make them look telling.
+_ASKING = frozenset(
+    terms(
+        """use way get make work possible best properly correctly difference between need want try example
+        issue problem question support feature instead without another some any exactly like not no help"""
+    )
+)
+_ASKING_WEIGHT = 0.4
+_UNKNOWN_WEIGHT = 0.5  # of a term that the text never has
+_SYNONYM_COUNT = 0.5
+_MEANING_OF_WORDS = 0.8  # estimates the cosine of a chunk that has no vector from its words' score
 
 
 class Cosines(NamedTuple):
-    """How close in meaning the question is."""
+    """How close in meaning the question is. NaN where there is no vector."""
 
     chunk: Array
     title: Array  # of each section
 
 
-class Matcher:
+class ChunkMatcher:
     """One question against one index."""
 
-    def __init__(self, index: ChunkIndex, terms: Sequence[str], cosines: Cosines | None) -> None:
-        self.index, self.cosines = index, cosines
-        self.terms = list(dict.fromkeys(terms))[:MAX_TERMS]
+    def __init__(self, index: ChunkIndex, wanted: Sequence[str]) -> None:
+        self._index = index
+        self.terms = list(dict.fromkeys(wanted))[:MAX_TERMS]
         exact = index.body.counts(self.terms)
         holders = np.count_nonzero(exact, axis=1)
-        rarity = np.log1p((index.body.size - holders + 0.5) / (holders + 0.5))
-        self.unknown = float(rarity[holders == 0].sum() / max(rarity.sum(), 1e-9))
-        rarity[holders == 0] *= 0.5
-        self.shares = (rarity / max(rarity.sum(), 1e-9)).astype(np.float32)
-        self.body = exact + self._synonym_counts(index.body)
-        self.heading = self.counts(index.heading)
-        self.trail = self.counts(index.trail)
+        weights = np.log1p((index.body.size - holders + 0.5) / (holders + 0.5))
+        # A word for a subject comes in bursts, and an ordinary word once here and there.
+        weights *= ((exact.sum(axis=1) + 1) / (holders + 1)) ** 0.7
+        weights *= [_ASKING_WEIGHT if term in _ASKING else 1 for term in self.terms]
+        weights[holders == 0] *= _UNKNOWN_WEIGHT
+        self._shares = (weights / max(weights.sum(), 1e-9)).astype(np.float32)
+        self.unknown_share = float(self._shares[holders == 0].sum())
+        self._body = self._with_synonyms(index.body, exact)
+        self._heading = self._with_synonyms(index.heading, index.heading.counts(self.terms))
+        self._headings = (2 * self._heading + index.trail.counts(self.terms)).take(index.section, axis=1)
+        self.by_words = self._bm25(self._body + self._headings, index.body.lengths / 80)
 
-    def counts(self, postings: Postings) -> Array:
-        return postings.counts(self.terms) + self._synonym_counts(postings)
+    def by_meaning(self, cosines: Cosines) -> Array:
+        return np.where(np.isnan(cosines.chunk), _MEANING_OF_WORDS * self.by_words, cosines.chunk)
 
-    def bm25(self, counts: Array, lengths: Array, usual: float, k: float = 1.2, b: float = 0.5) -> Array:
-        """From 0 to 1."""
-        return np.asarray(
-            self.shares @ (counts / (counts + (k * (1 - b + b * lengths / usual)).astype(np.float32)))
-        )
-
-    def rough(self) -> Array:
-        """A cheap score of every chunk, to choose those that are looked at closely."""
-        section = self.index.section
-        headings = (2 * self.heading + self.trail)[:, section]
-        score = self.bm25(self.body + headings, self.index.body.lengths, 80)
-        return score + self.cosines.chunk if self.cosines else score
-
-    def signals(self, chunks: Array) -> Signals:
-        index = self.index
+    def signals(self, chunks: Array, cosines: Cosines | None) -> Signals:
+        index = self._index
         sections = index.section[chunks]
-        pages = index.page[sections]
-        page_of = index.page[index.section]
-        lengths = index.body.lengths
-        body, heading, trail = self.body[:, chunks], self.heading[:, sections], self.trail[:, sections]
-        running = np.pad(self.body.cumsum(axis=1), ((0, 0), (1, 0)))
-
-        def over(first: Array, end: Array) -> tuple[Array, Array]:
-            return running[:, end] - running[:, first], index.body.bounds[end] - index.body.bounds[first]
-
-        section_start = index.section.searchsorted(sections)
-        section_end = index.section.searchsorted(sections, side="right")
-        page_start, page_end = page_of.searchsorted(pages), page_of.searchsorted(pages, side="right")
-        view_end = np.minimum(index.offset.searchsorted(index.offset[chunks] + 2000), page_end)
-        page_counts, page_lengths = over(page_start, page_end)
-        found = {
-            "text": self.bm25(body + 2 * heading + trail, lengths[chunks], 80),
-            "body": self.bm25(body, lengths[chunks], 80),
-            "covered": self.shares @ (body + heading + trail).clip(max=1),
-            "heading": self.shares @ heading.clip(max=1),
-            "heading_share": (heading.clip(max=1).sum(axis=0) / index.heading.lengths[sections].clip(1)).clip(
-                max=1
-            ),
-            "trail": self.shares @ trail.clip(max=1),
-            "headings": self.shares @ (trail + heading).clip(max=1),
-            "section": self.bm25(*over(section_start, section_end), 160),
-            "view": self.bm25(*over(chunks, view_end), 200, b=0.2),
-            "page": self.bm25(page_counts, page_lengths, 1500, k=4, b=0.75),
-            "near": self._nearness(chunks, _NEAR),
-            "near1": self._nearness(chunks, 1),
-            "near12": self._nearness(chunks, 12),
-            "length": np.log1p(lengths[chunks].clip(max=60)) / 4,
-            "section_length": np.log1p(over(section_start, section_end)[1]) / 6,
-            "page_length": np.log1p(page_lengths) / 8,
-            "opens_section": chunks == section_start,
-            "opens_page": chunks == page_start,
-            "place": np.log1p(chunks - page_start) / 4,
-            "depth": np.log1p(index.trail.lengths[sections]) / 3,
-        }
-        rough = self.rough()
-        found["page_best"] = np.array(
-            [np.sort(rough[a:b])[-3:].sum() / 3 for a, b in zip(page_start, page_end, strict=True)]
+        page_start, page_end = (
+            index.section.searchsorted(index.page.searchsorted(index.page[sections], side=side))
+            for side in ("left", "right")
         )
-        found["next_best"] = np.array([rough[a:b].max() for a, b in zip(chunks, view_end, strict=True)])
-        if self.cosines:
-            cos = self.cosines.chunk
-            found["meaning"] = cos[chunks]
-            found["title_meaning"] = self.cosines.title[sections]
-            found["page_title_meaning"] = self.cosines.title[index.section[page_start]]
-            found["view_meaning"] = np.array([cos[a:b].max() for a, b in zip(chunks, view_end, strict=True)])
-            found["page_meaning"] = np.array(
-                [cos[a:b].max() for a, b in zip(page_start, page_end, strict=True)]
-            )
-            found["page_mean_meaning"] = np.array(
-                [cos[a:b].mean() for a, b in zip(page_start, page_end, strict=True)]
-            )
+        view_end = np.minimum(index.offset.searchsorted(index.offset[chunks] + VIEW_CHARACTERS), page_end)
+        running = np.zeros((len(self.terms), index.body.size + 1), np.float32)
+        self._body.cumsum(axis=1, out=running[:, 1:])
+
+        def words_in(start: Array, end: Array, usual_length: int, saturation: float, norm: float) -> Array:
+            lengths = (index.body.bounds[end] - index.body.bounds[start]) / usual_length
+            return self._bm25(running[:, end] - running[:, start], lengths, saturation, norm)
+
+        heading = self._heading[:, sections]
+        heading_said = (heading.sum(axis=0) / index.heading.lengths[sections].clip(1)).clip(max=1)
+        found = {
+            "view": words_in(chunks, view_end, 200, 2, 0.2),
+            "best_in_view": _highest(self.by_words, chunks, view_end),
+            "page": words_in(page_start, page_end, 1500, 4, 0.75),
+            "covered": self._shares @ (self._body[:, chunks] + self._headings[:, chunks]).clip(max=1),
+            "heading": np.sqrt(self._shares @ heading.clip(max=1) * heading_said),
+            "phrase": self._phrases()[chunks],
+            "length": np.log1p(index.body.lengths[chunks].clip(max=60)) / 4,
+            "opens_section": chunks == index.section.searchsorted(sections),
+        }
+        if cosines:
+            meaning, title = self.by_meaning(cosines), cosines.title[sections]
+            found["meaning"] = meaning[chunks]
+            found["title_meaning"] = np.where(np.isnan(title), meaning[chunks], title)
+            found["view_meaning"] = _highest(meaning, chunks, view_end)
+            found["page_meaning"] = _highest(meaning, page_start, page_end)
         return found
 
-    def _synonym_counts(self, postings: Postings) -> Array:
-        found = np.zeros((len(self.terms), postings.size), np.float32)
+    def _bm25(self, counts: Array, lengths: Array, saturation: float = 1.2, norm: float = 0.5) -> Array:
+        """From 0 to 1. `lengths` are in units of the usual one."""
+        damping = (saturation * (1 - norm + norm * lengths)).astype(np.float32)
+        return np.einsum("t,tc->c", self._shares, counts / (counts + damping))  # type: ignore[no-any-return]
+
+    def _with_synonyms(self, postings: Postings, counts: Array) -> Array:
         for row, term in enumerate(self.terms):
-            if others := [
-                postings.positions_of(other) for other in synonyms(term) if other not in self.terms
-            ]:
-                found[row, postings.texts_at(np.concatenate(others))] = _SYNONYM
+            if others := [postings.positions_of(one) for one in synonyms(term) if one not in self.terms]:
+                counts[row, postings.texts_at(np.concatenate(others))] += _SYNONYM_COUNT
+        return counts
+
+    def _phrases(self) -> Array:
+        """The share of the question's neighbouring terms that are neighbours in each chunk too."""
+        body, found = self._index.body, np.zeros(self._index.body.size, np.float32)
+        for at, (first, second) in enumerate(pairwise(map(body.positions_of, self.terms))):
+            is_beside = second.searchsorted(first + 2) > second.searchsorted(first - 1)
+            found[body.texts_at(first[is_beside])] += self._shares[at : at + 2].mean()
         return found
 
-    def _nearness(self, chunks: Array, distance: int) -> Array:
-        """The share of the question's neighbouring terms that are near each other in the chunk too."""
-        body, found = self.index.body, np.zeros(self.index.body.size, np.float32)
-        places = [body.positions_of(term) for term in self.terms]
-        for at, (first, second) in enumerate(pairwise(places)):
-            is_near = second.searchsorted(first + distance, side="right") > second.searchsorted(
-                first - distance
-            )
-            found[body.texts_at(first[is_near])] += (self.shares[at] + self.shares[at + 1]) / 2
-        return found[chunks]
 
-
-def weigh(weights: dict[str, float], signals: Signals) -> Array:
+def weigh(weights: Mapping[str, float], signals: Signals) -> Array:
     return np.asarray(sum(weight * signals[name] for name, weight in weights.items()))
+
+
+def best_of(scores: Array, count: int) -> Array:
+    """The places of the highest scores, in the order of the text."""
+    return np.sort(np.argpartition(-scores, count)[:count]) if count < len(scores) else np.arange(len(scores))
+
+
+def _highest(values: Array, starts: Array, ends: Array) -> Array:
+    """In each range. One that is empty counts as its first place."""
+    return np.maximum.reduceat(np.append(values, 0), np.stack([starts, ends], axis=1).ravel())[::2]

@@ -43,18 +43,6 @@ class Ranker:
             model = await asyncio.to_thread(usable, settings) if settings else None
             await self._worker.run(load, model.folder if model else None, timeout=WORKER_SECONDS)
 
-    async def rank(
-        self,
-        outcomes: Sequence[Outcome],
-        rewrite: Rewrite,
-        stack: Stack,
-        settings: Settings,
-        sites: Mapping[str, Rating],
-        *,
-        patience: float | None = None,
-    ) -> list[Result]:
-        return (await self.ranked(outcomes, rewrite, stack, settings, sites, timeout_s=patience)).results
-
     async def ranked(
         self,
         outcomes: Sequence[Outcome],
@@ -151,7 +139,7 @@ def _order(
         results.append(result)
         if suits > OTHER_LANGUAGE and result.label.credibility != "low" and not candidate.off_topic:
             good.append(result.score)
-            if result.hit.content and any(map(scoring.is_same_question, alike)):
+            if result.hit.answer_html and any(map(scoring.is_same_question, alike)):
                 may_lead.add(result.key)
     scores = scoring.local_scores([result.score for result in local], good)
     results[:0] = (replace(result, score=score) for result, score in zip(local, scores, strict=True))

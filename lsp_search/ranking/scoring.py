@@ -26,7 +26,7 @@ OFF_TOPIC = 0.1
 WEAK, STRONG = 0.4, 0.8
 FURTHER_LOCAL_HIT = 0.82  # each counts for less than the one before, to leave room for the web
 
-LEADING_STRENGTH = 0.5  # what a local hit needs for its passage to lead
+LEADING_STRENGTH = 0.55  # what a local hit needs for its passage to lead
 # A question on Stack Exchange that is this like the query is the same question, and its answer may lead.
 SAME_WORDS, SAME_MEANING = 0.5, 0.75
 

@@ -41,9 +41,9 @@ def embed(folder: str, texts: Sequence[str], max_tokens: int = MAX_TOKENS) -> ND
     return pooled[place[[distinct[text] for text in texts]]]
 
 
-def vector_of(folder: str, text: str) -> bytes:
-    """As 32-bit floats, for a process that has not loaded numpy."""
-    return embed(folder, [text]).tobytes()
+def vectors_of(folder: str, texts: Sequence[str]) -> dict[str, bytes]:
+    """As 32-bit floats, for a process that has not loaded numpy yet."""
+    return {text: vector.tobytes() for text, vector in zip(texts, embed(folder, texts), strict=True)}
 
 
 def try_model(folder: str) -> str | None:

@@ -10,12 +10,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from lsp_search.common.folders import cache_folder
-from lsp_search.common.lazy import lazy
-from lsp_search.common.messages import Message
-from lsp_search.common.progress import Progress
 from lsp_search.common.settings import Settings
-from lsp_search.common.worker import Worker
-from lsp_search.net.http import Http
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 HUB_NAME = re.compile(r"\w[\w.-]{0,95}/\w[\w.-]{0,95}", re.ASCII)
@@ -70,11 +65,3 @@ def fingerprint(folder: str) -> str:
     weights = weights_in(Path(folder))
     state = (weights.stat().st_size, weights.stat().st_mtime_ns) if weights else None
     return hashlib.blake2b(ascii((folder, state)).encode(), digest_size=12).hexdigest()
-
-
-def available(settings: Settings) -> str | None:
-    return found.folder if (found := usable(settings)) else None
-
-
-async def prepare(settings: Settings, worker: Worker, progress: Progress) -> Message | None:
-    return await lazy("lsp_search.semantic.download").prepare(settings, Http(), worker, progress)  # type: ignore[no-any-return]

@@ -28,8 +28,7 @@ async def test_the_model_ranks_by_meaning_and_a_broken_one_does_no_harm(worker, 
 
     async def first(model):
         found = [Outcome(source="exa", status="ok", hits=hits)]
-        return (await Ranker(worker, cache).rank(found, rewrite, Stack(), Settings(model=model), {}))[
-            0
-        ].hit.title
+        ranking = await Ranker(worker, cache).ranked(found, rewrite, Stack(), Settings(model=model), {})
+        return ranking.results[0].hit.title
 
     assert [await first(model) for model in (None, working, broken)] == [titles[0], titles[1], titles[0]]

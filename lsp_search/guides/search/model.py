@@ -1,9 +1,11 @@
 """What a search of the manuals is given, and what it finds."""
 
+import re
 from pathlib import Path
 
 from msgspec import Struct
 
+from lsp_search.common.words import terms
 from lsp_search.guides.model import Section
 
 
@@ -14,7 +16,14 @@ class Target(Struct, frozen=True):
     package: str
     version: str | None
     aliases: tuple[str, ...] = ()  # the names that the package is imported by
-    is_imported: bool = False  # by the open file, or blamed by the error
+    is_subject: bool = False  # the question names it, the open file imports it, or the error blames it
+
+    def without_name(self, question: str) -> str:
+        """In a package's own manual its name, and its language's, say nothing."""
+        names = "|".join(map(re.escape, {self.package, *self.aliases, "python"}))
+        named = rf"(?:\b(?:in|with|using|for) )?(?<![\w.@/-])(?:{names})(?:[. ]?js)?(?:'s|:)?(?![\w/(-]|\.\w)"
+        rest = " ".join(re.sub(named, " ", question, flags=re.IGNORECASE).split())
+        return rest if terms(rest) else question
 
 
 class Match(Struct, frozen=True, kw_only=True):

@@ -1,62 +1,136 @@
-"""Ranks the chunks of the project's manuals for a question."""
+"""Ranks the chunks of the project's manuals for a question, and cuts out their passages."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from lsp_search.common.words import terms
+from lsp_search.guides.model import GuidePage
 from lsp_search.guides.search import vectors
+from lsp_search.guides.search.candidates import measure
 from lsp_search.guides.search.model import Match, Target
-from lsp_search.guides.store import Manual, span_of
+from lsp_search.guides.storage import open_manual
+from lsp_search.guides.store import Manual
 from lsp_search.passages import weights
 from lsp_search.passages.chunks import with_subsections
 from lsp_search.passages.cutting import excerpt
 from lsp_search.passages.postings import Array
-from lsp_search.passages.signals import Matcher, Signals, weigh
+from lsp_search.passages.repeats import SeenText
+from lsp_search.passages.signals import Signals, weigh
 from lsp_search.semantic.model import Model
 
+MAX_SUBJECTS = 5  # manuals that one search ranks
+MAX_OTHERS = 2
+GOOD_ENOUGH = 0.3  # with such a strength, the manuals that the search is not about are left alone
+OTHER_MANUAL_ODDS = -1.0  # added to the log odds of their chunks
+UNNAMED_ODDS = -0.7  # and this, when the question names another package
+WEAKEST = 0.001
 
-class Candidates(NamedTuple):
+
+class ScoredChunk(NamedTuple):
+    strength: float
     target: Target
     manual: Manual
-    chunks: Array
-    signals: Signals
+    chunk: int
+    terms: list[str]
 
 
 def find(
-    targets: Sequence[Target], question: str, model: Model | None, asked: bytes | None, limit: int
+    targets: Sequence[Target], question: str, model: Model | None, asked: Mapping[str, bytes], limit: int
 ) -> list[Match]:
-    found = []
-    for target in targets:
-        manual = Manual(target.path)
-        if not target.is_imported or not manual.size:
-            continue
-        cosines = None
-        if model and asked and vectors.is_embedded(manual, model):
-            cosines = vectors.cosines(manual, model, np.frombuffer(asked, np.float32))
-        matcher = Matcher(manual.index, terms(question), cosines)
-        chunks = np.argsort(-matcher.rough())[:limit]
-        scores = weigh(weights.GUIDES_WITH_MODEL if cosines else weights.GUIDES, matcher.signals(chunks))
-        found += [
-            _match(target, manual, chunk, matcher.terms, min(1, float(score) / 12))
-            for chunk, score in zip(chunks, scores, strict=True)
-            if score > 0
+    """`asked` has the model's vector of the question, in each form that `Target.without_name` gives it."""
+    manuals = {target: manual for target in targets if (manual := open_manual(target.path)) and manual.size}
+    is_any_named = any(target.without_name(question) != question for target in manuals if target.is_subject)
+
+    def scored(target: Target) -> list[ScoredChunk]:
+        manual, text = manuals[target], target.without_name(question)
+        cosines = vectors.cosines(manual, model, asked[text]) if model and text in asked else None
+        candidates = measure(manual, text, cosines)
+        odds = log_odds(candidates.signals) if len(candidates.chunks) else np.zeros(0)
+        odds += OTHER_MANUAL_ODDS * (not target.is_subject) + UNNAMED_ODDS * (
+            is_any_named and text == question
+        )
+        pairs = zip(1 / (1 + np.exp(-odds)), candidates.chunks, strict=True)
+        return [
+            ScoredChunk(float(strength), target, manual, chunk, candidates.terms) for strength, chunk in pairs
         ]
-    return sorted(found, key=lambda match: -match.strength)[:limit]
+
+    wanted = terms(question)
+    by_promise = sorted(
+        manuals,
+        key=lambda target: (target.without_name(question) == question, -_promise(manuals[target], wanted)),
+    )
+    subjects = [target for target in by_promise if target.is_subject][:MAX_SUBJECTS]
+    found = [chunk for target in subjects for chunk in scored(target)]
+    if not any(chunk.strength >= GOOD_ENOUGH for chunk in found):
+        others = [target for target in by_promise if target not in subjects][:MAX_OTHERS]
+        found += [chunk for target in others for chunk in scored(target)]
+    found = sorted((chunk for chunk in found if chunk.strength >= WEAKEST), key=lambda chunk: -chunk.strength)
+    return list(islice(matches(found), limit))
 
 
-def _match(target: Target, manual: Manual, chunk: int, wanted: Sequence[str], strength: float) -> Match:
-    page, section = manual.section_at(manual.index.section[chunk])
-    within = with_subsections(list(map(span_of, page.sections)), page.sections.index(section))
-    cut = excerpt(page.markdown.split("\n"), within, manual.index.lines_of(chunk, span_of(section)), wanted)
-    return Match(
-        target=target,
-        path=page.path,
-        section=section,
-        line=cut.line,
-        passage=cut.markdown,
-        snippet=cut.snippet,
-        strength=strength,
-        online_url=page.online_url,
+def log_odds(signals: Signals) -> Array:
+    """That each chunk answers. They order a manual's chunks as their scores do."""
+    order, strength, floor = (
+        (weights.GUIDES_WITH_MODEL, weights.STRENGTH_WITH_MODEL, weights.FLOOR_WITH_MODEL)
+        if "meaning" in signals
+        else (weights.GUIDES, weights.STRENGTH, weights.FLOOR)
+    )
+    return weigh(strength, confidence(weigh(order, signals), signals, floor))
+
+
+def confidence(scores: Array, signals: Signals, floor: float) -> Signals:
+    """How good a chunk is beside the others, and how well the best one matches the question at all.
+
+    `floor` stands in for the rivals that a short manual lacks, whose only match would otherwise look sure.
+    """
+    best = int(scores.argmax())
+    of_best = {name: signal[best] for name, signal in signals.items()}
+    return of_best | {
+        "one": np.ones(1),
+        "score": scores,
+        "rivals": np.maximum(floor, np.logaddexp.reduce(scores)),
+    }
+
+
+def matches(found: Sequence[ScoredChunk]) -> Iterator[Match]:
+    """Leaves out a chunk that an earlier passage shows, here or on another page."""
+
+    @cache
+    def outline(manual: Manual, number: int) -> tuple[GuidePage, list[str], list[range]]:
+        page = manual.page_at(number)
+        return page, page.markdown.split("\n"), []
+
+    seen = SeenText()
+    for strength, target, manual, chunk, wanted in found:
+        page_number, number = manual.place_of(manual.index.section[chunk])
+        page, lines, shown = outline(manual, page_number)
+        focus = manual.index.lines_of(chunk, page.sections[number])
+        if any(focus.start in earlier for earlier in shown):
+            continue
+        cut = excerpt(lines, with_subsections(page.sections, number), focus, wanted)
+        if not cut.markdown or seen.has(cut.markdown):
+            continue
+        seen.add(cut.markdown)
+        shown.append(range(cut.line, cut.end))
+        yield Match(
+            target=target,
+            path=page.path,
+            section=page.sections[number],
+            line=cut.line,
+            passage=cut.markdown,
+            snippet=cut.snippet,
+            strength=round(strength, 3),
+            online_url=page.online_url,
+        )
+
+
+def _promise(manual: Manual, wanted: Sequence[str]) -> float:
+    """How likely the manual is to use the question's terms, from their counts alone."""
+    body = manual.index.body
+    return sum(
+        float(np.log1p(1e5 * len(body.positions_of(term)) / (body.bounds[-1] + 5e4))) for term in wanted
     )

@@ -11,7 +11,8 @@ from filelock import FileLock
 
 from lsp_search.common.markdown_reader import ParsedMarkdown
 from lsp_search.common.priority import give_way
-from lsp_search.guides.store import Manual, read_arrays, span_of, write_arrays
+from lsp_search.guides.storage import open_manual
+from lsp_search.guides.store import Manual, read_arrays, write_arrays
 from lsp_search.passages.chunks import describe_chunks, title_of
 from lsp_search.passages.postings import Array
 from lsp_search.passages.signals import Cosines
@@ -23,39 +24,41 @@ _BATCH = 256
 _Vector = tuple[Array, float]  # a byte for each number, and their scale
 
 
-def cosines(manual: Manual, model: Model, asked: Array) -> Cosines:
-    """Only for a manual that `is_embedded`."""
-    arrays = read_arrays(_path(manual.path, model))
+def cosines(manual: Manual, model: Model, question: bytes) -> Cosines | None:
+    """None until all the manual's vectors are made."""
+    if not (arrays := _complete(manual, model)):
+        return None
+    asked = np.frombuffer(question, np.float32)
     vectors = arrays["vectors"].reshape(-1, len(asked))
     # einsum converts the bytes as it goes, where a matrix product would first copy them all as floats.
-    found = np.append(np.einsum("ij,j->i", vectors, asked, dtype=np.float32) * arrays["scales"], 0)
+    found = np.append(np.einsum("ij,j->i", vectors, asked, dtype=np.float32) * arrays["scales"], np.nan)
     return Cosines(found[arrays["chunk_rows"]], found[arrays["title_rows"]])
 
 
-def is_embedded(manual: Manual, model: Model) -> bool:
-    try:
-        return bool(np.array_equal(read_arrays(_path(manual.path, model))["digest"], manual.arrays["digest"]))
-    except (OSError, ValueError, KeyError):
-        return False
+def is_embedded(path: Path, model: Model) -> bool:
+    """True as well for a manual that is gone, since nothing is left to do."""
+    return not (manual := open_manual(path)) or bool(_complete(manual, model))
 
 
 def embed_some(path: Path, model: Model) -> float:
     """Returns the share that is done. A text that another version of the manual has is not embedded again."""
     give_way()
     with FileLock(path.with_name(".vectors.lock")):
-        manual = Manual(path)
-        if is_embedded(manual, model):
+        if is_embedded(path, model):
             return 1
+        manual = Manual(path)
         texts, rows = _texts(path, manual.arrays["digest"].tobytes())
         known = _known(path.parent, model)
         missing = sorted((key for key in texts if key not in known), key=lambda key: len(texts[key]))
         deadline = time.monotonic() + SLICE_SECONDS
-        while missing and time.monotonic() < deadline:
+        while missing:
             batch, missing = missing[:_BATCH], missing[_BATCH:]
             vectors = embed(model.folder, [texts[key] for key in batch])
             scales = np.abs(vectors).max(axis=1).clip(min=1e-9) / 127
             quantised = (vectors / scales[:, None]).round().astype(np.int8)
             known.update(zip(batch, zip(quantised, scales, strict=True), strict=True))
+            if time.monotonic() > deadline:
+                break
         keys = [key for key in texts if key in known]
         arrays: dict[str, Array] = {
             "keys": np.array(keys, np.uint64),
@@ -67,6 +70,14 @@ def embed_some(path: Path, model: Model) -> float:
             _path(path, model), arrays if missing else arrays | rows | {"digest": manual.arrays["digest"]}
         )
     return 1 - sum(len(texts[key]) for key in missing) / max(1, sum(map(len, texts.values())))
+
+
+def _complete(manual: Manual, model: Model) -> dict[str, Array] | None:
+    try:
+        arrays = read_arrays(_path(manual.path, model))
+        return arrays if np.array_equal(arrays["digest"], manual.arrays["digest"]) else None
+    except (OSError, ValueError, KeyError):
+        return None
 
 
 def _path(manual: Path, model: Model) -> Path:
@@ -84,8 +95,8 @@ def _texts(path: Path, _digest: bytes) -> tuple[dict[int, str], dict[str, Array]
         for section in page.sections:
             # A changelog's items can outnumber the rest of a manual, and are found by the names in them.
             is_wanted = section.kind != "change"
-            chunks += [text if is_wanted else "" for text in describe_chunks(document, span_of(section))]
-            titles.append(title_of(span_of(section)) if is_wanted else "")
+            chunks += [text if is_wanted else "" for text in describe_chunks(document, section)]
+            titles.append(title_of(section) if is_wanted else "")
     rows = {text: row for row, text in enumerate(dict.fromkeys(filter(None, chunks + titles)))}
     keys = (hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest() for text in rows)
     return dict(zip(map(int.from_bytes, keys), rows, strict=True)), {
