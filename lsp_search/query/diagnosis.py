@@ -9,7 +9,7 @@ from msgspec import structs
 from lsp_search.context.stack import Stack
 from lsp_search.known.technologies import technology
 from lsp_search.query.frames import (
-    Frame,
+    StackFrame,
     failing_libraries,
     frames_of,
     package_being_built,
@@ -111,7 +111,7 @@ def diagnose(lines: list[Line], stack: Stack, names: PublicNames, in_manual: InM
     )
 
 
-def _read_own_files(frames: list[Frame], names: PublicNames) -> None:
+def _read_own_files(frames: list[StackFrame], names: PublicNames) -> None:
     """The files that a trace names count as open ones."""
     named = dict.fromkeys(frame.file for frame in frames[:_MAX_FILES] if frame.is_own and frame.file)
     imported: list[Library | None] = []
@@ -124,7 +124,7 @@ def _read_own_files(frames: list[Frame], names: PublicNames) -> None:
 def _find_template(
     template: Template,
     messages: list[str],
-    frames: list[Frame],
+    frames: list[StackFrame],
     names: PublicNames,
     in_manual: InManual | None,
 ) -> None:
@@ -151,7 +151,7 @@ def _warned_of(lines: list[Line], names: PublicNames) -> list[Missing]:
     return [each for each in found if each and not each.owner][:_WARNINGS]
 
 
-def _framework(frames: list[Frame]) -> Library | None:
+def _framework(frames: list[StackFrame]) -> Library | None:
     """What was running the application when that raised its own error."""
     callers = distinct(frame.library for frame in frames)
     kinds = {each.name: known.kind for each in callers if (known := technology(each.name))}
@@ -178,7 +178,7 @@ def _shown_statement(lines: list[Line], at: int) -> str | None:
 def _parsed(
     lines: list[Line],
     places: list[int],
-    frames: list[Frame],
+    frames: list[StackFrame],
     template: Template,
     missing: Missing | None,
     libraries: list[Library],

@@ -29,6 +29,7 @@ from lsp_search.query.question import ParsedError
 from lsp_search.query.removals import Removals
 from lsp_search.query.secrets import find_secrets, mask_secrets
 from lsp_search.query.spans import HOLE, Span, replace
+from lsp_search.query.tools import pattern
 from lsp_search.query.wording import Wording
 
 MAX_SHOWN = 200
@@ -81,7 +82,7 @@ class _QueryBuilder:
         near = {at for line in found.places[:2] for at in range(line - _NEARBY_LINES, line + _NEARBY_LINES)}
         for line in (line for at, line in enumerate(lines) if at in near):
             self._wording.learn(self._holed(line.raw))
-        stated = [self._holed(text) for text in found.statements]
+        stated = [self._holed(_without_values(text)) for text in found.statements]
         names.shown_public.update(name for line in stated for name in shown_public(line, names))
         parts = (part for line in stated for part in sentences(line))
         words = chosen_words(
@@ -131,6 +132,8 @@ class _QueryBuilder:
             return None
         is_long = package.ecosystem in ("go", "maven", "nuget", "composer") and not package.standard
         words = [library.name, subject.member] if is_long else [subject.name]
+        if is_long and package.ecosystem == "go":  # `gin` or `echo` alone could be anything
+            words.insert(0, "golang")
         return ErrorQuery(self._shown(selected), list(filter(None, words)), distinct([library]), None, None)
 
     def _masked(self, error: ParsedError) -> ParsedError:
@@ -172,6 +175,12 @@ class _QueryBuilder:
         if span.kind != "address" or ":" in found or self._names.origins.library(found) is None:
             return False
         return found.count(".") == 1 or self._names.origins.library(found.partition(".")[0]) is None
+
+
+def _without_values(line: str) -> str:
+    """What a tool is known to fill in."""
+    places = (found.span(found.lastindex or 0) for found in pattern("value").finditer(line))
+    return replace(line, [Span(*place, "value") for place in places], lambda _: HOLE)
 
 
 def _is_error(lines: list[Line]) -> bool:

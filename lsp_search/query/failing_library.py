@@ -3,8 +3,9 @@
 import re
 
 from lsp_search.common.messages import message
-from lsp_search.context.stack import Stack
+from lsp_search.context.stack import Stack, Weight
 from lsp_search.known.technologies import mentioned
+from lsp_search.query import lexicon
 from lsp_search.query.error_query import ErrorQuery
 from lsp_search.query.origin import Library, public_libraries
 from lsp_search.query.question import Addition
@@ -38,4 +39,8 @@ def _suggested(found: ErrorQuery, stack: Stack) -> list[Library]:
             word for word in names[1:] if not word.islower() and not word.endswith(("Error", "Exception"))
         ]
     public = {library.name: library for library in public_libraries(stack)}
-    return [public[name] for name in terms_for(" ".join(names), stack).libraries if name in public]
+    suggested = [public[name] for name in terms_for(" ".join(names), stack).libraries if name in public]
+    imported = [item.package for item in stack.items if item.weight >= Weight.IMPORTED and item.package]
+    is_unexplained = names == [stack.cursor_name] and lexicon.owner_of(names[0]) != lexicon.STANDARD
+    # A name that no import explains came by a wildcard.
+    return suggested or [each for each in public.values() if is_unexplained and each.package in imported][:1]

@@ -27,7 +27,7 @@ _GO_FUNCTION = re.compile(r"[^\s(]+\(.*\)")  # its file is on the next line
 _FILE = re.compile(r"(?<!_ss)\w(\.[a-z]{1,6})(?=[:(\"',)]|$| on line)")  # Python's own _ssl.c is no sign of C
 
 
-class Frame(NamedTuple):
+class StackFrame(NamedTuple):
     file: str | None
     line: int
     statement: str  # if the trace shows it
@@ -73,20 +73,20 @@ def language_of_error(lines: list[Line]) -> str | None:
     return next(iter([name for name in by_sign if name in languages] + languages + by_sign), None)
 
 
-def frames_of(lines: list[Line], at: int, origins: Origins) -> list[Frame]:
+def frames_of(lines: list[Line], at: int, origins: Origins) -> list[StackFrame]:
     """Of the error on line `at`, innermost first."""
     frames = []
     for place in _frames_from_innermost(lines, at):
         line, named = lines[place], _PLACE.search(lines[place].raw)
         file, number = (named["quoted"] or named["bare"], named["number"]) if named else (None, 0)
-        is_installed = bool(pattern("installed").search(re.sub(r"\\+", "/", line.raw)))
+        is_installed = bool(pattern("dependency").search(re.sub(r"\\+", "/", line.raw)))
         library = _library_of(line, origins)
         is_own = not library and not is_installed
-        frames.append(Frame(file, int(number), _echoed(lines, place), library, is_own, place == at))
+        frames.append(StackFrame(file, int(number), _echoed(lines, place), library, is_own, place == at))
     return frames
 
 
-def failing_libraries(frames: list[Frame], head: Line) -> list[Library]:
+def failing_libraries(frames: list[StackFrame], head: Line) -> list[Library]:
     """The library that raised the error, then the one that the user's own code had called."""
     libraries: list[Library] = []
     is_compiled = head.text.startswith("error")  # a compiler cites the user's code first, then the library's
@@ -139,7 +139,7 @@ def _echoed(lines: list[Line], at: int) -> str:
 def _library_of(frame: Line, origins: Origins) -> Library | None:
     """None for the user's own code, and for a package that is not known to be public."""
     path, text = re.sub(r"\\+", "/", frame.raw), frame.text
-    if installed := pattern("installed").search(path):
+    if installed := pattern("dependency").search(path):
         name = installed[installed.lastindex or 0]
         library = origins.library(name) or origins.library(name.replace("-", "_"))
         return library or (Library(name) if _FROM_CRATES_IO.match(installed[0]) else None)

@@ -23,7 +23,7 @@ class _Worth(IntEnum):
 MAX_WORDS = 26
 # How long the query may grow by a clause of each worth.
 _ROOM_IN_ERROR = (20, MAX_WORDS, MAX_WORDS, MAX_WORDS)
-_ROOM_IN_DETAIL = (0, 21, 21, MAX_WORDS)
+_ROOM_IN_DETAIL = (0, 24, 24, MAX_WORDS)
 _OUTCOMES = ("but", "found", "got", "tried", "returned")  # early in a clause that tells what happened
 _THIN = 4
 _NEARBY = 12  # lines
@@ -48,7 +48,11 @@ def telling_lines(lines: list[Line]) -> list[int]:
         heads = [chain[-1], *_causes(lines, chain)[:1]]
     else:
         causes = [at for at in chain if re.match(r"Caused by|--->", lines[at].text)]
-        heads = [*causes[-1:], best[0]]
+        # What a tool has marked as an error comes before the class that it passes on from further down.
+        marked = [
+            at for at in range(max(0, best[0] - 2), best[0]) if lines[at].rank is Rank.ERROR and not chain[1:]
+        ]
+        heads = [*causes[-1:], best[0], *marked[-1:]]
     if top is Rank.SUMMARY and heads[0] and lines[heads[0] - 1].rank:  # what it sums up comes before it
         heads.insert(0, heads[0] - 1)
     return list(dict.fromkeys([*heads, *_details(lines, heads[0])]))
@@ -122,6 +126,8 @@ def _worth(clause: Clause) -> _Worth:
     is_code = is_code or (len(clause) == 1 and clause[0] in lexicon.group("names") - lexicon.group("failure"))
     if (is_named or is_code) and len(clause) < _THIN:
         return _Worth.NAME
+    if pattern("detail").search(" ".join(clause)):
+        return _Worth.CAUSE
     has_name = any(len(identifier_parts(word)) > 1 for word in clause)
     is_outcome = any(word.lower() in _OUTCOMES for word in clause[:2])
     is_failure = is_outcome or "error" in clause or says_failure(" ".join(clause))
@@ -164,4 +170,4 @@ def _details(lines: list[Line], head: int) -> list[int]:
     before = [at for at in range(max(0, head - 2), head) if lines[at].indent <= lines[head].indent]
     named = [at for at in following if pattern("detail").search(lines[at].text)][:2]
     ranked = sorted((at for at in nearby if lines[at].rank), key=lambda at: -lines[at].rank)
-    return [*ranked[:1], *named, *ranked[1:3], *[at for at in before if lines[at].rank >= Rank.FAILURE][-1:]]
+    return [*named, *ranked[:3], *[at for at in before if lines[at].rank >= Rank.FAILURE][-1:]]

@@ -60,7 +60,7 @@ _EXCEPTION = re.compile(
 )
 _CODED = re.compile(
     rf"(?:^|(?i:error|错误)[ \[]|code:? |: )(?:{ERROR_CODE.pattern})(?:[:\]]|$)|\(\w+\.E\d{{3}}\)"
-    r"|^code [A-Z_]+$|^ERR_[A-Z_]+|SQLSTATE|^ERROR \d+"
+    r"|^code [A-Z_]+$|^\d{6} \(\w{5}\):|^ERR_[A-Z_]+|SQLSTATE|^ERROR \d+"
 )
 _SEVERITY = pattern("severity", re.IGNORECASE)
 _RAISED = re.compile(

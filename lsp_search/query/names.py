@@ -38,7 +38,7 @@ class PublicNames:
         self._private_lower = {name.lower() for name in (*stack.private_names, *workspace.modules)}
         self.in_play = public_libraries(stack)  # likeliest first
         self.failing: list[Library] = []  # those that the error is about
-        self._suspects = set(lexicon.group("domain"))
+        self._seen: set[str] = set()
         self.shown_public: set[str] = set()  # public on the evidence of this error
         self.named: list[Library] = []  # the libraries that the names kept so far belong to
         for own in (stack.root, platform.node(), *map(os.environ.get, ("USER", "USERNAME", "USERDOMAIN"))):
@@ -46,15 +46,18 @@ class PublicNames:
 
     def suspect(self, text: str) -> None:
         """A word seen where private things stand, such as in a path, is doubted everywhere else."""
-        self._suspects.update(identifier_parts(text), re.findall(r"[a-z\d]+", text.lower()))
+        self._seen.update(identifier_parts(text), re.findall(r"[a-z\d]+", text.lower()))
 
     def add_private(self, names: frozenset[str]) -> None:
         self._private |= names
         self._private_lower.update(name.lower() for name in names)
 
+    def is_seen(self, word: str) -> bool:
+        """In a path, a value or the workspace."""
+        return word.lower() in self._seen or word.lower() in self._private_lower or self.is_own(word.title())
+
     def is_suspect(self, word: str) -> bool:
-        lower = word.lower()
-        return lower in self._suspects or lower in self._private_lower or self.is_own(word.title())
+        return word.lower() in lexicon.group("domain") or self.is_seen(word)
 
     def is_own(self, name: str) -> bool:
         """A function in a file that the error does not name, such as `save`, hides no public name."""
@@ -72,7 +75,7 @@ class PublicNames:
         if name in self.shown_public or re.fullmatch(r"operator\W+", name):
             return name
         if ERROR_CODE.fullmatch(name):
-            return None if name.lower() in self._suspects else name
+            return None if name.lower() in self._seen else name
         if self.is_own(name):
             return None
         name = _VERSION.sub("", name)
@@ -87,6 +90,16 @@ class PublicNames:
         kept = " ".join(shown) or self._public_end(name)
         del self.named[attributed:]  # `pay.error.InvalidRequestError` is not SQLAlchemy's class of that name
         return kept
+
+    def is_proper(self, word: str) -> bool:
+        """An ordinary word that names something public wherever it stands: `None`, `yaml`, a dependency."""
+        library, known = self.origins.library(word), _technology(word)
+        is_listed = word in lexicon.group("names") or word in lexicon.group("keywords")
+        return (
+            is_listed
+            or bool(known and word.lower() not in known.ordinary)
+            or bool(library and library.package)
+        )
 
     def is_public_module(self, module: str) -> bool:
         """For a name that the error itself calls a module or a package."""
@@ -156,7 +169,8 @@ class PublicNames:
         is_compound = len(identifier_parts(bare)) > 1
         if known and bare.lower() not in known.ordinary:
             return True
-        if not is_compound and bare.lower() in self._suspects and not self._is_builtin(bare):
+        is_doubted = bare.lower() in self._seen or bare.lower() in lexicon.group("domain")
+        if not is_compound and is_doubted and not self._is_builtin(bare):
             return False
         if owner == lexicon.STANDARD:
             return True

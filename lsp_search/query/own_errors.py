@@ -3,7 +3,7 @@
 import re
 
 from lsp_search.query import lexicon
-from lsp_search.query.frames import Frame
+from lsp_search.query.frames import StackFrame
 from lsp_search.query.headline import code_field
 from lsp_search.query.lines import Line
 from lsp_search.query.names import PublicNames
@@ -15,7 +15,7 @@ _ECHOED_LINES = 6  # above the message
 _CLAUSE_END = re.compile(r": |$")
 
 
-def statement_of(frame: Frame, workspace: Workspace) -> str:
+def statement_of(frame: StackFrame, workspace: Workspace) -> str:
     """As the trace shows it, or else as the file has it."""
     if frame.statement or not frame.file or not frame.is_own or not (path := workspace.file(frame.file)):
         return frame.statement
@@ -23,7 +23,9 @@ def statement_of(frame: Frame, workspace: Workspace) -> str:
     return b"".join(lines[frame.line - 1 : frame.line]).decode(errors="replace")
 
 
-def is_raised_by_application(lines: list[Line], at: int, frames: list[Frame], names: PublicNames) -> bool:
+def is_raised_by_application(
+    lines: list[Line], at: int, frames: list[StackFrame], names: PublicNames
+) -> bool:
     raised = lines[at].raised or ""
     module, _, name = raised.rpartition(".")
     if module and names.origins.is_private(module):

@@ -45,11 +45,25 @@ def is_value(tokens: list[Token], at: int) -> bool:
         return True
     if marks.strip(":[(<#'\"`"):
         return False
-    if label in _LINKS and word_at(tokens, label_at - 1) in lexicon.group("data"):
+    if label in _LINKS and word_at(tokens, label_at - 1) in lexicon.group("data") | {"with"}:
         return True
     if tokens[at].kind == "quote" and word_at(tokens, at + 1) in _AFTER_VALUE:
         return True
     return label.rpartition(".")[2] in lexicon.group("data") or bool(cjk.BEFORE_VALUE.search(label))
+
+
+def is_code(tokens: list[Token], at: int) -> bool:
+    """Is it called, or said to be a method, a type or the like?"""
+    (label, marks), following = _label(tokens, at), token_at(tokens, at + 1)
+    if following.text in ("(", "<") and not following.spaced:
+        return True
+    is_subject = tokens[at].kind == "quote" and (not label or label == "named" or ":" in marks)
+    around = (
+        [word_at(tokens, place) for place in range(at - 2, at + 6)]
+        if is_subject
+        else [word_at(tokens, at + 1)]
+    )
+    return not lexicon.group("member").isdisjoint([label, *around]) and "for" not in (label, *around[:2])
 
 
 def is_message(tokens: list[Token], at: int) -> bool:

@@ -17,6 +17,8 @@ PARTICIPLE = re.compile(r"[a-z]{3,}(?:ed|ly|[ai]ble)")
 _PREPOSITIONS = LEADS_TO_PLACE | {"for", "to", "into", "as", "via"}
 _LABELS = group("data") | group("code") | group("describing")
 _FUNCTION, _FAILURE, _DOMAIN = group("function"), group("failure"), group("domain")
+_GENERIC = _LABELS | group("generic") | group("words")
+_AUXILIARY = group("auxiliary")
 _CAPITALISED = re.compile("[A-Z][a-z]+")
 
 
@@ -27,12 +29,16 @@ class _Word(NamedTuple):
     lower: str
     before: str  # the neighbouring words in lower case, empty where something else stands
     after: str
-    is_suspect: bool  # it also stands in a path or a value, or the workspace defines it
+    is_seen: bool  # it also stands in a path or a value, or the workspace defines it
+
+    @property
+    def is_suspect(self) -> bool:
+        return self.is_seen or self.lower in _DOMAIN
 
 
-def is_prose(tokens: list[Token], at: int, *, is_suspect: bool) -> bool:
+def is_prose(tokens: list[Token], at: int, *, is_seen: bool) -> bool:
     text = tokens[at].text
-    word = _Word(tokens, at, text, text.lower(), word_at(tokens, at - 1), word_at(tokens, at + 1), is_suspect)
+    word = _Word(tokens, at, text, text.lower(), word_at(tokens, at - 1), word_at(tokens, at + 1), is_seen)
     return next(verdict for rule in _RULES if (verdict := rule(word)) is not None)
 
 
@@ -65,7 +71,51 @@ def _jargon(word: _Word) -> bool | None:
         return True
     if not word.before and word.after and (tool := technology(word.text)) and tool.kind == "tool":
         return True
-    return is_european_word(word.text) and sum(is_european_word(t.text) for t in word.tokens[:40]) >= 3
+    return is_european_word(word.text) and _is_translated(word)
+
+
+def _indefinite(word: _Word) -> bool | None:
+    """`a subscription` and `no such customer` name a kind of thing, and not one of the user's."""
+    far = word_at(word.tokens, word.at - 2) if word.before not in _FUNCTION | _LABELS and word.before else ""
+    is_kind = word.before in group("indefinite") or far in ("a", "an")
+    return (is_kind and word.text.islower() and not word.is_seen) or None
+
+
+def _name_place(word: _Word) -> bool | None:
+    """A bare noun that is a subject or an object is a name, unless a public phrase has it: `denied to X`."""
+    before, after = word.before, word.after
+    is_noun = not (is_no_noun(word.text) or word.text.isupper() or PARTICIPLE.fullmatch(word.lower))
+    if (
+        not is_noun
+        or (not after and not before and word.lower.endswith("ing"))
+        or word.lower in _GENERIC
+        or _is_verb(word, 0)
+        or (not before and technology(word.text))
+    ):
+        return None
+    if before:
+        is_last = not after or after in _FUNCTION | _FAILURE or PARTICIPLE.fullmatch(after)
+        is_bare = is_last and (before in _PREPOSITIONS or _is_verb(word, -1))
+    else:
+        is_bare = not after or after in _AUXILIARY | _FAILURE or after.endswith("ed")
+        is_bare = is_bare and not (after and re.fullmatch("..|.*(?:[^su]s|ing)", word.lower))  # plurals, `ld`
+    # `to`, `for` and `on` lead to any name, so their company shows nothing.
+    is_phrase = is_pair(before, word.text) and before not in ("to", "for", "on")
+    is_phrase = is_phrase or (is_pair(word.text, after) and not (before and after in _FUNCTION))
+    return False if is_bare and not is_phrase and not _is_translated(word) else None
+
+
+def _is_verb(word: _Word, offset: int) -> bool:
+    earlier, before, after = (word_at(word.tokens, word.at + offset + step) for step in (-2, -1, 1))
+    is_infinitive = before == "to" and (
+        earlier in group("before a verb")
+        or (after and after not in _FUNCTION and not PARTICIPLE.fullmatch(after))
+    )
+    return bool(is_infinitive) or before in group("before a bare verb") or after in group("determiner")
+
+
+def _is_translated(word: _Word) -> bool:
+    return sum(is_european_word(token.text) for token in word.tokens[:40]) >= 3
 
 
 def _ends_public_phrase(word: _Word) -> bool | None:
@@ -101,7 +151,11 @@ def _lone_object(word: _Word) -> bool | None:
     if not ends or word.before not in _PREPOSITIONS:
         return None
     is_acronym = word.text.isupper() and not word.is_suspect
-    return word.lower in group("words") or bool(PARTICIPLE.fullmatch(word.text)) or is_acronym
+    return (
+        (word.lower in _GENERIC and not word.is_suspect)
+        or bool(PARTICIPLE.fullmatch(word.text))
+        or is_acronym
+    )
 
 
 def _leads_public_phrase(word: _Word) -> bool | None:
@@ -113,7 +167,7 @@ def _leads_public_phrase(word: _Word) -> bool | None:
 
 def _suspect(word: _Word) -> bool | None:
     """A doubted word stays only as a common one that qualifies the next."""
-    if not word.is_suspect:
+    if not word.is_suspect or word.lower in group("generic"):
         return None
     qualifies = word.after and word.after not in _FUNCTION and word.after not in _FAILURE
     return bool(qualifies) and is_common(word.text) and word.lower not in _DOMAIN
@@ -128,6 +182,8 @@ def _beside_quotation(word: _Word) -> bool | None:
 def _ordinary(word: _Word) -> bool:
     """For a word that nothing else speaks for or against."""
     text, before, after = word.text, word.before, word.after
+    if word.lower in group("generic"):
+        return True
     if text.isupper():
         return (len(text) <= 5 or after in _FAILURE) and is_common(text)
     if before and not text.islower():
@@ -139,6 +195,6 @@ def _ordinary(word: _Word) -> bool:
 
 # The first rule with an opinion decides.
 _RULES = (
-    _grammar, _jargon, _ends_public_phrase, _after_label, _label, _lone_object, _leads_public_phrase,
-    _suspect, _beside_quotation, _ordinary,
+    _grammar, _jargon, _indefinite, _name_place, _ends_public_phrase, _after_label, _label, _lone_object,
+    _leads_public_phrase, _suspect, _beside_quotation, _ordinary,
 )  # fmt: skip

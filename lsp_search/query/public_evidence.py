@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lsp_search.common.words import identifier_parts
 from lsp_search.query import lexicon
-from lsp_search.query.frames import Frame
+from lsp_search.query.frames import StackFrame
 from lsp_search.query.names import PublicNames
 from lsp_search.query.origin import Library
 from lsp_search.query.own_errors import statement_of
@@ -15,14 +15,8 @@ from lsp_search.query.source_files import declared_in, read
 from lsp_search.query.tools import pattern, rules
 from lsp_search.query.workspace import MAX_FILE_BYTES
 
-_MODULE = re.compile(
-    r"""(?i:module(?: named)?|package|crate|resolve|import|from|requirement|load|version for"""
-    r"""|程序包|模块) ?['"`“]{0,2}"""
-    r"(?<![a-z])(@?[\w-]+(?:[./][\w-]+)*)",
-    re.ASCII,
-)
 _IMPORT = re.compile(r"(?:from [\w.]+ )?import (\w+(?:, \w+)*)")
-_CODE = re.compile(r"^code: ([A-Z_]+)$")
+_CODE = re.compile(r"^[Cc]ode: ([A-Z][A-Za-z_]+)$")
 _CALLED = re.compile(r"(\w+)\(")
 _OWNERS_READ = 12  # libraries in which the owner of a missing name is looked for
 _LIKELY = 3  # libraries that are asked about a name when nothing shows whose it is
@@ -83,7 +77,7 @@ def is_public_missing(
 
 
 def shown_public(line: str, names: PublicNames) -> Iterator[str]:
-    yield from filter(names.is_public_module, _MODULE.findall(line))
+    yield from filter(names.is_public_module, pattern("package").findall(line))
     yield from (code for code in _CODE.findall(line) if names.is_plain(code, common=True))
     yield from (match[match.lastindex or 0] for match in pattern("codes").finditer(line))
     for match in pattern("names").finditer(line):
@@ -92,7 +86,7 @@ def shown_public(line: str, names: PublicNames) -> Iterator[str]:
             yield name
 
 
-def written_by_library(raised: str | None, frames: list[Frame], names: PublicNames) -> list[str]:
+def written_by_library(raised: str | None, frames: list[StackFrame], names: PublicNames) -> list[str]:
     """The class of an error that a public library raised, and what that library was importing."""
     if not frames or not frames[0].library or not frames[0].library.name:
         return []
@@ -101,7 +95,7 @@ def written_by_library(raised: str | None, frames: list[Frame], names: PublicNam
     return [*([raised] if raised and is_plain else []), *(imported[1].split(", ") if imported else [])]
 
 
-def failing_call(frames: list[Frame], names: PublicNames) -> list[str]:
+def failing_call(frames: list[StackFrame], names: PublicNames) -> list[str]:
     """What the user's code called, if the library's file that it led into defines it."""
     own = next((at for at, frame in enumerate(frames) if not frame.library), 0)
     if not own or not (entered := frames[own - 1]).public_file:

@@ -8,6 +8,7 @@ from lsp_search.query.lexicon import group
 from lsp_search.query.names import ERROR_CODE, EXCEPTION, PublicNames
 from lsp_search.query.package_source import Template
 from lsp_search.query.positions import (
+    is_code,
     is_in_status_line,
     is_key,
     is_message,
@@ -61,8 +62,7 @@ class Wording:
                     clauses.append([])
                 clauses[-1] += kept
             elif _is_place(token):
-                while clauses[-1] and clauses[-1][-1].lower() in LEADS_TO_PLACE:
-                    clauses[-1].pop()
+                _drop_lead_to_place(clauses[-1])
         return [clause for clause in clauses if not all(map(_is_filler, clause))]
 
     def names_in(self, code: str) -> list[str]:
@@ -103,9 +103,13 @@ class Wording:
             return [text] if is_telling_number(tokens, at) else []
         if re.fullmatch("0x[0-9a-f]{2}", text):
             return [text] if word_at(tokens, at - 1) == "byte" else []
-        if _PLAIN_WORD.fullmatch(text) and is_prose(tokens, at, is_suspect=self._names.is_suspect(text)):
+        if _PLAIN_WORD.fullmatch(text) and is_prose(tokens, at, is_seen=self._names.is_seen(text)):
             return [text]
-        if (is_value(tokens, at) and not _is_error_name(text)) or is_in_proper_name(tokens, at):
+        if (
+            (is_value(tokens, at) and not _is_error_name(text))
+            or is_in_proper_name(tokens, at)
+            or self._is_bare_word(tokens, at)
+        ):
             self._removals.add("value", text)
             return []
         return [text] if self._is_hyphenated_prose(text) else list(filter(None, [self._name(text)]))
@@ -113,7 +117,7 @@ class Wording:
     def _quoted(self, tokens: list[Token], at: int) -> list[str]:
         text = tokens[at].text
         words = text.split()
-        if is_value(tokens, at):
+        if is_value(tokens, at) or self._is_bare_word(tokens, at):
             self._removals.add("value", text)
             return []
         if re.fullmatch(r"\w+: (?:true|false|null)", text) and self._name(text.partition(":")[0]):
@@ -136,6 +140,14 @@ class Wording:
             self._removals.add("value" if re.search(r"\d", name) else "name", name)
         return kept
 
+    def _is_bare_word(self, tokens: list[Token], at: int) -> bool:
+        """Some library defines `anchor`. That makes it public only where the error speaks of code."""
+        kind, text, *_ = tokens[at]
+        is_type = kind == "quote" and text.istitle()
+        if is_type or not re.fullmatch("[A-Za-z][a-z]+", text) or not lexicon.is_word(text):
+            return False
+        return not self._names.is_proper(text) and not is_code(tokens, at)
+
     def _is_hyphenated_prose(self, text: str) -> bool:
         """`heap-use-after-free` or `offset-naive`, as against a row of nouns like `order-service`."""
         parts = text.lower().split("-")
@@ -144,6 +156,14 @@ class Wording:
         return lexicon.is_no_noun(parts[-1]) or any(
             part in group("function") | group("failure") or PARTICIPLE.fullmatch(part) for part in parts
         )
+
+
+def _drop_lead_to_place(clause: Clause) -> None:
+    """`at line` goes with its number, but `identified by` is part of the sentence."""
+    while clause and clause[-1].lower() in LEADS_TO_PLACE:
+        if clause[-1] != "at" and PARTICIPLE.fullmatch("".join(clause[-2:-1])):
+            return
+        clause.pop()
 
 
 def _is_error_name(name: str) -> bool:
