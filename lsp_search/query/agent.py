@@ -1,6 +1,8 @@
-"""Takes the workspace's names and its private packages out of a query that a program wrote."""
+"""Finds the workspace's names and its private packages in a query or an address that a program wrote."""
 
 import re
+from collections.abc import Iterator
+from pathlib import Path
 from urllib.parse import unquote_plus
 
 from lsp_search.common.messages import Message, message
@@ -11,70 +13,72 @@ from lsp_search.known.technologies import technology
 from lsp_search.query import lexicon
 from lsp_search.query.names import PublicNames
 from lsp_search.query.outgoing import plain, why_private
-from lsp_search.query.spans import Span
+from lsp_search.query.package_source import mentions
+from lsp_search.query.spans import PrivateSpan
 from lsp_search.query.tokens import NAME
 
 _PIECE = re.compile(r"[\w-]+")
+_LIBRARIES_ASKED = 3
 
 
-def find_workspace_names(text: str, stack: Stack) -> list[Span]:
+def find_workspace_names(text: str, stack: Stack) -> Iterator[PrivateSpan]:
     """Ordinary words stay: an agent may ask about a `session` though the workspace has such a variable."""
-    names = PublicNames(stack, None)
-    private = (package for package in stack.packages if not package.public and not package.standard)
-    # A package is the same however its parts are joined, and so is its npm scope.
-    packages = {
-        _key(name) for each in private for name in (each.name, each.name.partition("/")[0], *each.modules)
-    }
-    packages.add(_key(re.split(r"[\\/]", stack.root or "")[-1]))
-    spans = [Span(*place, "own") for place in names.workspace.messages_in(text, is_prose=True)]
+    names, packages = PublicNames(stack, None), _private_packages(stack)
+    yield from (PrivateSpan(*place, "own") for place in names.workspace.messages_in(text, is_prose=True))
     for found in NAME.finditer(text):
-        is_code = text[found.start() - 1 : found.start()] in ("`", "'") or text.startswith("(", found.end())
-        pieces = _PIECE.findall(found[0])
-        is_code = is_code or len(pieces) > 1 or found[0][0] == "@"
+        pieces = list(_PIECE.finditer(text, *found.span()))
         library = names.origins.library(found[0]) if len(pieces) > 1 else None
-        if _key(found[0]) in packages and not lexicon.is_word(found[0]) and not technology(found[0]):
-            spans.append(Span(*found.span(), "name"))
-            continue
-        for at, piece in enumerate(_PIECE.finditer(found[0])):
-            if (at or not library) and _is_private(
-                piece[0], packages, names, is_code=is_code and not library
-            ):
-                # What hangs from a private name is private too.
-                spans.append(Span(found.start() + max(piece.start() - 1, 0), found.end(), "name"))
+        is_quoted = text[found.start() - 1 : found.start()] == "`" or text.startswith("(", found.end())
+        is_code = not library and (is_quoted or len(pieces) > 1 or found[0][0] == "@")
+        if len(pieces) > 1 and _key(found[0]) in packages:
+            yield PrivateSpan(*found.span(), "name")
+        for piece in pieces[1:] if library else pieces:
+            if _is_private(piece[0], packages, names, is_code=is_code):  # and so is what hangs from it
+                yield PrivateSpan(max(piece.start() - 1, found.start()), found.end(), "name")
                 break
-    return spans
 
 
 def why_private_for_agent(url: str, stack: Stack, settings: Settings) -> Message | None:
-    """Why an address that a program asks for must not be fetched. Addresses are full of ordinary words."""
+    """Why an address that a program asks for must not be fetched."""
     if problem := why_private(url, settings) or stack.private_names_error:
         return problem
-    text = " ".join(re.findall(r"@[\w.-]+/[\w-]+|[\w.-]+", plain(unquote_plus(unquote_plus(url)))))
+    text = " ".join(re.findall(r"@[\w.-]+/[\w-]+|[\w-]+", plain(unquote_plus(unquote_plus(url)))))
     for start, end, _ in find_workspace_names(text, stack):
-        name = text[start:end].strip(".")
-        if (
-            re.search("[_@]|[a-z][A-Z]", name)
-            or not lexicon.is_made_of_words(name)
-            or ("-" in name and name in stack.private_names)
-        ):
+        name = text[start:end]
+        parts = identifier_parts(name)
+        # Addresses are full of ordinary words, alone or joined by hyphens.
+        is_ordinary = all(map(lexicon.is_english, parts)) and not re.search("[_@]|[a-z][A-Z]", name)
+        if not is_ordinary or (len(parts) > 1 and _key(name) in _private_packages(stack)):
             return message("it holds a name of the workspace or of a private package")
     return None
+
+
+def _private_packages(stack: Stack) -> set[str]:
+    """With their modules, their npm scopes and the project's folder, however their parts are joined."""
+    private = [package for package in stack.packages if not package.public and not package.standard]
+    spellings = {name for each in private for name in (each.name, each.name.split("/")[0], *each.modules)}
+    folder = Path(stack.root or "").name
+    return set(map(_key, spellings if lexicon.is_english(folder) else {*spellings, folder})) - {""}
 
 
 def _is_private(name: str, packages: set[str], names: PublicNames, *, is_code: bool) -> bool:
     parts = identifier_parts(name)
     if technology(name) or name in lexicon.group("names"):
         return False
-    if len(parts) == 1 and lexicon.is_word(name):
-        if _key(name) in packages:
-            return is_code or not lexicon.is_common(name)
+    if _key(name) in packages:
+        return is_code or not lexicon.is_common(name)
+    if len(parts) == 1 and lexicon.is_english(name):
         is_public = lexicon.owner_of(name) is not None and name.lower() not in lexicon.group("domain")
         return (is_code or not name.islower()) and names.is_own(name) and not is_public
-    if _key(name) in packages or not packages.isdisjoint(part for part in parts if not lexicon.is_word(part)):
+    if any(part in packages and not lexicon.is_english(part) for part in parts):
         return True
-    if lexicon.owner_of(name) is not None or names.library_defining(name):
+    if lexicon.owner_of(name) is not None or not (names.defines(name) or names.is_seen(name)):
         return False
-    return names.defines(name) or names.is_own(name.title()) or name.lower() in names.workspace.modules
+    # `serializers` and `get_context_data` are the framework's words, though the workspace has them too.
+    libraries = (library.package for library in names.in_play[:_LIBRARIES_ASKED] if library.package)
+    return not names.library_defining(name) and not any(
+        len(parts) == 1 and mentions(each, name) for each in libraries
+    )
 
 
 def _key(name: str) -> str:

@@ -25,13 +25,14 @@ from lsp_search.query.own_errors import is_raised_by_application, own_wording, s
 from lsp_search.query.package_source import InManual, Template
 from lsp_search.query.public_evidence import (
     Missing,
+    called_library,
     failing_call,
     find_missing,
     is_public_missing,
     written_by_library,
 )
 from lsp_search.query.question import ParsedError
-from lsp_search.query.spans import HOLE, Span, replace
+from lsp_search.query.spans import HOLE, PrivateSpan, replace
 from lsp_search.query.tools import pattern
 from lsp_search.query.workspace import contents_of, defined_in
 
@@ -87,7 +88,7 @@ def diagnose(lines: list[Line], stack: Stack, names: PublicNames, in_manual: InM
     if is_own and at not in own:
         statements, missing = statements[:1], None
 
-    names.shown_public.update(written_by_library(head.raised, frames, names))
+    names.shown_public.update([] if is_own else written_by_library(head.raised, frames, names))
     statement = next((statement_of(frame, names.workspace) for frame in frames if frame.is_own), "")
     asked = [missing, *([] if is_own else _warned_of(lines[:at], names))]
     public = [each.name for each in asked if each and is_public_missing(each, statement, names, in_manual)]
@@ -98,7 +99,8 @@ def diagnose(lines: list[Line], stack: Stack, names: PublicNames, in_manual: InM
         if missing.owner and not missing.is_of_module and missing.library.package:
             names.shown_public.add(missing.owner.partition(".")[0])
     else:
-        libraries = names.failing or package_being_built(lines, at, origins)
+        libraries = names.failing or distinct([called_library(head.message, statement, names)])
+        libraries = libraries or package_being_built(lines, at, origins)
     error = _parsed(lines, places, frames, template, missing, libraries, stack, is_own=is_own)
     error = structs.replace(error, statement=statement.strip("> \t\r") or _shown_statement(lines, at))
     return Diagnosis(
@@ -107,7 +109,7 @@ def diagnose(lines: list[Line], stack: Stack, names: PublicNames, in_manual: InM
         [statements[0], *([] if is_own else code_field(lines, at)), *statements[1:]],
         template,
         distinct([*libraries, _framework(frames)]) if is_own else libraries,
-        [] if is_own else [*public, *failing_call(frames, names), *_command(lines, at, tools)],
+        [] if is_own else [*public, *failing_call(head.message, frames, names), *_command(lines, at, tools)],
     )
 
 
@@ -118,6 +120,9 @@ def _read_own_files(frames: list[StackFrame], names: PublicNames) -> None:
     for path in list(filter(None, map(names.workspace.file, named)))[:_OWN_FILES_READ]:
         names.add_private(defined_in(path))
         imported += (names.origins.library(found.module) for found in contents_of(path).imports)
+        names.imported = {
+            each.local: each.target for each in contents_of(path).imports if each.local and each.target
+        } | names.imported
     names.in_play = distinct([*imported, *names.in_play])
 
 
@@ -141,7 +146,7 @@ def _find_template(
 def _without_own_wording(text: str, messages: list[str], template: Template, names: PublicNames) -> str:
     spans = own_wording(text, names.workspace, template.runs(text))
     spans += [(at, at + len(each)) for each in messages if each and (at := text.rfind(each)) >= 0]
-    return replace(text, [Span(*span, "own") for span in spans], lambda _: f" {HOLE}")
+    return replace(text, [PrivateSpan(*span, "own") for span in spans], lambda _: f" {HOLE}")
 
 
 def _warned_of(lines: list[Line], names: PublicNames) -> list[Missing]:

@@ -28,7 +28,7 @@ from lsp_search.query.public_evidence import shown_public
 from lsp_search.query.question import ParsedError
 from lsp_search.query.removals import Removals
 from lsp_search.query.secrets import find_secrets, mask_secrets
-from lsp_search.query.spans import HOLE, Span, replace
+from lsp_search.query.spans import HOLE, PrivateSpan, replace
 from lsp_search.query.tools import pattern
 from lsp_search.query.wording import Wording
 
@@ -164,12 +164,12 @@ class _QueryBuilder:
         self._removals.add_spans(text, spans)
         return replace(text, spans, lambda _: HOLE)
 
-    def _without_library(self, text: str, span: Span) -> Span:
+    def _without_library(self, text: str, span: PrivateSpan) -> PrivateSpan:
         """Where a public shared library lies is private, but its name is not."""
         found = _SHARED_LIBRARY.search(text, span.start, span.end)
         return span._replace(end=found.start()) if found and self._names.public_part(found[0]) else span
 
-    def _is_module(self, text: str, span: Span) -> bool:
+    def _is_module(self, text: str, span: PrivateSpan) -> bool:
         """`github.com/gin-gonic/gin` and `google.cloud` look like addresses. `redis.acme.corp` is one."""
         found = text[span.start : span.end]
         if span.kind != "address" or ":" in found or self._names.origins.library(found) is None:
@@ -180,7 +180,7 @@ class _QueryBuilder:
 def _without_values(line: str) -> str:
     """What a tool is known to fill in."""
     places = (found.span(found.lastindex or 0) for found in pattern("value").finditer(line))
-    return replace(line, [Span(*place, "value") for place in places], lambda _: HOLE)
+    return replace(line, [PrivateSpan(*place, "value") for place in places], lambda _: HOLE)
 
 
 def _is_error(lines: list[Line]) -> bool:

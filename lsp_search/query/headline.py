@@ -53,7 +53,12 @@ def telling_lines(lines: list[Line]) -> list[int]:
             at for at in range(max(0, best[0] - 2), best[0]) if lines[at].rank is Rank.ERROR and not chain[1:]
         ]
         heads = [*causes[-1:], best[0], *marked[-1:]]
-    if top is Rank.SUMMARY and heads[0] and lines[heads[0] - 1].rank:  # what it sums up comes before it
+    is_sequel = (
+        top is Rank.WARNING and ". See " in lines[heads[0]].text and lines[heads[0] - 1].text.endswith(".")
+    )
+    if (
+        (top is Rank.SUMMARY or is_sequel) and heads[0] and lines[heads[0] - 1].rank
+    ):  # what it sums up comes before it
         heads.insert(0, heads[0] - 1)
     return list(dict.fromkeys([*heads, *_details(lines, heads[0])]))
 
@@ -130,7 +135,7 @@ def _worth(clause: Clause) -> _Worth:
         return _Worth.CAUSE
     has_name = any(len(identifier_parts(word)) > 1 for word in clause)
     is_outcome = any(word.lower() in _OUTCOMES for word in clause[:2])
-    is_failure = is_outcome or "error" in clause or says_failure(" ".join(clause))
+    is_failure = is_outcome or "error" in map(str.lower, clause) or says_failure(" ".join(clause))
     return _Worth.FAILURE if is_named or has_name or is_failure else _Worth.WORDS
 
 
@@ -154,7 +159,8 @@ def _details(lines: list[Line], head: int) -> list[int]:
         if is_another and (is_complete or (lines[at].rank is Rank.NAMED and not is_heading)):
             break
         is_heading = is_heading and not is_another
-        following.append(at)
+        if not pattern("recap").match(lines[at].text) or pattern("detail").search(lines[at].text):
+            following.append(at)
     if (
         ERROR_CODE.search(lines[head].text) and "TS" in lines[head].text
     ):  # the innermost mismatch is the deepest

@@ -21,6 +21,11 @@ def is_word(word: str) -> bool:
     return _look_up("words", word.lower()) is not None or word.lower() in group("words")
 
 
+def is_english(word: str) -> bool:
+    """A word of the dictionary, whether or not messages use it."""
+    return is_word(word) or _look_up("english", word.lower().removesuffix("s")) is not None
+
+
 def is_common(word: str) -> bool:
     return str(COMMON) in (_look_up("words", word.lower()) or "") or word.lower() in group("words")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from lsp_search.known.sites import address, official, site_kind
 from lsp_search.known.technologies import technology
 from lsp_search.query import lexicon
-from lsp_search.query.spans import Kind, Span
+from lsp_search.query.spans import Kind, PrivateSpan
 
 _END = r"""\s"'`<>|，。；：、（）“”‘’\x00"""
 _SEGMENT = rf"(?:\\[ ]|\(x86\)|[^{_END}\\/:,;()])+"
@@ -64,18 +64,20 @@ _HOST = re.compile(
 )
 
 
-def find_locations(text: str) -> Iterator[Span]:
+def find_locations(text: str) -> Iterator[PrivateSpan]:
     for url in _URL.finditer(text):
         found = url[0].rstrip(".,:;)]")
         scheme = found.partition(":")[0].lower()
         kind: Kind = "path" if scheme == "file" else "address" if scheme.startswith("http") else "connection"
-        yield Span(url.start(), url.start() + len(found), kind)
+        yield PrivateSpan(url.start(), url.start() + len(found), kind)
     patterns: dict[re.Pattern[str], Kind]
     patterns = {_SETTING: "connection", _EMAIL: "email", _NUMERIC: "address", _PATH: "path"}
     for pattern, kind in patterns.items():
-        yield from (Span(*match.span(), kind) for match in pattern.finditer(text))
-    yield from (Span(*match.span(), "address") for match in _HOST.finditer(text) if _is_host(match))
-    yield from (Span(*match.span(), "path") for match in _RELATIVE.finditer(text) if _is_path(match[0]))
+        yield from (PrivateSpan(*match.span(), kind) for match in pattern.finditer(text))
+    yield from (PrivateSpan(*match.span(), "address") for match in _HOST.finditer(text) if _is_host(match))
+    yield from (
+        PrivateSpan(*match.span(), "path") for match in _RELATIVE.finditer(text) if _is_path(match[0])
+    )
 
 
 def is_public_site(url: str) -> bool:

@@ -37,6 +37,7 @@ class PublicNames:
         self._private = set(stack.private_names)
         self._private_lower = {name.lower() for name in (*stack.private_names, *workspace.modules)}
         self.in_play = public_libraries(stack)  # likeliest first
+        self.imported: dict[str, str] = {}  # what the names in the failing files stand for
         self.failing: list[Library] = []  # those that the error is about
         self._seen: set[str] = set()
         self.shown_public: set[str] = set()  # public on the evidence of this error

@@ -9,7 +9,7 @@ from lsp_search.common.messages import Message, message
 from lsp_search.common.settings import Settings
 from lsp_search.query.private_words import find_private_words
 from lsp_search.query.secrets import find_secrets
-from lsp_search.query.spans import Span
+from lsp_search.query.spans import PrivateSpan
 
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
 _COMMIT = re.compile(r"(?:(?<=/blob/)|(?<=/tree/)|(?<=/commit/)|(?<=/raw/))[0-9a-f]{40}\b")
@@ -21,7 +21,7 @@ def plain(text: str) -> str:
     return unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
 
 
-def find_private(text: str, settings: Settings) -> Iterator[Span]:
+def find_private(text: str, settings: Settings) -> Iterator[PrivateSpan]:
     """The secrets and private words of a text that has been through `plain`."""
     yield from find_secrets(text, settings)
     yield from find_private_words(text, settings.private_words)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
 from lsp_search.context.stack import Package
@@ -49,10 +50,20 @@ class Template:
 
     def runs(self, line: str) -> list[tuple[int, int]]:
         runs: list[tuple[int, int]] = []
-        for start, end in _windows(line, _RUN) if self._source else ():
-            if find_whole(self._source, line[start:end]) >= 0:
-                runs.append((runs.pop()[0] if runs and start < runs[-1][1] else start, end))
+        for start, end in sorted(self._matches(line)) if self._source else ():
+            low, high = runs.pop() if runs and start < runs[-1][1] else (start, end)
+            runs.append((low, max(high, end)))
         return runs
+
+    def _matches(self, line: str) -> Iterator[tuple[int, int]]:
+        yield from (
+            span for span in _windows(line, _RUN) if find_whole(self._source, line[slice(*span)]) >= 0
+        )
+        for start, end in islice(
+            _windows(line, 2), _RUN
+        ):  # two will do if they open a string, before a placeholder
+            if any(f'"{line[start:end]} {mark}'.encode(errors="replace") in self._source for mark in "{%"):
+                yield start, end
 
 
 def is_genuine(package: Package) -> bool:

@@ -12,12 +12,13 @@ _TRACE = re.compile(
 )
 # A class, a level or a code before the message, as tools print them and people do not type them.
 _LABELLED = re.compile(
-    r"(?:\w(?:Error|Exception|Warning)|\b(?:\w+\.)+(?:\w*[a-z][A-Z]\w+|\w*error)|\w::[A-Z]\w+)"
+    r"(?:\w(?:Error|Exception|Warning)|\b(?:\w+\.)+(?:[A-Z]\w*[a-z][A-Z]\w+|\w*error)|\w::[A-Z]\w+)"
     r"(?: ?[(\[][\w ]+[)\]])?: \S"
     r"|(?:^|[:\]] |^\w+ )(?i:error|fatal|panic|exception|warning|错误)"
     r"(?: ?[(\[]?[A-Z]*\d+[)\]]?| \(\w+\))*[:：]\s*\S"
     r"|^(?:remote: |npm (?:ERR!|error) |E {3}|\[?(?:ERROR|FATAL)\b\W)|^Error (?:from|response from) \w+"
     r"|^\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d|\blevel\W{1,3}(?:error|fatal)|^An error occurred \("
+    r"|^(?:[A-Z]\w+::)+[A-Z]\w+ \(|No module named \S|^\S+ is not (?:defined|a function|a constructor)\.?$"
 )
 # A sentence of failure, with a value filled into it.
 _FAILS = re.compile(

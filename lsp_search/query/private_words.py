@@ -7,23 +7,23 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 from lsp_search.common.words import identifier_parts
-from lsp_search.query.spans import Span
+from lsp_search.query.spans import PrivateSpan
 
 _SHORTEST_INSIDE = 4  # a shorter word counts only as a whole part of a name: `ace` is not in `interface`
 _COMPOUND = re.compile(r"[\w.@/\\%+-]+(?:::[\w.]+)*", re.ASCII)
 
 
-def find_private_words(text: str, words: tuple[str, ...]) -> Iterator[Span]:
+def find_private_words(text: str, words: tuple[str, ...]) -> Iterator[PrivateSpan]:
     """Each span covers the whole compound that holds the word."""
     pattern = _pattern(words)
     if pattern is None:
         return
     found = [match.span() for match in pattern.finditer(text)]
-    yield from (Span(start, end, "private word") for start, end in found)
+    yield from (PrivateSpan(start, end, "private word") for start, end in found)
     covered = {position for start, end in found for position in range(start, end)}
     for compound in _COMPOUND.finditer(text):
         if not covered.isdisjoint(range(*compound.span())) or pattern.search(unquote(compound[0])):
-            yield Span(*compound.span(), "private word")
+            yield PrivateSpan(*compound.span(), "private word")
 
 
 @lru_cache(maxsize=4)

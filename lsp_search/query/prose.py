@@ -89,13 +89,13 @@ def _name_place(word: _Word) -> bool | None:
         not is_noun
         or (not after and not before and word.lower.endswith("ing"))
         or word.lower in _GENERIC
-        or _is_verb(word, 0)
+        or _is_verb(word)
         or (not before and technology(word.text))
     ):
         return None
     if before:
         is_last = not after or after in _FUNCTION | _FAILURE or PARTICIPLE.fullmatch(after)
-        is_bare = is_last and (before in _PREPOSITIONS or _is_verb(word, -1))
+        is_bare = is_last and (before in _PREPOSITIONS or before in group("takes a name"))
     else:
         is_bare = not after or after in _AUXILIARY | _FAILURE or after.endswith("ed")
         is_bare = is_bare and not (after and re.fullmatch("..|.*(?:[^su]s|ing)", word.lower))  # plurals, `ld`
@@ -105,13 +105,11 @@ def _name_place(word: _Word) -> bool | None:
     return False if is_bare and not is_phrase and not _is_translated(word) else None
 
 
-def _is_verb(word: _Word, offset: int) -> bool:
-    earlier, before, after = (word_at(word.tokens, word.at + offset + step) for step in (-2, -1, 1))
-    is_infinitive = before == "to" and (
-        earlier in group("before a verb")
-        or (after and after not in _FUNCTION and not PARTICIPLE.fullmatch(after))
-    )
-    return bool(is_infinitive) or before in group("before a bare verb") or after in group("determiner")
+def _is_verb(word: _Word) -> bool:
+    has_object = word.after and word.after not in _FUNCTION and not PARTICIPLE.fullmatch(word.after)
+    if word.before == "to" and (has_object or word_at(word.tokens, word.at - 2) in group("before a verb")):
+        return True
+    return word.before in group("before a bare verb") or word.after in group("determiner")
 
 
 def _is_translated(word: _Word) -> bool:

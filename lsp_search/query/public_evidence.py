@@ -39,8 +39,10 @@ def find_missing(line: str, names: PublicNames) -> Missing | None:
     groups = found.groupdict()
     name, module, owner = groups.get("name") or groups["keyword"], groups.get("module"), groups.get("owner")
     if module:
+        module = module if names.origins.library(module) else names.imported.get(module, module)
         library = names.origins.library(module) if names.is_public_module(module) else None
     elif owner:
+        owner = names.imported.get(owner, owner) if " is not a " in found[0] else owner
         library = _library_of(owner, names)
     else:
         library = names.origins.library(name) if re.search("[./:]", name) else None
@@ -52,7 +54,13 @@ def is_public_missing(
 ) -> bool:
     """`statement` is the user's line that failed."""
     name, library = missing.name, missing.library
-    if not name.isidentifier() or (missing.owner and not library and not names.failing):
+    if not name.isidentifier():  # a submodule, which another version of the library may have had
+        parts = re.split(r"\W+", name)[1:]
+        is_own = (
+            names.is_suspect(part) or names.defines(part) for part in parts if not lexicon.is_common(part)
+        )
+        return bool(library and library.package) and not any(is_own)
+    if missing.owner and not library and not names.failing:
         return False
     libraries = [library] if library and library.name else names.failing[:1] or names.in_play[:_LIKELY]
     packages = [each.package for each in libraries if each.package and is_genuine(each.package)]
@@ -91,18 +99,33 @@ def written_by_library(raised: str | None, frames: list[StackFrame], names: Publ
     if not frames or not frames[0].library or not frames[0].library.name:
         return []
     imported = _IMPORT.fullmatch(frames[0].statement)
-    is_plain = raised and raised.isidentifier() and names.is_plain(raised) and not names.is_suspect(raised)
+    is_plain = (
+        raised
+        and raised.isidentifier()
+        and names.is_plain(raised)
+        and not (names.is_own(raised) or names.is_suspect(raised))
+    )
     return [*([raised] if raised and is_plain else []), *(imported[1].split(", ") if imported else [])]
 
 
-def failing_call(frames: list[StackFrame], names: PublicNames) -> list[str]:
+def failing_call(message: str, frames: list[StackFrame], names: PublicNames) -> list[str]:
     """What the user's code called, if the library's file that it led into defines it."""
     own = next((at for at, frame in enumerate(frames) if not frame.library), 0)
     if not own or not (entered := frames[own - 1]).public_file:
         return []
     called = _CALLED.findall(statement_of(frames[own], names.workspace))
     defined = declared_in(read(entered.public_file, MAX_FILE_BYTES)) if called else frozenset()
-    return [name for name in called if name in defined and not names.is_own(name)][:1]
+    telling = (
+        name for name in called if name[0].isupper() or not lexicon.is_common(name) or f"{name}(" in message
+    )
+    return [name for name in telling if name in defined and not names.is_own(name)][:1]
+
+
+def called_library(message: str, statement: str, names: PublicNames) -> Library | None:
+    """A call with the wrong arguments fails in the user's own frame, and its message names the function."""
+    calls = re.findall(r"(?<![\w.])((\w+)[\w.]*)\(", statement)
+    roots = (root for call, root in calls if re.search(rf"\b{call.rpartition('.')[2]}\b", message))
+    return next(filter(None, (names.origins.library(names.imported.get(root, "")) for root in roots)), None)
 
 
 def _library_of(owner: str, names: PublicNames) -> Library | None:
@@ -110,7 +133,8 @@ def _library_of(owner: str, names: PublicNames) -> Library | None:
     first = owner.partition(".")[0]
     if names.is_own(first):
         return None
-    if "." in owner and (library := names.origins.library(owner)):
+    is_qualified = "." in owner or owner in names.imported.values()
+    if library := names.origins.library(names.imported.get(first, owner if is_qualified else "")):
         return library
     if first.startswith("__") or (first.islower() and lexicon.is_word(first)):
         return next(

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from lsp_search.common.escape import one_line
 from lsp_search.common.messages import Message, message
 from lsp_search.query.secrets import MASK
-from lsp_search.query.spans import Kind, Span, merged, replace
+from lsp_search.query.spans import Kind, PrivateSpan, merged, replace
 
 _LISTED_OF_A_KIND = 4
 _LONGEST_LISTED = 60
@@ -18,13 +18,13 @@ class Removals:
     def add(self, kind: Kind, text: str) -> None:
         self._found.setdefault(kind, {})[one_line(text, _LONGEST_LISTED)] = None
 
-    def add_spans(self, text: str, spans: list[Span]) -> None:
+    def add_spans(self, text: str, spans: list[PrivateSpan]) -> None:
         secrets = [span for span in spans if span.kind == "secret"]
         if secrets:
             self.add("secret", MASK)
         for start, end, kind in merged(span for span in spans if span.kind != "secret"):
             inside = [
-                Span(max(secret.start - start, 0), secret.end - start, "secret")
+                PrivateSpan(max(secret.start - start, 0), secret.end - start, "secret")
                 for secret in secrets
                 if secret.start < end and secret.end > start
             ]

@@ -17,7 +17,7 @@ from lsp_search.query.pasted import is_pasted_error, with_line_ends
 from lsp_search.query.question import Question, Rewrite, SafeQuery
 from lsp_search.query.removals import Removals
 from lsp_search.query.secrets import MASK, mask_secrets
-from lsp_search.query.spans import Span
+from lsp_search.query.spans import PrivateSpan
 from lsp_search.query.stack_terms import StackTerms, is_follow_up, terms_for
 from lsp_search.query.typed import repeatable, scrub_typed
 
@@ -114,7 +114,7 @@ def _edited(
     return Rewrite(shown=original.shown, local=words or original.local, sent=sent, error=original.error)
 
 
-def _copied(edit: str, source: str, sent: str) -> list[Span]:
+def _copied(edit: str, source: str, sent: str) -> list[PrivateSpan]:
     """If the edit repeats a stretch of its source, the source's words that had been left out."""
     source, words, allowed = (
         " ".join(plain(source).split()),
@@ -132,7 +132,7 @@ def _copied(edit: str, source: str, sent: str) -> list[Span]:
         for word in re.finditer(r"\S+", edit)
         if not allowed.issuperset(re.findall(r"\w+", word[0].lower()))
     )
-    return [Span(*word.span(), "value") for word in left_out if word[0].strip("'\"`.,:;()") in source]
+    return [PrivateSpan(*word.span(), "value") for word in left_out if word[0].strip("'\"`.,:;()") in source]
 
 
 def _assembled(shown: str, local: str, words: str, terms: StackTerms, settings: Settings) -> Rewrite:

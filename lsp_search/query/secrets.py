@@ -8,7 +8,7 @@ from lsp_search.common.settings import Settings
 from lsp_search.common.words import identifier_parts
 from lsp_search.known.technologies import technology
 from lsp_search.query import lexicon
-from lsp_search.query.spans import Span, replace
+from lsp_search.query.spans import PrivateSpan, replace
 
 MASK = "•••"
 
@@ -65,22 +65,22 @@ _LONGEST_NAME = 200
 _LONGEST_ACRONYM = 4
 
 
-def find_secrets(text: str, settings: Settings) -> Iterator[Span]:
+def find_secrets(text: str, settings: Settings) -> Iterator[PrivateSpan]:
     for key in settings.secrets():
         for match in re.finditer(f"{re.escape(key)}|{re.escape(quote(key, safe=''))}", text, re.IGNORECASE):
-            yield Span(*match.span(), "secret")
+            yield PrivateSpan(*match.span(), "secret")
     for pattern in (_SHAPES, _ASSIGNED):
         for match in pattern.finditer(text):
-            yield Span(*match.span(match.lastindex or 0), "secret")
+            yield PrivateSpan(*match.span(match.lastindex or 0), "secret")
     position = 0
     while mention := _MENTIONED.search(text, position):
         position = mention.end()
         if not _is_term(mention[1], is_password=bool(_PASSWORD.match(mention[0]))):
             position = mention.end(1)
-            yield Span(*mention.span(1), "secret")
+            yield PrivateSpan(*mention.span(1), "secret")
     for match in _LONG_RUN.finditer(text):
         if _looks_random(match[0]):
-            yield Span(*match.span(), "secret")
+            yield PrivateSpan(*match.span(), "secret")
 
 
 def mask_secrets(text: str, settings: Settings) -> str:

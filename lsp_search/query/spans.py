@@ -7,15 +7,15 @@ Kind = Literal["secret", "connection", "email", "address", "path", "private word
 HOLE = "\x00"  # stands where something was taken out
 
 
-class Span(NamedTuple):
+class PrivateSpan(NamedTuple):
     start: int
     end: int
     kind: Kind
 
 
-def merged(spans: Iterable[Span]) -> list[Span]:
+def merged(spans: Iterable[PrivateSpan]) -> list[PrivateSpan]:
     """In order, with those that overlap joined under the kind of the first."""
-    result: list[Span] = []
+    result: list[PrivateSpan] = []
     for span in sorted(spans, key=lambda span: (span.start, -span.end)):
         if result and span.start < result[-1].end:
             result[-1] = result[-1]._replace(end=max(span.end, result[-1].end))
@@ -24,7 +24,7 @@ def merged(spans: Iterable[Span]) -> list[Span]:
     return result
 
 
-def replace(text: str, spans: Iterable[Span], replacement: Callable[[Span], str]) -> str:
+def replace(text: str, spans: Iterable[PrivateSpan], replacement: Callable[[PrivateSpan], str]) -> str:
     pieces, position = [], 0
     for span in merged(spans):
         pieces += [text[position : span.start], replacement(span)]

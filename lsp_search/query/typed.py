@@ -12,7 +12,7 @@ from lsp_search.query.outgoing import find_private, plain
 from lsp_search.query.private_words import find_private_words
 from lsp_search.query.removals import Removals
 from lsp_search.query.secrets import MASK, find_secrets
-from lsp_search.query.spans import HOLE, Span, merged, replace
+from lsp_search.query.spans import HOLE, PrivateSpan, merged, replace
 
 _SCHEME = re.compile(r"([a-z]+)[\w+]*://")
 _URL_EXTRAS = re.compile(r"\?.*|#.*=.*")
@@ -25,7 +25,7 @@ _EMPTIED = re.compile(
 )
 
 
-def scrub_typed(text: str, settings: Settings, removals: Removals, more: Iterable[Span] = ()) -> str:
+def scrub_typed(text: str, settings: Settings, removals: Removals, more: Iterable[PrivateSpan] = ()) -> str:
     """`more` are spans to remove as well, in a text that is `plain` and on one line."""
     text = one_line(text)
     spans = [*_private_spans(plain(text), settings), *more]
@@ -47,14 +47,14 @@ def repeatable(scrubbed: str, settings: Settings) -> str:
     return replace(scrubbed, spans, lambda _: f"{MASK} ") or MASK
 
 
-def _private_spans(text: str, settings: Settings) -> Iterator[Span]:
-    yield from (Span(*found.span(), "secret") for found in re.finditer(MASK, text))
+def _private_spans(text: str, settings: Settings) -> Iterator[PrivateSpan]:
+    yield from (PrivateSpan(*found.span(), "secret") for found in re.finditer(MASK, text))
     yield from find_private(text, settings)
     for span in merged(find_locations(text)):
         found = text[span.start : span.end]
         if span.kind == "address" and _is_meant(found, text[: span.start]):
             if extras := _URL_EXTRAS.search(found):
-                yield Span(span.start + extras.start(), span.end, "value")
+                yield PrivateSpan(span.start + extras.start(), span.end, "value")
         elif span.kind == "connection" and (scheme := _SCHEME.match(found)) and technology(scheme[1]):
             yield span._replace(start=span.start + scheme.end(1))  # which database it is helps the search
         elif not _is_everyones(found):

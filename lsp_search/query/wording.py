@@ -51,7 +51,7 @@ class Wording:
         fixed = template.runs(line) if template else []
         clauses: list[Clause] = [[]]
         for at, token in enumerate(tokens):
-            if token.kind == "mark" or is_key(tokens, at):
+            if token.kind == "mark" or (is_key(tokens, at) and not self._fixed(token, fixed)):
                 if token.kind != "mark" or token.text in _CLAUSE_ENDS:
                     clauses.append([])
             elif token.kind == "quote" and depth < _MAX_NESTING and is_message(tokens, at):
@@ -78,7 +78,8 @@ class Wording:
         return []
 
     def _is_doubted(self, token: Token) -> bool:
-        return self._names.is_own(token.text) or token.text.lower() in group("domain")
+        is_own = self._names.is_own(token.text) and "_" not in token.text
+        return is_own or token.text.lower() in group("domain")
 
     def _kept(self, tokens: list[Token], at: int) -> list[str]:
         kind, text, *_ = tokens[at]

@@ -32,7 +32,7 @@ _PLACEHOLDER = re.compile(r"[$#]?\{[^{}]*\}|%(?:\(\w+\))?[-+#\d.]*[a-zA-Z]|\$\w+
 _WORD = re.compile(rf"[{CJK}]{{1,2}}|[^\W\d_]+(?:'t)?")
 
 
-class _Wording(NamedTuple):
+class _OwnMessage(NamedTuple):
     pieces: tuple[str, ...]  # between its placeholders
     is_reported: bool  # it is the message of an exception or a log entry
 
@@ -40,7 +40,7 @@ class _Wording(NamedTuple):
 class _File(NamedTuple):
     source: bytes
     declared: frozenset[str]
-    messages: tuple[_Wording, ...]
+    messages: tuple[_OwnMessage, ...]
 
 
 class Workspace:
@@ -117,14 +117,14 @@ def _scanned(path: str, root_length: int, _stamp: object) -> _File:
     )
 
 
-def _messages(source: bytes) -> Iterator[_Wording]:
+def _messages(source: bytes) -> Iterator[_OwnMessage]:
     for literal in _LITERAL.finditer(source):
         if b" " in literal[0] or not literal[0].isascii():
             is_reported = bool(_REPORTED.search(source, max(0, literal.start() - 40), literal.start()))
             parts = _PLACEHOLDER.split(literal[0][1:-1].decode(errors="replace"))
             pieces = tuple(part.replace("\\", "").strip(" :") for part in parts if _WORD.search(part))
             if len(_WORD.findall(" ".join(pieces))) >= (2 if is_reported else 3):
-                yield _Wording(pieces, is_reported)
+                yield _OwnMessage(pieces, is_reported)
 
 
 def _is_code(name: str) -> bool:

@@ -49,6 +49,7 @@ def main() -> None:
 def derive(work: Path, readings: Readings) -> None:
     vocabulary = words(work, readings)
     write("words", vocabulary)
+    write("english", english(work, vocabulary))
     write("pairs", pairs(readings, vocabulary))
     write("names", names(work, readings))
     write("chinese", chinese(work, readings))
@@ -74,6 +75,12 @@ def words(work: Path, readings: Readings) -> dict[str, str]:
         word: count + (NO_NOUN if word in dictionary and word not in nouns else "")
         for word, count in vocabulary.items()
     }
+
+
+def english(work: Path, vocabulary: Iterable[str]) -> dict[str, str]:
+    """The rest of the dictionary, without proper names and without a last `s`."""
+    rest = {word for word in _dictionary(work) if re.fullmatch("[a-z]{3,}", word)} - set(vocabulary)
+    return {word.removesuffix("s"): "" for word in rest}
 
 
 def european(work: Path, readings: Readings, english: Mapping[str, str]) -> dict[str, str]:

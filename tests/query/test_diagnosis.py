@@ -69,13 +69,17 @@ def test_wording_that_the_librarys_source_has_is_kept_and_what_was_filled_in_is_
     )
     rewritten = ask(error, teapot, "error")
     assert rewritten.sent.text == "teapot ValueError Cannot decant for customer orders call rinse_spout first"
-    assert rewritten.error.fixed_wording == ("for customer orders; call `rinse_spout` first",)
+    assert rewritten.error.fixed_wording == (
+        "Cannot decant",
+        "for customer orders; call `rinse_spout` first",
+    )
 
 
 @pytest.mark.parametrize(
     ("error", "missing", "owner"),
     [
         ("ImportError: cannot import name 'zorb_lid' from 'teapot.core'", "zorb_lid", "teapot.core"),
+        ("ModuleNotFoundError: No module named 'teapot.zorb'", "teapot.zorb", None),
         ("AttributeError: module 'teapot' has no attribute 'zorb_lid'", "zorb_lid", "teapot"),
         ("AttributeError: 'Kettle' object has no attribute 'boil_twice'", "boil_twice", "Kettle"),
         (

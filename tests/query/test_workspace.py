@@ -135,7 +135,8 @@ def test_nothing_is_sent_when_private_names_cannot_be_read(kind):
 @pytest.fixture
 def shop(project):
     source = (
-        "class InvoiceLedger: ...\nclass Warehouse: ...\nsession = retry_budget = 1\ndef get_queryset(): ...\n"
+        "class InvoiceLedger: ...\nclass Warehouse: ...\n"
+        "session = retry_budget = 1\ndef get_queryset(): ...\n"
         'raise ValueError("the offer is confidential until signed")'
     )
     private = [package("@pelham/ui", ecosystem="npm", public=False), package("fee-engine", public=False)]
