@@ -84,7 +84,7 @@ def diagnose(lines: list[Line], stack: Stack, names: PublicNames, in_manual: InM
         _find_template(template, [lines[place].message for place in places[:2]], frames, names, in_manual)
     secret = [lines[place].message for place in own]
     statements = [_without_own_wording(text, secret, template, names) for text in texts]
-    is_own = at in own or (bool(head.message) and not re.search(r"\w", statements[0].removeprefix(head.lead)))
+    is_own = at in own or bool(re.fullmatch(rf"\W*{HOLE}\W*", statements[0].removeprefix(head.lead)))
     if is_own and at not in own:
         statements, missing = statements[:1], None
 

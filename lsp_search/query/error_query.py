@@ -36,7 +36,7 @@ MAX_SHOWN = 200
 _NEARBY_LINES = 60  # on each side of the error: private names there are doubted in it
 _NAMES_OF_CODE = 8
 _LIBRARY_PART = re.compile(
-    r"(?:(?:site|dist)-packages|node_modules|registry|gems|pkg[\\/]mod|vendor|[Ll]ib|usr/include)[\\/].*"
+    r"(?:(?:site|dist)-packages|node_modules|registry|gems|pkg[\\/]mod|vendor|rustc|[Ll]ib|usr/include)[\\/].*"
 )
 _DATA_OR_COMMENT = re.compile(
     r'(?s:""".*?(?:"""|\Z)|/\*.*?(?:\*/|\Z)|`.*?(?:`|\Z))'

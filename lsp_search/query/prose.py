@@ -97,7 +97,7 @@ def _name_place(word: _Word) -> bool | None:
         is_last = not after or after in _FUNCTION | _FAILURE or PARTICIPLE.fullmatch(after)
         is_bare = is_last and (before in _PREPOSITIONS or before in group("takes a name"))
     else:
-        is_bare = not after or after in _AUXILIARY | _FAILURE or after.endswith("ed")
+        is_bare = not after or after in _AUXILIARY | _FAILURE
         is_bare = is_bare and not (after and re.fullmatch("..|.*(?:[^su]s|ing)", word.lower))  # plurals, `ld`
     # `to`, `for` and `on` lead to any name, so their company shows nothing.
     is_phrase = is_pair(before, word.text) and before not in ("to", "for", "on")

@@ -32,6 +32,7 @@ _NUMBER = re.compile(r"[\d.]+|\d{2}[A-Z\d]{3}")
 _UNIT = re.compile("[KMGT]i?B|ms")
 _NAMES_OF_A_QUOTE = 3
 _MAX_NESTING = 3
+_FILLERS = 4  # more small words than this in a row are a phrase
 
 
 class Wording:
@@ -63,7 +64,7 @@ class Wording:
                 clauses[-1] += kept
             elif _is_place(token):
                 _drop_lead_to_place(clauses[-1])
-        return [clause for clause in clauses if not all(map(_is_filler, clause))]
+        return [clause for clause in clauses if len(clause) > _FILLERS or not all(map(_is_filler, clause))]
 
     def names_in(self, code: str) -> list[str]:
         found = (self._name(name) for name in NAME.findall(code) if len(name) > 1 and not name[0].isdigit())
@@ -75,7 +76,11 @@ class Wording:
         for low, high in runs:
             if (low < start and end < high) or (low <= start and end <= high and not self._is_doubted(token)):
                 return NAME.findall(token.text)
-        return []
+        # Python quotes the whole message of a KeyError.
+        inside = (
+            token.text[low - start : high - start] for low, high in runs if start <= low and high <= end
+        )
+        return NAME.findall(" ".join(inside)) if " " in token.text else []
 
     def _is_doubted(self, token: Token) -> bool:
         is_own = self._names.is_own(token.text) and "_" not in token.text
