@@ -13,7 +13,7 @@ _USUAL, _LONGEST, _SHORTEST = 800, 1500, 300  # characters
 _DESCRIBED_CHARACTERS = 700
 
 
-class Span(Protocol):
+class SectionSpan(Protocol):
     """A section of a page: `trail` has the headings above it and its own, `names` other words for that."""
 
     @property
@@ -35,20 +35,20 @@ class ChunkIndex(NamedTuple):
     offset: Array  # of each chunk: the characters before it in all the pages, and then their total
     page: Array  # of each section
 
-    def lines_of(self, chunk: int, span: Span) -> range:
+    def lines_of(self, chunk: int, span: SectionSpan) -> range:
         is_last = chunk + 1 == len(self.line) or self.section[chunk + 1] != self.section[chunk]
         return range(self.line[chunk], span.end if is_last else self.line[chunk + 1])
 
 
 class ChunkIndexBuilder:
     def __init__(self) -> None:
-        self._spans: list[Span] = []
+        self._spans: list[SectionSpan] = []
         self._pages: list[int] = []
         self._texts: list[str] = []
         self._lines: list[int] = []
         self._sections: list[int] = []
 
-    def add_page(self, number: int, lines: Sequence[str], spans: Sequence[Span]) -> None:
+    def add_page(self, number: int, lines: Sequence[str], spans: Sequence[SectionSpan]) -> None:
         for span in spans:
             for line, end in _cut(lines, span):
                 self._texts.append(without_link_targets("\n".join(lines[line:end])))
@@ -69,7 +69,7 @@ class ChunkIndexBuilder:
         )
 
 
-def with_subsections(spans: Sequence[Span], number: int) -> range:
+def with_subsections(spans: Sequence[SectionSpan], number: int) -> range:
     """The lines of a section and of those under it."""
     own, end = spans[number], spans[number].end
     for span in spans[number + 1 :]:
@@ -79,12 +79,12 @@ def with_subsections(spans: Sequence[Span], number: int) -> range:
     return range(own.line, end)
 
 
-def title_of(span: Span) -> str:
+def title_of(span: SectionSpan) -> str:
     """What the model reads of a section's headings."""
     return ": ".join(dict.fromkeys(span.trail[:1] + span.trail[-2:]))
 
 
-def describe_chunks(document: ParsedMarkdown, span: Span) -> list[str]:
+def describe_chunks(document: ParsedMarkdown, span: SectionSpan) -> list[str]:
     """What the model reads of each chunk: the headings, the prose and, if there is room, the code."""
     described = []
     blocks = [
@@ -107,12 +107,12 @@ def describe_chunks(document: ParsedMarkdown, span: Span) -> list[str]:
     return described
 
 
-def _heading_of(span: Span) -> str:
+def _heading_of(span: SectionSpan) -> str:
     own = span.trail[-1] if span.trail else ""
     return " ".join([own, *(name for name in span.names if name not in own)])
 
 
-def _cut(lines: Sequence[str], span: Span) -> Iterator[tuple[int, int]]:
+def _cut(lines: Sequence[str], span: SectionSpan) -> Iterator[tuple[int, int]]:
     """At blank lines where there are any. A section always has a chunk."""
     start, size = span.line, 0
     left = sum(map(len, lines[span.line : span.end]))

@@ -40,7 +40,7 @@ def measure(manual: Manual, question: str, cosines: Cosines | None) -> Candidate
     in_changelog = manual.arrays["is_changelog"][index.page][index.section]
     rough = matcher.by_words + (matcher.by_meaning(cosines) if cosines else 0)
     chunks = best_of(rough - _CHANGELOG_HANDICAP * (in_changelog & (not is_about_change)), CANDIDATES)
-    chunks = chunks[rough[chunks] > 0]
+    chunks = chunks[(rough[chunks] > 0) & matcher.by_words.any()]  # everything is a little alike in meaning
     sections = index.section[chunks]
     roles = np.array([_roles_of(manual.paths[page]) for page in index.page[sections]], bool)
     migration, aside, tutorial = roles.reshape(-1, len(_ROLES)).T

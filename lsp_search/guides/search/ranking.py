@@ -27,7 +27,6 @@ MAX_OTHERS = 2
 GOOD_ENOUGH = 0.3  # with such a strength, the manuals that the search is not about are left alone
 OTHER_MANUAL_ODDS = -1.0  # added to the log odds of their chunks
 UNNAMED_ODDS = -0.7  # and this, when the question names another package
-WEAKEST = 0.001
 
 
 class ScoredChunk(NamedTuple):
@@ -68,7 +67,7 @@ def find(
     if not any(chunk.strength >= GOOD_ENOUGH for chunk in found):
         others = [target for target in by_promise if target not in subjects][:MAX_OTHERS]
         found += [chunk for target in others for chunk in scored(target)]
-    found = sorted((chunk for chunk in found if chunk.strength >= WEAKEST), key=lambda chunk: -chunk.strength)
+    found.sort(key=lambda chunk: -chunk.strength)
     return list(islice(matches(found), limit))
 
 
