@@ -9,7 +9,7 @@ from lsp_search.common.lazy import lazy
 from lsp_search.common.priority import give_way
 from lsp_search.context.stack import Package
 from lsp_search.installed.search import vectors
-from lsp_search.installed.store.record import UpdateMode
+from lsp_search.installed.store.record import PackageChanged, UpdateMode
 from lsp_search.semantic.model import Model
 
 if TYPE_CHECKING:
@@ -22,6 +22,10 @@ def index_package(package: Package, folder: Path, mode: UpdateMode, damaged: Col
     give_way()
     gc.disable()  # millions of objects are made, and nearly all live until the end
     try:
+        updating.update(package, folder, mode, damaged)
+    except PackageChanged:
+        # The installer may have finished by now. Or it only linked the same files into another project.
+        gc.collect()
         updating.update(package, folder, mode, damaged)
     finally:
         gc.enable()

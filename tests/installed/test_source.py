@@ -13,7 +13,7 @@ from lsp_search.common.folders import cache_folder
 from lsp_search.common.messages import message
 from lsp_search.common.settings import Settings
 from lsp_search.context.stack import Package, Stack, StackItem
-from lsp_search.installed import building, health
+from lsp_search.installed import building, health, jobs
 from lsp_search.installed.entry import Entry
 from lsp_search.installed.source import InstalledSource
 from lsp_search.installed.store import content, eviction, record, selection, shard_store, updating
@@ -205,6 +205,18 @@ def test_a_package_that_changes_or_vanishes_while_it_is_read_is_not_saved(
     with pytest.raises(record.PackageChanged):
         updating.update(stack.packages[0], folder, "patch", ())
     assert list(folder.iterdir()) == []
+
+
+def test_a_package_that_changed_once_is_read_again(stack, tmp_path, monkeypatch):
+    def read(_package):
+        if not (tmp_path / "linked.py").exists():
+            (tmp_path / "linked.py").hardlink_to(tmp_path / "site/web/__init__.py")
+        yield Entry(name="web", kind="module")
+
+    monkeypatch.setattr(updating, "_read", read)
+    monkeypatch.setattr(jobs, "give_way", lambda: None)
+    jobs.index_package(stack.packages[0], tmp_path, "patch", ())
+    assert len(list(tmp_path.glob("*.db"))) == 1
 
 
 async def test_opening_a_file_notices_a_patch_deep_in_a_large_package(window, tmp_path):

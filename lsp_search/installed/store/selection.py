@@ -1,7 +1,7 @@
 """Chooses the packages of a project that are indexed and searched."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ MAX_PACKAGES = 400
 MAX_TRANSITIVE = 100  # where programs seldom import them, a larger tree of small helpers only adds noise
 _BASE_LEVELS = 3
 # How urgent these are, on the scale of `Weight`.
-_STANDARD, _BASE = 0.9, 0.1
+_STANDARD, _WANTED = 0.9, 0.1
 _NAME = re.compile(r"[\w-]+")
 
 
@@ -43,26 +43,22 @@ class PackageSelector:
         basis = stack.language, stack.items, stack.packages, blamed
         if (settled := self._settled) and settled[0] == basis:
             return settled[1]
-        weights: dict[str, float] = {blamed: Weight.IMPORTED} if blamed else {}
-        selection = select(stack, weights)
+        wanted = {blamed} if blamed else set()
+        selection = select(stack, wanted)
         for _ in range(_BASE_LEVELS):
-            bases = dict.fromkeys(self._store.use(selection.first, _base_modules), _BASE)
-            bases |= dict.fromkeys(self._store.use(selection.imported, _base_modules), Weight.IMPORTED)
-            if all(weights.get(module, 0) >= weight for module, weight in bases.items()):
+            if (bases := self._store.use(selection.first, _base_modules)) <= wanted:
                 break
-            weights |= {module: max(weight, weights.get(module, 0)) for module, weight in bases.items()}
-            selection = select(stack, weights)
-        else:
-            return selection
+            wanted |= bases
+            selection = select(stack, wanted)
         if len(self._store.records(selection.first)) == len(selection.first):
             self._settled = basis, selection
         return selection
 
 
-def select(stack: Stack, wanted: dict[str, float] | None = None) -> PackageSelection:
+def select(stack: Stack, wanted: Set[str] = frozenset()) -> PackageSelection:
     """The packages of the file's own ecosystem, or of all for a file that is in no such language.
 
-    `wanted` gives an urgency to more packages, by their name or that of a module of theirs.
+    `wanted` are the names or modules of more packages that belong among the first.
     """
     own = ECOSYSTEMS.get(stack.language or "")
     ecosystems = READABLE.keys() & {own} if own else READABLE.keys()
@@ -75,8 +71,8 @@ def select(stack: Stack, wanted: dict[str, float] | None = None) -> PackageSelec
 
     def urgency(package: Package) -> float:
         name = described_by(package)
-        as_wanted = max(wanted.get(module, 0) for module in (name, *package.modules)) if wanted else 0
-        return max(weights.get(name, 0), _STANDARD * is_standard(package), as_wanted)
+        is_wanted = not wanted.isdisjoint((name, *package.modules))
+        return max(weights.get(name, 0), _STANDARD * is_standard(package), _WANTED * is_wanted)
 
     # Typings come before the package that they describe, whose plain JavaScript says less.
     on_disk = [p for p in stack.packages if p.location and p.ecosystem in ecosystems]

@@ -7,13 +7,13 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 
 import msgspec
 
 from lsp_search.common.words import (
-    IDENTIFIER,
     STOP_WORDS,
     identifier_parts,
     shared_length,
@@ -32,8 +32,10 @@ from lsp_search.markup.summary import summary
 
 MAX_DOC_CHARACTERS = 100_000
 _SUMMARY_CHARACTERS = 400
-# Code in docs: a call, a member, or a name in backticks.
-_MENTION = re.compile(r"\b\w++(?=[(`])")
+# Code in docs: a call, or a name in backticks. It is for reversed text, where it is many times faster.
+_MENTION = re.compile(r"[(`](\w+)")
+_LONG_WORD = re.compile(r"\w{3,}")
+_ADDRESS = re.compile(r"https?://.*")
 # BM25's saturation and length normalisation: usual length in terms, and how much the length counts.
 _SUMMARY_NORM = (10, 0.6)
 _BODY_NORM = (60, 0.3)
@@ -129,7 +131,9 @@ class _ShardWriter:
     def _describe(self, entry: Entry) -> EntryFeatures:
         """Its features, but for those that depend on the entries still to come."""
         self._module_of.append(self._modules.setdefault(module_of(entry, self._package), len(self._modules)))
-        self._mentions.update(set(_MENTION.findall(entry.doc)) - {short_name(entry.name)})
+        self._mentions.update(
+            {name[::-1] for name in _MENTION.findall(entry.doc[::-1])} - {short_name(entry.name)}
+        )
         self._base_modules.update(map(top_module, entry.bases))
         self._has_api |= entry.kind not in ("module", "section")
         if entry.is_cut and entry.kind == "module":
@@ -174,37 +178,44 @@ def _prior(features: EntryFeatures) -> int:
 
 
 def _codes(entry: Entry, features: EntryFeatures) -> dict[str, int]:
-    codes = _levels(terms(f"{entry.signature} {entry.doc}"), *_BODY_NORM)
-    for term, level in _levels(terms(features.summary), *_SUMMARY_NORM).items():
+    codes = _levels(f"{entry.signature} {entry.doc}", *_BODY_NORM)
+    for term, level in _levels(features.summary, *_SUMMARY_NORM).items():
         codes[term] = codes.get(term, 0) | level << layout.SUMMARY_SHIFT
     if entry.kind == "section":
-        named, owner = set(terms(entry.name)), set()
+        named, owner = set(terms(entry.name)), tuple[str, ...]()
     else:
         shorts = {short_name(name) for name in (entry.name, *entry.aliases)}
-        named = {*map(whole_term, shorts), *chain.from_iterable(map(terms, shorts))}
+        named = {*map(whole_term, shorts), *chain.from_iterable(map(_token_terms, shorts))}
         named.update(_abbreviated(short_name(entry.name), features.summary))
-        owner = set(terms(entry.name.rpartition(".")[0]))
+        owner = _token_terms(entry.name.rpartition(".")[0])
     for flag, flagged in ((layout.IN_NAME, named), (layout.IN_OWNER, owner)):
         for term in flagged:
             codes[term] = codes.get(term, 0) | flag
     return codes
 
 
-def _levels(found: list[str], usual_length: int, length_share: float) -> dict[str, int]:
-    found = [term for term in found if not term.isdigit()]  # the numbers in examples say nothing
+@lru_cache(maxsize=1 << 16)
+def _token_terms(token: str) -> tuple[str, ...]:
+    """Of what stands between two spaces. Addresses, and the numbers in examples, say nothing."""
+    return tuple(term for term in terms(_ADDRESS.sub("", token)) if not term.isdigit())
+
+
+def _levels(text: str, usual_length: int, length_share: float) -> dict[str, int]:
+    found = list(chain.from_iterable(map(_token_terms, text.split())))
+    if not found:
+        return {}
     damping = 1.2 * (1 - length_share + length_share * len(found) / usual_length)
     counts = Counter(found)
     level = {n: max(1, round(layout.LEVELS * n / (n + damping))) for n in set(counts.values())}
-    return {term: level[count] for term, count in counts.items()}
+    return dict(zip(counts, map(level.__getitem__, counts.values()), strict=True))
 
 
 def _abbreviated(name: str, description: str) -> Iterable[str]:
     """The terms of the description that a run-together name spells: "absolute" and "path" in `abspath`."""
-    words = [
-        word for word in IDENTIFIER.findall(description.lower()) if len(word) > 2 and word not in STOP_WORDS
-    ]
-    for part in identifier_parts(name):
-        for word in words:
+    words, letters = _LONG_WORD.findall(description.lower()), name.lower()
+    likely = [word for word in words if word[:3] in letters and word not in STOP_WORDS]
+    for part in identifier_parts(name) if likely else ():
+        for word in likely:
             start = part.find(word[:3])
             if start < 0:
                 continue
