@@ -16,7 +16,7 @@ from lsp_search.guides.search.model import Match
 
 SEPARATOR = " › "
 MAX_TITLE_CHARACTERS = 160
-MAX_MEMBERS = 300  # of all the stubs in a page
+MAX_ENTRIES = 500  # after which the stubs in a page show no more members
 
 _ADDRESS = re.compile(r"guides:(\w+)/(@?[^@#]+)@([^/#]*)/([^#]*)(?:#(.*))?")
 _LINE = re.compile(r"L(\d{1,9})")
@@ -28,6 +28,12 @@ class GuideAddress(NamedTuple):
     version: str
     path: str
     fragment: str
+
+
+class StubEntry(NamedTuple):
+    line: int
+    name: str
+    markdown: str
 
 
 def parse_address(url: str) -> GuideAddress | None:
@@ -54,47 +60,52 @@ def hit_of(match: Match, edition: Edition) -> Hit:
     )
 
 
-def page_of(url: str, page: GuidePage, edition: Edition, entries: Sequence[str]) -> Page:
-    """`entries` has the Markdown for each of the page's stubs."""
-    lines = page.markdown.split("\n")
+def page_of(url: str, page: GuidePage, edition: Edition, entries: Sequence[StubEntry]) -> Page:
+    lines = [*page.markdown.split("\n"), "", ""]
     lines[0] = f"**{escape(edition.title)}**"  # whoever shows the page writes its title
-    lines += ["", ""]
-    blocks = [[*entry.split("\n"), ""] if entry else [] for entry in entries]
-    for stub, block in reversed(list(zip(page.stubs, blocks, strict=False))):
-        lines[stub.line : stub.line] = block
-    starts, added = [stub.line for stub in page.stubs], [0, *accumulate(map(len, blocks))]
     fragment = unquote(url.partition("#")[2])
     anchors = page.anchors | ({fragment: int(found[1])} if (found := _LINE.fullmatch(fragment)) else {})
-    # A changelog's items and our line numbers have no fragment on the site.
-    online_fragment = fragment.partition(":")[0] if fragment in page.anchors and page.online_url else ""
+    starts, blocks = (
+        [entry.line for entry in entries],
+        [[*entry.markdown.split("\n"), ""] for entry in entries],
+    )
+    added = [0, *accumulate(map(len, blocks))]
+    anchors = {name: line + added[bisect_right(starts, line)] for name, line in anchors.items()}
+    for entry, block, before in zip(entries, blocks, added, strict=False):
+        lines[entry.line + before : entry.line + before] = block
+        anchors.setdefault(entry.name, entry.line + before)
+    if fragment not in anchors and (owner := fragment.rpartition(".")[0]) in anchors:
+        anchors[fragment] = anchors[owner]
+    online_url = page.online_url
+    if online_url and fragment in anchors and not found:
+        online_url += "#" + link_target(fragment.partition(":")[0])  # a changelog's items have none there
     return Page(
         url=url,
         title=one_line(page.title),
         content="\n".join(lines).rstrip(),
-        anchors={
-            name: line + added[min(bisect_right(starts, line), len(blocks))] for name, line in anchors.items()
-        },
-        online_url=f"{page.online_url}#{link_target(online_fragment)}"
-        if online_fragment
-        else page.online_url,
+        anchors=anchors,
+        online_url=online_url,
         provenance=edition.provenance,
     )
 
 
 def entries_for(
     stubs: Sequence[Stub], reference_of: Callable[[str], str | None], members_of: Callable[[str], list[str]]
-) -> list[str]:
-    """What the installed docs say for each stub."""
-    entries, room = [], MAX_MEMBERS
+) -> list[StubEntry]:
+    """What the installed docs say for the stubs, in the order of the page."""
+    entries: list[StubEntry] = []
     for stub in stubs:
-        names = members_of(stub.name) if stub.members is None else [f"{stub.name}.{m}" for m in stub.members]
-        blocks = [] if stub.is_members_only else [reference_of(stub.name) or ""]
-        for name in names[:room]:
-            if text := reference_of(name):
-                blocks += [f"#### {code_span('.'.join(name.split('.')[-2:]))}", text]
-                room -= 1
-        # An entry's own headings, such as "Parameters", must not cut the page's sections short.
-        entries.append(
-            re.sub(r"(?m)(?<=\n\n)## ([^\n]+)(?=\n\n)", r"**\1**", "\n\n".join(filter(None, blocks)))
+        members = (
+            members_of(stub.name) if stub.members is None else [f"{stub.name}.{m}" for m in stub.members]
         )
+        names = [
+            *([] if stub.is_members_only else [stub.name]),
+            *members[: max(0, MAX_ENTRIES - len(entries))],
+        ]
+        for name in names:
+            if text := reference_of(name):
+                # An entry's own headings, such as "Parameters", must not cut the page's sections short.
+                text = re.sub(r"(?<=\n\n)## ([^\n]+)(?=\n\n)", r"**\1**", text)
+                title = "" if name == stub.name else f"#### {code_span('.'.join(name.split('.')[-2:]))}\n\n"
+                entries.append(StubEntry(stub.line, name, title + text))
     return entries

@@ -170,10 +170,11 @@ class Downloader(msgspec.Struct, frozen=True, kw_only=True):
             raise ArchiveTooLarge(reason, 30 * DAY, is_absent=True) from None
 
 
-def tag_forms(name: str, repository: str) -> list[str]:
+def tag_forms(edition: Edition, repository: str) -> list[str]:
     """Where a repository holds several packages, a bare version may be another's, so the name goes first."""
-    short = name.rpartition("/")[2].lower()
-    named = [f"{name}@{{version}}", f"{short}-v{{version}}", f"{short}-{{version}}"]
+    short = edition.name.rpartition("/")[2].lower()
+    named = [f"{edition.name}@{{version}}" if edition.ecosystem == "npm" else f"{short}-{{version}}"]
+    named.append(f"{short}-v{{version}}")
     bare = ["v{version}", "{version}"]
     is_own = normal_name(short) in normal_name(repository.partition("/")[2])
     return [*bare, *named] if is_own else [*named, *bare]

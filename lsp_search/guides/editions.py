@@ -60,7 +60,7 @@ class Edition(Struct, frozen=True, kw_only=True):
 
 def editions_of(package: Package, settings: Settings) -> list[Edition]:
     """The manuals that could answer for a package. The first that exists is used."""
-    name, version = package.describes or package.name, package.api_version or ""
+    name, version = package.name, package.version or ""
     own = Edition(
         ecosystem=package.ecosystem,
         name=name,
@@ -85,8 +85,7 @@ def editions_of(package: Package, settings: Settings) -> list[Edition]:
 
 def manual_names(package: Package) -> list[str]:
     """The names that its editions can have. This is much quicker than making them."""
-    name = package.describes or package.name
-    return [name, *(names[0] for names, _, _ in _table().get((package.ecosystem, name), ()))]
+    return [package.name, *(row[0][0] for row in _table().get((package.ecosystem, package.name), ()))]
 
 
 def may_download(package: Package, edition: Edition, settings: Settings) -> bool:
@@ -97,7 +96,7 @@ def may_download(package: Package, edition: Edition, settings: Settings) -> bool
 
 def folder_of(package: Package) -> Path | None:
     """Where the package's own files are."""
-    if not package.location or package.describes or package.standard:
+    if not package.location or package.standard:
         return None
     if package.ecosystem != "python":
         return Path(package.location)

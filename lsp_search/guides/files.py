@@ -19,9 +19,10 @@ from lsp_search.common.messages import message
 MB = 1_000_000
 MAX_FILES = 200_000
 MAX_UNPACKED_BYTES = 2000 * MB  # of all files, kept or not
-MAX_TEXT_BYTES = 150 * MB  # of the files that are kept
+MAX_TEXT_BYTES = 100 * MB  # of all that may be pages
 MAX_PAGE_BYTES = 5 * MB
 MAX_EXAMPLE_BYTES = 100_000  # of a file that only an include could show
+MAX_EXAMPLES_BYTES = 100 * MB  # of all those, and of HTML
 
 Files = dict[str, bytes]  # by path from the top of the project, with forward slashes
 
@@ -29,6 +30,7 @@ PAGE_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".txt", ".ipynb", ".html")
 _EXAMPLE_SUFFIXES = (
     ".py", ".pyi", ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".vue", ".svelte", ".rs", ".go",
     ".c", ".h", ".sh", ".sql", ".css", ".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".inc",
+    ".html",
 )  # fmt: skip
 DOCS_FOLDER = re.compile(r"docs?|documentation|guides?|manual|book|user[-_]?guide", re.IGNORECASE)
 CHANGELOG_NAME = r"change[-_]?(?:s|logs?)|history|news|releases?(?:[-_]?notes)?|what[-_]?s[-_]?new"
@@ -92,7 +94,7 @@ def text_of(data: bytes) -> str:
 
 def _collect(members: Iterator[_Member]) -> Files:
     files: Files = {}
-    unpacked = kept = 0
+    unpacked = kept = examples = 0
     for count, (name, size, read) in enumerate(members, 1):
         unpacked += size
         if count > MAX_FILES:
@@ -100,19 +102,24 @@ def _collect(members: Iterator[_Member]) -> Files:
         if unpacked > MAX_UNPACKED_BYTES:
             raise Failure(message("It unpacks to more than {limit} MB.", limit=MAX_UNPACKED_BYTES // MB))
         name = posixpath.normpath(name.replace("\\", "/"))
-        if read and size <= _size_limit(name) and not name.startswith(("/", "../")):
-            kept += size
-            if kept > MAX_TEXT_BYTES:
-                raise Failure(message("It has more than {limit} MB of text.", limit=MAX_TEXT_BYTES // MB))
+        if not read or size > _size_limit(name) or name.startswith(("/", "../")):
+            continue
+        if name.lower().endswith(_EXAMPLE_SUFFIXES):
+            examples += size
+            if examples <= MAX_EXAMPLES_BYTES:  # a large project's code is no reason to go without its manual
+                files[name] = read()
+        elif (kept := kept + size) > MAX_TEXT_BYTES:
+            raise Failure(message("It has more than {limit} MB of text.", limit=MAX_TEXT_BYTES // MB))
+        else:
             files[name] = read()
     return files
 
 
-def _size_limit(name: str) -> int:
-    lower = name.lower()
-    if lower.endswith(PAGE_SUFFIXES) or "." not in lower.rpartition("/")[2]:
+def _size_limit(path: str) -> int:
+    name = path.rpartition("/")[2].lower()
+    if name.endswith(PAGE_SUFFIXES) or name == "pkg-info" or CHANGELOG_FILE.fullmatch(name):
         return MAX_PAGE_BYTES
-    return MAX_EXAMPLE_BYTES if lower.endswith(_EXAMPLE_SUFFIXES) else -1
+    return MAX_EXAMPLE_BYTES if name.endswith(_EXAMPLE_SUFFIXES) else -1
 
 
 def _tar_members(path: Path) -> Iterator[_Member]:

@@ -8,8 +8,10 @@ from urllib.parse import quote
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
+from lsp_search.common.failures import Failure
+from lsp_search.common.messages import message
 from lsp_search.guides import store
-from lsp_search.guides.editions import Edition
+from lsp_search.guides.editions import Edition, is_same_name
 from lsp_search.guides.files import Files, read_files, text_of
 from lsp_search.guides.model import Origin
 from lsp_search.guides.reading.drafts import Draft
@@ -17,6 +19,8 @@ from lsp_search.guides.reading.layout import DocsLayout, find_layout
 from lsp_search.guides.reading.links import without_order
 from lsp_search.guides.reading.manual import draft_pages, link_pages
 from lsp_search.known.homes import guide_url
+
+_MANIFEST_FIELD = re.compile(r'(?m)^\s{0,4}"?(name|version)"? ?[:=] "([^"]+)"')
 
 
 class Share(Struct, frozen=True):
@@ -34,6 +38,8 @@ def warm_up() -> None:
 
 def draft_share(origin: Origin, edition: Edition, number: int, shares: int) -> Share:
     files = read_files(Path(origin.path), origin.parts)
+    if origin.files_url and edition.kind == "release" and (other := _other_version(files, edition)):
+        raise Failure(message("The repository's tag is that of version {version}.", version=other[:40]))
     layout = find_layout(
         files, edition.name, edition.version, language=edition.language, folder=origin.folder
     )
@@ -59,6 +65,19 @@ def _is_project(files: Files, layout: DocsLayout) -> bool:
         name in files for name in ("PKG-INFO", "pyproject.toml", "package.json", "Cargo.toml", "go.mod")
     )
     return bool(layout.pages) and (is_marked or layout.root.startswith("doc"))
+
+
+def _other_version(files: Files, edition: Edition) -> str | None:
+    """In a repository of several packages, a tag that is only a number may be another package's."""
+    for path, data in files.items():
+        if path.endswith(("/package.json", "/pyproject.toml")) and not re.search(
+            "test|fixture|example", path
+        ):
+            fields = dict(reversed(_MANIFEST_FIELD.findall(text_of(data))))
+            version = fields.get("version", "0.0.0")
+            if is_same_name(fields.get("name", ""), edition.name) and not version.startswith("0.0.0"):
+                return None if version == edition.version else version
+    return None
 
 
 def _online_url(origin: Origin, edition: Edition, path: str) -> str | None:

@@ -57,7 +57,7 @@ class Routes:
                 ref = known.ref or "HEAD"
             else:
                 ref = await self._downloader.release_tag(
-                    name, [known.ref] if known else tag_forms(edition.name, name)
+                    name, [known.ref] if known else tag_forms(edition, name)
                 )
         return replace(
             self._archive, folder=known and known.folder, files_url=f"https://github.com/{name}/blob/{ref}/"
@@ -70,7 +70,7 @@ class Routes:
 
     def _completed(self, origin: Origin) -> Origin:
         package, edition = self._wanted.package, self._wanted.edition
-        home = package_home(edition.ecosystem, edition.name, package.api_version, package.docs_url)
+        home = package_home(edition.ecosystem, edition.name, package.version, package.docs_url)
         if package.ecosystem != "python" or package.standard or not package.location:
             return replace(origin, home_url=home)
         return replace(

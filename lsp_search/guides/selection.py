@@ -49,10 +49,10 @@ class Wanted(Struct, frozen=True, kw_only=True):
 
 
 def project_packages(stack: Stack, settings: Settings) -> list[Package]:
-    """With those that only the `guides` setting knows."""
-    names = [package.describes or package.name for package in stack.packages] if settings.guides else []
-    others = (name for name in settings.guides if not any(is_same_name(name, known) for known in names))
-    return [*stack.packages, *(Package(ecosystem="other", name=name, modules=(name,)) for name in others)]
+    """Without type declarations, which have no manual, and with what only the `guides` setting knows."""
+    packages = [package for package in stack.packages if not package.describes]
+    others = (name for name in settings.guides if not any(is_same_name(name, p.name) for p in packages))
+    return [*packages, *(Package(ecosystem="other", name=name, modules=(name,)) for name in others)]
 
 
 def subjects(rewrite: Rewrite, stack: Stack, packages: list[Package]) -> list[Package]:
@@ -69,7 +69,7 @@ def subjects(rewrite: Rewrite, stack: Stack, packages: list[Package]) -> list[Pa
         found += [
             package for package in packages if package.direct and not told.isdisjoint(_names_of(package))
         ]
-    found += _imported(stack)
+    found += _imported(stack, packages)
     language = [package for package in packages if package.standard]
     modules = {name.partition(".")[0] for name in stack.imports}
     # A toolchain's books are on the disk and explain its errors, so they always count.
@@ -78,11 +78,13 @@ def subjects(rewrite: Rewrite, stack: Stack, packages: list[Package]) -> list[Pa
 
 
 def dependencies(stack: Stack, packages: list[Package]) -> list[Package]:
-    """What `index` gets."""
+    """What `index` gets, the most useful first, since GitHub's quota may not last."""
     own = (
         package for package in packages if package.direct or package.standard or package.ecosystem == "other"
     )
-    return list(dict.fromkeys([*_imported(stack), *own]))
+    return list(
+        dict.fromkeys([*_imported(stack, packages), *sorted(own, key=lambda package: package.development)])
+    )
 
 
 def present(
@@ -143,12 +145,15 @@ def _on_disk(package: Package, edition: Edition) -> Origin | None:
     return Origin(path=str(folder), parts=parts, has_docs=any(map(is_docs_part, parts))) if parts else None
 
 
-def _imported(stack: Stack) -> list[Package]:
-    libraries = (item for item in stack.items if item.kind == "library" and item.weight >= Weight.IMPORTED)
-    return [item.package for item in libraries if item.package]
+def _imported(stack: Stack, packages: list[Package]) -> list[Package]:
+    items = (item for item in stack.items if item.kind == "library" and item.weight >= Weight.IMPORTED)
+    names = [item.package.describes or item.package.name for item in items if item.package]
+    return sorted(
+        (package for package in packages if package.name in names), key=lambda p: names.index(p.name)
+    )
 
 
 def _names_of(package: Package) -> list[str]:
     """A standard library's modules are everyday words, so only its language names it."""
     modules = () if package.standard else package.modules
-    return [name.lower() for name in (package.describes or package.name, *modules)]
+    return [name.lower() for name in (package.name, *modules)]

@@ -22,7 +22,7 @@ from lsp_search.common.worker import Worker
 from lsp_search.context.stack import Package
 from lsp_search.guides import selection
 from lsp_search.guides.building import ManualBuilder
-from lsp_search.guides.documents import GuideAddress, entries_for, hit_of, page_of, parse_address
+from lsp_search.guides.documents import GuideAddress, StubEntry, entries_for, hit_of, page_of, parse_address
 from lsp_search.guides.editions import Edition, editions_of
 from lsp_search.guides.fixes.error_pages import error_pages
 from lsp_search.guides.model import GuidePage
@@ -189,7 +189,7 @@ class GuidesSource:
             Target(
                 path=manual.path,
                 package=manual.edition.name,
-                version=manual.package.api_version,
+                version=manual.package.version,
                 aliases=() if manual.package.standard else manual.package.modules,
                 is_subject=manual.package in subjects,
             )
@@ -236,10 +236,10 @@ class GuidesSource:
                 manual.path.unlink(missing_ok=True)
         return None
 
-    async def _entries(self, page: GuidePage, edition: Edition, context: LocalContext) -> list[str]:
+    async def _entries(self, page: GuidePage, edition: Edition, context: LocalContext) -> list[StubEntry]:
         """Only the installed docs of the manual's own version may fill its stubs."""
 
-        def fill(lookup: Lookup) -> list[str]:
+        def fill(lookup: Lookup) -> list[StubEntry]:
             return entries_for(
                 page.stubs, partial(document.reference_of, lookup), partial(document.members_of, lookup)
             )

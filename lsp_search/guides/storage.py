@@ -5,6 +5,7 @@ import hashlib
 import os
 import time
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
@@ -80,6 +81,7 @@ def is_whole(path: Path) -> bool:
     return os.path.exists(path) and open_manual(path) is not None  # noqa: PTH110 (never raises)
 
 
+@cache
 def folder_name(ecosystem: str, name: str) -> str:
     return f"{quote(ecosystem, safe='')}-{quote(normal_name(name), safe='')}"[:200]
 

@@ -130,6 +130,23 @@ async def test_the_repository_is_next_and_its_tag_form_is_remembered(web, user):
     assert [request.path.rpartition("/")[2] for request in web.sent_to("/github")] == ["v1.0", "1.0", "1.1"]
 
 
+async def test_a_tag_of_another_package_in_the_repository_is_refused(web, user):
+    manifest = {"packages/tea/package.json": '{\n  "name": "tea",\n  "version": "0.3"\n}'}
+    serve_tag(web, "pot/tea", "v1.0", tarball(manual() | manifest))
+    outcome = await user.search(NPM_TEA)
+    assert not outcome.hits
+    assert "that of version 0.3" in str(outcome.detail)
+
+
+async def test_type_declarations_stand_for_the_package_that_they_describe(web, user):
+    types = replace(
+        NPM_TEA, name="@types/tea", describes="tea", repository_url="https://github.com/all/types"
+    )
+    serve_tag(web, "pot/tea", "v1.0", tarball(manual()))
+    assert (await user.search(types, NPM_TEA)).hits
+    assert len(web.requests) == 1
+
+
 async def test_a_changelog_answers_while_there_is_no_manual(web, user):
     serve_sdist(web, "tea", "1.0", tarball(CHANGELOG))
     assert (await user.search(TEA, asking="steep_forever removed")).hits[0].path == "CHANGELOG.md"
@@ -179,6 +196,19 @@ async def test_the_guides_setting_serves_a_private_package_and_follows_edits(web
         assert text in outcome.hits[0].passage
     assert len(left_over()) == 1
     assert not user.source.has_text(TEA, "seventeen")
+
+
+async def test_a_toolchains_books_and_a_modules_guides_are_read_from_the_disk(web, user, tmp_path):
+    chapter = f"<main><h1>Steeping minutes</h1><p>{FILLER}</p></main>"
+    books = write(tmp_path / "html", {"book/tea.html": chapter, "std/tea.html": chapter + "<p>More</p>"})
+    rust = replace(
+        TEA, ecosystem="cargo", name="rust", version="1.90.0", standard=True, manual_location=books
+    )
+    module = replace(TEA, ecosystem="go", name="tea.test/pot", location=write(tmp_path / "pot", manual()))
+    assert {hit.path for hit in (await user.search(rust, imported=False)).hits} == {"book/tea.html"}
+    hit = (await user.search(module)).hits[0]
+    assert (await user.read(hit.url)).title == "Brewing"
+    assert not web.requests
 
 
 async def test_a_wrong_path_in_the_setting_is_named(user, tmp_path):
@@ -313,10 +343,16 @@ async def test_stubs_show_the_installed_docs(web, user, tmp_path):
                 """Fills the cups."""
     '''
     page = "API\n===\n\n.. automodule:: tea\n\n.. autoclass:: Pot\n   :members:\n\nLater\n-----\n\n"
+    page += "See :meth:`.Pot.pour`.\n\n"
     serve_sdist(web, "tea", "1.0", tarball({"docs/api.rst": page + FILLER}))
     package = install(tmp_path, "tea", {"tea/__init__.py": code}, public=True)
     assert "Oolong" in (await user.search(package, asking="oolong rinsing")).hits[0].passage
     shown = await user.read("guides:python/tea@1.0/docs/api.rst", package)
     assert "Holds the tea." in shown.content
     assert "Fills the cups." in shown.content
-    assert shown.content.split("\n")[shown.anchors["later"]] == "## Later"
+    lines = shown.content.split("\n")
+    assert [lines[shown.anchors[name]] for name in ("tea.Pot.pour", "later")] == [
+        "#### `Pot.pour`",
+        "## Later",
+    ]
+    assert "api.rst#tea.Pot.pour)" in shown.content

@@ -42,6 +42,7 @@ class Linker:
         self._pages = {site_path(draft.page.path): draft.page for draft in drafts}
         self._named: dict[str, list[tuple[str, LinkTarget]]] = defaultdict(list)
         self._anchors: dict[str, dict[str, str]] = {}
+        self._with_members = {stub.name for d in drafts for stub in d.page.stubs if stub.members != ()}
         for draft in drafts:
             for target in draft.targets:
                 key = target.name.lower() if target.kind == "label" else target.name
@@ -122,7 +123,12 @@ class Linker:
             names = [name, *(".".join(parts[-count:]) for count in (2, 1) if parts[-count:][0][:1].isupper())]
             found = next(filter(None, map(self._named.get, names)), [])
         if not found:
-            return None
+            owner, _, member = name.rpartition(".")
+            place = self._by_name(page, "class", owner) if owner.rpartition(".")[2][:1].isupper() else None
+            # A stub's members get their anchors when its page is opened.
+            return (
+                (place[0], f"{place[1]}.{member}", "") if place and place[1] in self._with_members else None
+            )
         path, target = max(found, key=lambda one: (_abbreviates(role, one[1].kind), one[0] == page.path))
         return path, target.anchor, target.title
 
