@@ -36,7 +36,8 @@ def find(
     rewrite: Rewrite, stack: Stack, shards: Sequence[Shard], limit: int, similar: Mapping[Path, Similarities]
 ) -> list[Hit]:
     query, lookup = parse_query(rewrite, stack, shards), Lookup(shards)
-    ceiling = weights.BESIDE_AN_ERROR if query.is_error else 1.0
+    raising = raised(query.text, rewrite.error, shards)
+    ceiling = weights.BESIDE_AN_ERROR if query.is_error else raising[0].strength if raising else 1.0
     ranked: dict[tuple[str, str, int], RankedEntry] = {}
 
     def add(found: Found, name: str) -> None:
@@ -52,9 +53,7 @@ def find(
         ceiling = min(ceiling, strength(query, candidate, signals, is_first=not ranked))
         if ceiling >= WEAKEST:
             add(Found(candidate.shard.entry(candidate.id), candidate.shard.package), candidate.features.name)
-    best = sorted(
-        [*raised(query.text, rewrite.error, shards), *ranked.values()], key=lambda one: -one.strength
-    )
+    best = sorted([*raising, *ranked.values()], key=lambda one: -one.strength)
     return [to_hit(one, query.wanted, with_passage=n < _PASSAGES) for n, one in enumerate(best[:limit])]
 
 
