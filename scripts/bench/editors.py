@@ -19,7 +19,7 @@ from pathlib import Path
 from scripts.bench.report import figure
 from scripts.editors import vsix
 from tests.editors.neovim import PLUGIN, Neovim, write_init
-from tests.editors.scene import PAGE, SERVER, Scene
+from tests.editors.scene import PAGE, SERVER, Scene, eventually
 from tests.editors.vscode import CodeServer, Window, chromium, see
 from tests.support import engines
 from tests.support.home import isolated_variables
@@ -58,12 +58,13 @@ vim.api.nvim_input(keys)
 BROWSER_START = (
     "addEventListener('keydown', () => (window.pressed = Date.now()), { capture: true, once: true })"
 )
-BROWSER_STOP = """(root, [selector, text]) => {
-  window.shown = new Promise((resolve) => {
-    const check = () => [...root.querySelectorAll(selector)].some((e) => e.textContent.includes(text))
-      ? resolve(Date.now()) : requestAnimationFrame(check);
-    check();
-  });
+BROWSER_STOP = """(root, [selector, texts]) => {
+  window.shown = undefined;
+  cancelAnimationFrame(window.watching);
+  const has = (element) => texts.every((text) => element.textContent.includes(text));
+  const check = () => [...root.querySelectorAll(selector)].some(has)
+    ? (window.shown = Date.now()) : (window.watching = requestAnimationFrame(check));
+  check();
 }"""
 
 
@@ -136,13 +137,18 @@ class VSCodeClock:
     def __init__(self, window: Window) -> None:
         self._window = window
 
-    def _time(self, key: str, frame, selector: str, text: str) -> float:
-        page, body = self._window.page, frame.locator("body")
+    def _time(self, key: str, *places: tuple) -> float:
+        """Each place is a frame, a selector and the texts to wait for. The first to show them counts."""
+        page = self._window.page
         page.wait_for_timeout(300)
-        body.evaluate(BROWSER_STOP, [selector, text])
+        bodies = [frame.locator("body") for frame, *_ in places]
+        for body, (_, selector, *texts) in zip(bodies, places, strict=True):
+            body.evaluate(BROWSER_STOP, [selector, texts])
         page.evaluate(BROWSER_START)
         page.keyboard.press(key)
-        return body.evaluate("() => window.shown") - page.evaluate("window.pressed")
+        time.sleep(0.5)  # asking would disturb it
+        shown = eventually(lambda: [at for body in bodies if (at := body.evaluate("() => window.shown"))])
+        return min(shown) - page.evaluate("window.pressed")
 
     def _fill(self, command: str, title: str, text: str) -> None:
         self._window.run(command)
@@ -151,8 +157,8 @@ class VSCodeClock:
 
     def search(self, query: str, text: str) -> float:
         self._fill("Search…", "Search", query)
-        wanted = "installed 3." if text == INSTALLED else text
-        elapsed = self._time("Enter", self._window.page, ".quick-input-list .monaco-list-row", wanted)
+        in_list = (self._window.page, ".quick-input-list .monaco-list-row", text)
+        elapsed = self._time("Enter", in_list, (self._window.view, "main", query, text))
         self._window.page.wait_for_timeout(500)
         return elapsed
 
@@ -161,18 +167,18 @@ class VSCodeClock:
         self._window.press("Escape")
         self._window.title.wait_for(state="hidden")
         self._window.code.click()
-        return self._time("F9", self._window.page, ".quick-input-widget:not([style*=none])", "Search")
+        return self._time("F9", (self._window.page, ".quick-input-widget:not([style*=none])", "Search"))
 
     def open(self, command: str, url: str, text: str) -> float:
         self._fill(*PAGE_COMMANDS[command], url)
-        return self._time("Enter", self._window.view, "h1", text)
+        return self._time("Enter", (self._window.view, "h1", text))
 
     def hover(self, text: str) -> float:
         self._window.code.click(position={"x": 90, "y": 8})
         self._window.page.mouse.move(0, 400)
         self._window.press("Escape")
         self._window.page.locator(".monaco-hover:visible").wait_for(state="hidden")
-        return self._time("F8", self._window.page, ".monaco-hover:not(.hidden)", text)
+        return self._time("F8", (self._window.page, ".monaco-hover:not(.hidden)", text))
 
 
 def _neovim_start_up(folder: Path) -> None:

@@ -8,6 +8,7 @@ import signal
 import sys
 import threading
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
@@ -188,7 +189,7 @@ def test_an_answer_leads_and_its_code_lands_in_the_users_file(editor, browser, s
         window.go_to(6, 11)
         window.button("Insert", window.document.locator("figure").last).click()
         see(window.code, "print(fetchkit")
-        window.run_builtin("File: Save")
+        window.run_builtin("File: Save All Files")
         eventually(lambda: scene.file.read_text().endswith(f"a = 1\n    {example}\n    print({example})\n"))
 
         window.search("xyzzy plugh")
@@ -241,6 +242,22 @@ def test_a_traceback_from_the_clipboard_goes_through_the_editors_proxy(editor, b
     (request,) = scene.web.sent_to("/duckduckgo")
     assert request.target.startswith("http://engine.test/")
     assert "/home/ada" not in request.text
+
+
+def test_the_editors_agent_is_offered_the_server_under_the_users_settings(editor, browser, scene):
+    pytest.importorskip("mcp")
+    settings = {"executable": SERVER, "offline": True, "privateWords": ["falcon"]}
+    editor.configure(settings, **{"chat.disableAIFeatures": False})
+    with editor.window(browser, scene.file, "--disable-workspace-trust") as window:
+        see(window.status, "fetchkit 2.1.0")
+        window.run_builtin("MCP: List Servers")
+        window.rows.filter(has_text="LSP Search").first.click()
+        window.rows.filter(has_text="Start Server").click()
+        process = psutil.Process(eventually(lambda: window.server_process("mcp")))
+        assert process.cwd() == str(scene.project)
+        assert process.environ()["LSP_SEARCH_offline"] == "true"
+        assert process.environ()["LSP_SEARCH_privateWords"] == '["falcon"]'
+        see(window.page.locator(".output-view .view-lines"), "Discovered")
 
 
 def test_chinese_follows_the_editor(editor, browser, scene):

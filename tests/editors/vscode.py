@@ -10,6 +10,7 @@ import zipfile
 from pathlib import Path
 from urllib.parse import quote
 
+import psutil
 from playwright.sync_api import Error, sync_playwright
 
 from scripts.editors.manifest import PATHS
@@ -144,9 +145,9 @@ def see(locator, text):
 
 
 class Window:
-    def __init__(self, page, process_group):
+    def __init__(self, page, process):
         self.page = page
-        self._process_group = process_group
+        self._process = process
         self.press = page.keyboard.press
         self.input = page.locator(".quick-input-box input")
         self.title = page.locator(".quick-input-title")
@@ -227,7 +228,10 @@ class Window:
                 .map((row) => row.querySelector(".label-name").textContent)"""
         )
 
-    def server_process(self):
+    def server_process(self, verb="serve"):
         """The id of the server that this very editor started."""
-        pgrep = [program("pgrep"), "--oldest", "--pgroup", str(self._process_group), "-f", "lsp-search serve"]
-        return int(subprocess.run(pgrep, capture_output=True).stdout or 0) or None
+        for child in psutil.Process(self._process).children(recursive=True):
+            with contextlib.suppress(psutil.Error):
+                if " ".join(child.cmdline()).endswith(f"lsp-search {verb}"):
+                    return child.pid
+        return None
