@@ -20,7 +20,7 @@ from lsp_search.semantic.model import Model
 MAX_CHARACTERS = 40_000  # of each page
 MAX_PASSAGES = 3  # of each page
 _SHORTEST_REPLIES = 100  # characters; with less, the opening post is all that there is to summarise
-_LEAST_WEIGHT = 0.1  # of a passage
+_LEAST_WEIGHT = 0.15  # of a passage
 
 
 @dataclass(slots=True, eq=False)

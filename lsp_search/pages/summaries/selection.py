@@ -24,7 +24,7 @@ MAX_STATEMENTS = 500  # of a section
 MAX_EXAMPLE_LINES = 120
 _LONGEST_PASSAGE = 3500  # characters; what the ranking has cut already fits
 _LEADING_POINTS = 2  # these stay key points even if they state a figure
-_CLOSE_SECOND = 0.5  # the weight that a page's further passage needs to be shown
+_LEAST_MATCH = 0.5  # of the best page's, for another page's passage to be shown
 _DUPLICATE = 0.7  # cosine
 _REDUNDANCY_COST = 0.3
 _PAGE_COST = 0.05  # for each page that ranks higher
@@ -99,14 +99,12 @@ def _form(statement: Statement) -> float:
 
 
 def _passages(sections: list[PageSection], topic: list[str]) -> Iterator[tuple[PageSection, str]]:
-    """The best of each page, in the pages' order, and then an article's close seconds."""
+    """The best of each page, in the pages' order, and then the articles' others."""
     seen = SeenText()
     firsts = {section.page.url: section for section in reversed(sections)}
-    seconds = [it for it in sections if not it.page.posts and it.weight >= _CLOSE_SECOND]
+    seconds = [it for it in sections if not it.page.posts]
     matches = {it: _match(f"{it.title} {it.markdown}", topic) for it in firsts.values()}
-    leading = [
-        it for it in sections if it in matches and matches[it] >= _CLOSE_SECOND * max(matches.values())
-    ]
+    leading = [it for it in sections if it in matches and matches[it] >= _LEAST_MATCH * max(matches.values())]
     for section in leading + [it for it in seconds if it not in matches and firsts[it.page.url] in leading]:
         markdown = cut_passage(section.markdown, _LONGEST_PASSAGE)
         if markdown and not seen.has(markdown):

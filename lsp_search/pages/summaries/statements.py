@@ -63,7 +63,9 @@ def statements_of(section: PageSection) -> Iterator[Statement]:
             continue
         for text in _cut(label + paragraph, _ENOUGH_OF_POST if section.page.posts else _ENOUGH_OF_ARTICLE):
             is_figure = _is_figure(text)
-            if len(text) <= MAX_LENGTH and (is_figure or not _is_caption(text)):
+            # A reply may be as short as "Use `sorted`".
+            is_pointer = section.answers and section.page.posts and ("`" in text or "://" in text)
+            if len(text) <= MAX_LENGTH and (is_figure or is_pointer or not _is_caption(text)):
                 yield Statement(text, section, block.line, place, is_figure)
                 place += 1
         label = ""
