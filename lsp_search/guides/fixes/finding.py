@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from lsp_search.common.messages import Message
 from lsp_search.common.words import terms
 from lsp_search.guides.fixes.links import linked
-from lsp_search.guides.fixes.notes import SURE, advice_of, notes_on, replacement_of
+from lsp_search.guides.fixes.notes import SURE, advice_of, notes_on, numbers_of, replacement_of
 from lsp_search.guides.fixes.place import FixLocation, sections_at
 from lsp_search.guides.fixes.wording import WEIGHTS, ErrorTerms
 from lsp_search.guides.search.model import Match, Target
@@ -22,7 +22,11 @@ from lsp_search.passages.cutting import excerpt
 from lsp_search.passages.signals import weigh
 from lsp_search.query.question import ParsedError
 
+MAX_FIXES = 5
 MAX_NOTES = 2
+_CHUNKS_READ = 12
+_OF_AN_OLD_RELEASE = 0.8
+_OF_A_CALLER = 0.85
 _LEAST_STRENGTH = 0.2
 _OF_AN_UNKNOWN_LIBRARY = 0.6
 _LINKED_PAGE, _LINKED_SECTION = 0.4, 0.6
@@ -50,13 +54,14 @@ def find_fixes(targets: Sequence[Target], error: ParsedError, limit: int) -> lis
     for target in targets:
         if _is_involved(target, error) and (manual := Manual(target.path)).size:
             found += ((target, place, advice) for place, advice in _changes(manual, target, error))
-            found += ((target, place, None) for place in _explanations(manual, wording, error, limit))
+            found += ((target, place, None) for place in _explanations(manual, target, wording, error))
     best: dict[object, tuple[Target, FixLocation, Message | None]] = {}
     for target, place, advice in sorted(found, key=lambda each: -each[1].strength):
         if place.strength >= _LEAST_STRENGTH:
             best.setdefault(_text_of(place), (target, place, advice))
     return [
-        ErrorFix(_match(target, place, wording), advice) for target, place, advice in [*best.values()][:limit]
+        ErrorFix(_match(target, place, wording), advice)
+        for target, place, advice in [*best.values()][: min(limit, MAX_FIXES)]
     ]
 
 
@@ -117,11 +122,12 @@ def _changes(
 
 
 def _explanations(
-    manual: Manual, wording: ErrorTerms, error: ParsedError, limit: int
+    manual: Manual, target: Target, wording: ErrorTerms, error: ParsedError
 ) -> Iterator[FixLocation]:
     index = manual.index
     scores = weigh(WEIGHTS, wording.signals(manual))
     scores *= 1 if error.package or error.code else _OF_AN_UNKNOWN_LIBRARY
+    scores *= _OF_A_CALLER if error.package and error.package.lower() != target.package.lower() else 1
     if error.missing and error.owner:  # only a note tells what became of it, and a mention says little
         scores *= _OF_A_MENTION * index.body.counts(terms(error.missing)[:1]).any(axis=0)
     pages = index.page[index.section]
@@ -129,11 +135,13 @@ def _explanations(
         chunks = np.flatnonzero(pages == number)
         if line is None and len(chunks):
             scores[chunks[scores[chunks].argmax()]] += _LINKED_PAGE
+            scores[chunks[0]] += _LINKED_PAGE / 2
         elif line is not None:
             scores[chunks[index.line[chunks] <= line][-1:]] += _LINKED_SECTION
-    chunks = np.argsort(-scores, kind="stable")[:limit].tolist()
+    chunks = np.argsort(-scores, kind="stable")[:_CHUNKS_READ].tolist()
     for chunk, (page, section) in zip(chunks, sections_at(manual, index.section[chunks]), strict=True):
-        strength = float(1 - np.exp(-1.5 * max(0, scores[chunk])))
+        is_old = section.release and numbers_of(target.version) >= (numbers_of(section.release)[0] + 2,)
+        strength = float(1 - np.exp(-1.5 * max(0, scores[chunk]) * (_OF_AN_OLD_RELEASE if is_old else 1)))
         yield FixLocation(page, section, section.line, index.lines_of(chunk, span_of(section)), strength)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,8 @@ from lsp_search.guides.store import Manual
 from lsp_search.installed.checks.replacements import replacement_in
 from lsp_search.passages.cutting import without_link_targets
 
-MAX_SECTIONS = 40  # that are read for one name
+_MENTIONS_READ = 8  # in one section
+MAX_SECTIONS = 30  # that are read for one name
 LEAST_STRENGTH = 0.5
 SURE = 0.62  # the least strength of a note that advice is taken from
 _NEAR = 120  # characters between a name and the word that says what became of it
@@ -55,12 +57,13 @@ def notes_on(manual: Manual, name: str, owner: str | None) -> list[Note]:
     notes = []
     for page, section in sections_at(manual, _candidates(manual, name, owner)):
         lines = page.markdown.split("\n", section.end)
-        found = [
+        mentions = (
             _note(page, section, paragraph, match, name, owner)
             for paragraph in _paragraphs(lines, section)
             if name in paragraph.text
             for match in mention.finditer(paragraph.text)
-        ]
+        )
+        found = list(islice(mentions, _MENTIONS_READ))
         if (
             found
             and (best := max(found, key=lambda note: note.place.strength)).place.strength >= LEAST_STRENGTH
