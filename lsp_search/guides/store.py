@@ -144,7 +144,3 @@ def read_arrays(path: Path) -> dict[str, Array]:
         }
     except (MsgspecError, TypeError) as error:
         raise ValueError(str(error)) from None
-
-
-def span_of(section: Section) -> Section:
-    return section

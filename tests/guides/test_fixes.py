@@ -122,6 +122,10 @@ def test_an_error_of_the_application_or_of_another_library_finds_nothing(target)
     assert fixes(target, headline, package="stove", files=("/env/site-packages/tea/pots.py",))
 
 
+def test_a_name_of_no_known_library_gets_no_advice_from_a_namesake(target):
+    assert not any(fix.advice for fix in fixes(target, package=None, missing="upour", owner="Order"))
+
+
 def test_a_public_link_and_a_rust_code_are_results():
     links = ("https://docs.python.org/3/faq/", "https://wiki.corp.example/errors", "https://[")
     found = error_pages(ParsedError(headline="", links=links, code="E0382"))

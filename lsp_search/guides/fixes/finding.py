@@ -15,7 +15,8 @@ from lsp_search.guides.fixes.notes import SURE, advice_of, notes_on, numbers_of,
 from lsp_search.guides.fixes.place import FixLocation, sections_at
 from lsp_search.guides.fixes.wording import WEIGHTS, ErrorTerms
 from lsp_search.guides.search.model import Match, Target
-from lsp_search.guides.store import Manual, span_of
+from lsp_search.guides.storage import open_manual
+from lsp_search.guides.store import Manual
 from lsp_search.installed.checks.problem import CodeProblem
 from lsp_search.passages.chunks import with_subsections
 from lsp_search.passages.cutting import excerpt
@@ -24,15 +25,18 @@ from lsp_search.query.question import ParsedError
 
 MAX_FIXES = 5
 MAX_NOTES = 2
+MAX_MANUALS = 8
 _CHUNKS_READ = 12
-_OF_AN_OLD_RELEASE = 0.8
-_OF_A_CALLER = 0.85
 _LEAST_STRENGTH = 0.2
+_BEYOND_DOUBT = 0.85  # a note that gives advice though the error blames no library, or another
+_LINKED_PAGE, _LINKED_SECTION = 0.4, 0.6  # added to a passage's score
+# What is left of a score for each of these doubts.
 _OF_AN_UNKNOWN_LIBRARY = 0.6
-_LINKED_PAGE, _LINKED_SECTION = 0.4, 0.6
-_OF_A_QUESTION = 0.6
+_OF_A_CALLER = 0.85
+_OF_AN_OLD_RELEASE = 0.8
 _OF_A_MENTION = 0.4
 _OF_A_GUESSED_NAME = 0.85
+_OF_A_QUESTION = 0.6
 _NAMED = re.compile(r"`([\w./ -]+?)(?:\(\)|=\w+)?`|\b(_*[a-z]+(?:_+[a-z]+)+_*|[a-z]+[A-Z]\w+)\b")
 # A call, with the constant that is its argument; a command; an imported name.
 _USED = re.compile(
@@ -51,8 +55,11 @@ def find_fixes(targets: Sequence[Target], error: ParsedError, limit: int) -> lis
         return []
     wording = ErrorTerms(error)
     found: list[tuple[Target, FixLocation, Message | None]] = []
-    for target in targets:
-        if _is_involved(target, error) and (manual := Manual(target.path)).size:
+    involved = sorted(
+        (each for each in targets if _is_involved(each, error)), key=lambda each: not each.is_subject
+    )
+    for target in involved[:MAX_MANUALS]:
+        if (manual := open_manual(target.path)) and manual.size:
             found += ((target, place, advice) for place, advice in _changes(manual, target, error))
             found += ((target, place, None) for place in _explanations(manual, target, wording, error))
     best: dict[object, tuple[Target, FixLocation, Message | None]] = {}
@@ -69,9 +76,7 @@ def with_fixes(
     matches: Sequence[Match], targets: Sequence[Target], error: ParsedError, limit: int
 ) -> list[ErrorFix]:
     """`matches` are what the error found as an ordinary question."""
-    fixes = [
-        *find_fixes(targets, error, limit),
-    ]
+    fixes = find_fixes(targets, error, limit)
     fixes += [
         ErrorFix(replace(match, strength=_OF_A_QUESTION * match.strength), None)
         for match in matches
@@ -83,12 +88,11 @@ def with_fixes(
     return [*best.values()][:limit]
 
 
-def with_replacement(problem: CodeProblem, manual: Path) -> CodeProblem:
+def with_replacement(problem: CodeProblem, path: Path) -> CodeProblem:
     """The problem with the new name, if its package's manual gives one."""
     owner, _, name = f"{problem.name}.{problem.keyword or ''}".rstrip(".").rpartition(".")
-    return replace(
-        problem, replacement=problem.replacement or replacement_of(notes_on(Manual(manual), name, owner))
-    )
+    notes = notes_on(manual, name, owner) if not problem.replacement and (manual := open_manual(path)) else []
+    return replace(problem, replacement=problem.replacement or replacement_of(notes))
 
 
 def _text_of(place: FixLocation) -> str:
@@ -98,10 +102,16 @@ def _text_of(place: FixLocation) -> str:
 
 def _is_involved(target: Target, error: ParsedError) -> bool:
     """Whether the error blames the package, passed through it, or links to its site."""
-    names = "|".join(re.escape(name.lower()) for name in (target.package, *target.aliases))
     paths = (re.split(r"site-packages|node_modules", file)[-1] for file in error.files)
-    told = " ".join([error.package or "", *error.links, error.statement or "", *paths]).lower()
-    return not error.package or bool(re.search(rf"(?<![a-z])(?:{names})(?:js)?(?![a-z])", told))
+    return not error.package or _names(
+        target, " ".join([error.package, *error.links, error.statement or "", *paths])
+    )
+
+
+def _names(target: Target, text: str) -> bool:
+    """Also as the start of a name: `react-dom` and `pydantic_core` have no manuals of their own."""
+    names = "|".join(re.escape(name.lower()) for name in (target.package, *target.aliases))
+    return bool(re.search(rf"(?<![a-z])(?:{names})(?:js)?(?![a-z])", text.lower()))
 
 
 def _changes(
@@ -109,9 +119,13 @@ def _changes(
 ) -> Iterator[tuple[FixLocation, Message | None]]:
     """The notes on the name that is missing or, if none is, on those that the error and its line have."""
     if notes := notes_on(manual, error.missing, error.owner) if error.missing else []:
-        advice = advice_of(notes, target.version)
+        is_sure = _names(target, error.package or "") or notes[0].place.strength >= _BEYOND_DOUBT
+        advice = advice_of(notes, target.version) if is_sure else None
         for note in notes[:MAX_NOTES]:
-            yield note.place._replace(strength=0.25 + 0.75 * note.place.strength), advice
+            strength = (
+                0.25 + 0.75 * note.place.strength if is_sure else _OF_A_GUESSED_NAME * note.place.strength
+            )
+            yield note.place._replace(strength=strength), advice
             advice = None
         return
     named = [*_NAMED.findall(error.headline)[:3], *_USED.findall(error.statement or "")[:3]]
@@ -126,8 +140,8 @@ def _explanations(
 ) -> Iterator[FixLocation]:
     index = manual.index
     scores = weigh(WEIGHTS, wording.signals(manual))
-    scores *= 1 if error.package or error.code else _OF_AN_UNKNOWN_LIBRARY
-    scores *= _OF_A_CALLER if error.package and error.package.lower() != target.package.lower() else 1
+    if not error.code and not _names(target, error.package or ""):
+        scores *= _OF_A_CALLER if error.package else _OF_AN_UNKNOWN_LIBRARY
     if error.missing and error.owner:  # only a note tells what became of it, and a mention says little
         scores *= _OF_A_MENTION * index.body.counts(terms(error.missing)[:1]).any(axis=0)
     pages = index.page[index.section]
@@ -142,12 +156,12 @@ def _explanations(
     for chunk, (page, section) in zip(chunks, sections_at(manual, index.section[chunks]), strict=True):
         is_old = section.release and numbers_of(target.version) >= (numbers_of(section.release)[0] + 2,)
         strength = float(1 - np.exp(-1.5 * max(0, scores[chunk]) * (_OF_AN_OLD_RELEASE if is_old else 1)))
-        yield FixLocation(page, section, section.line, index.lines_of(chunk, span_of(section)), strength)
+        yield FixLocation(page, section, section.line, index.lines_of(chunk, section), strength)
 
 
 def _match(target: Target, place: FixLocation, wording: ErrorTerms) -> Match:
     page, section = place.page, place.section
-    end = with_subsections(list(map(span_of, page.sections)), page.sections.index(section)).stop
+    end = with_subsections(page.sections, page.sections.index(section)).stop
     cut = excerpt(page.markdown.split("\n"), range(place.start, end), place.focus, wording.terms)
     return Match(
         target=target,

@@ -53,7 +53,8 @@ class _NoteText(NamedTuple):
 def notes_on(manual: Manual, name: str, owner: str | None) -> list[Note]:
     """Best first, one for a section. `owner` is the module, class or function that had the name."""
     mention = re.compile(rf"(?P<qualifier>[\w.]*\.)?(?<![\w/]){re.escape(name)}(?![\w/]|[-.]\w)")
-    owner = owner if owner and manual.sections_with(short_owner(owner)) else None  # else the user's variable
+    if owner and owner.isidentifier() and owner[0].islower() and not manual.sections_with(owner):
+        owner = None  # JavaScript names the user's variable
     notes = []
     for page, section in sections_at(manual, _candidates(manual, name, owner)):
         lines = page.markdown.split("\n", section.end)

@@ -17,8 +17,7 @@ class FixLocation(NamedTuple):
 
 
 def sections_at(manual: Manual, numbers: Iterable[int]) -> Iterator[tuple[GuidePage, Section]]:
-    """As `Manual.section_at`, but each page is decoded once."""
-    pages, page_at = manual.index.page, cache(manual.page_at)
-    for number in numbers:
-        page = page_at(pages[number])
-        yield page, page.sections[number - int(pages.searchsorted(pages[number]))]
+    """Each page is decoded once."""
+    page_at = cache(manual.page_at)
+    for page, number in map(manual.place_of, numbers):
+        yield page_at(page), page_at(page).sections[number]
