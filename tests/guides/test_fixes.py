@@ -6,7 +6,7 @@ from lsp_search.guides import store
 from lsp_search.guides.files import read_files
 from lsp_search.guides.fixes.claims import claim_in
 from lsp_search.guides.fixes.error_pages import error_pages
-from lsp_search.guides.fixes.finding import find_fixes, with_replacement
+from lsp_search.guides.fixes.finding import with_fixes, with_replacement
 from lsp_search.guides.reading.layout import find_layout
 from lsp_search.guides.reading.manual import read_manual
 from lsp_search.guides.search.model import Target
@@ -69,7 +69,7 @@ def target(tmp_path_factory):
 
 
 def fixes(target, headline="", package="tea", **fields):
-    return find_fixes([target], ParsedError(headline=headline, package=package, **fields), 5)
+    return with_fixes([], [target], ParsedError(headline=headline, package=package, **fields), 5)
 
 
 @pytest.mark.parametrize(

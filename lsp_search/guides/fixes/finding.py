@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from lsp_search.common.messages import Message
 from lsp_search.common.words import terms
 from lsp_search.guides.fixes.links import linked
-from lsp_search.guides.fixes.notes import SURE, advice_of, notes_on, numbers_of, replacement_of
+from lsp_search.guides.fixes.notes import SURE, advice_of, notes_on, numbers_of, replacement_of, short_owner
 from lsp_search.guides.fixes.place import FixLocation, sections_at
 from lsp_search.guides.fixes.wording import WEIGHTS, ErrorTerms
 from lsp_search.guides.search.model import Match, Target
@@ -25,7 +25,7 @@ from lsp_search.query.question import ParsedError
 
 MAX_FIXES = 5
 MAX_NOTES = 2
-MAX_MANUALS = 8
+MAX_MANUALS = 3
 _CHUNKS_READ = 12
 _LEAST_STRENGTH = 0.2
 _BEYOND_DOUBT = 0.85  # a note that gives advice though the error blames no library, or another
@@ -36,7 +36,7 @@ _OF_A_CALLER = 0.85
 _OF_AN_OLD_RELEASE = 0.8
 _OF_A_MENTION = 0.4
 _OF_A_GUESSED_NAME = 0.85
-_OF_A_QUESTION = 0.6
+_OF_A_QUESTION = 0.5
 _NAMED = re.compile(r"`([\w./ -]+?)(?:\(\)|=\w+)?`|\b(_*[a-z]+(?:_+[a-z]+)+_*|[a-z]+[A-Z]\w+)\b")
 # A call, with the constant that is its argument; a command; an imported name.
 _USED = re.compile(
@@ -50,42 +50,36 @@ class ErrorFix(NamedTuple):
     advice: Message | None
 
 
-def find_fixes(targets: Sequence[Target], error: ParsedError, limit: int) -> list[ErrorFix]:
-    if error.is_own:
-        return []
-    wording = ErrorTerms(error)
-    found: list[tuple[Target, FixLocation, Message | None]] = []
-    involved = sorted(
-        (each for each in targets if _is_involved(each, error)), key=lambda each: not each.is_subject
-    )
-    for target in involved[:MAX_MANUALS]:
-        if (manual := open_manual(target.path)) and manual.size:
-            found += ((target, place, advice) for place, advice in _changes(manual, target, error))
-            found += ((target, place, None) for place in _explanations(manual, target, wording, error))
-    best: dict[object, tuple[Target, FixLocation, Message | None]] = {}
-    for target, place, advice in sorted(found, key=lambda each: -each[1].strength):
-        if place.strength >= _LEAST_STRENGTH:
-            best.setdefault(_text_of(place), (target, place, advice))
-    return [
-        ErrorFix(_match(target, place, wording), advice)
-        for target, place, advice in [*best.values()][: min(limit, MAX_FIXES)]
-    ]
-
-
 def with_fixes(
     matches: Sequence[Match], targets: Sequence[Target], error: ParsedError, limit: int
 ) -> list[ErrorFix]:
-    """`matches` are what the error found as an ordinary question."""
-    fixes = find_fixes(targets, error, limit)
-    fixes += [
-        ErrorFix(replace(match, strength=_OF_A_QUESTION * match.strength), None)
-        for match in matches
-        if not error.is_own and _is_involved(match.target, error)
-    ]
-    best: dict[object, ErrorFix] = {}
-    for fix in sorted(fixes, key=lambda fix: (not fix.advice, -fix.match.strength)):
-        best.setdefault((fix.match.target, fix.match.path, fix.match.section.line), fix)
-    return [*best.values()][:limit]
+    """`matches` are what the error found as an ordinary question. A section that both ways find rises."""
+    if error.is_own:
+        return []
+    wording = ErrorTerms(error)
+    asked = {
+        (m.target, m.path, m.section.line): m for m in reversed(matches) if _is_involved(m.target, error)
+    }
+    found: list[tuple[Target, FixLocation, Message | None]] = []
+    for target, manual in _manuals(targets, error):
+        explained = ((place, None) for place in _explanations(manual, target, wording, error))
+        for place, advice in (*_changes(manual, target, error), *explained):
+            if match := asked.get((target, place.page.path, place.section.line)):
+                place = place._replace(
+                    strength=1 - (1 - place.strength) * (1 - _OF_A_QUESTION * match.strength)
+                )
+            found.append((target, place, advice))
+    fixes: dict[str, ErrorFix] = {}
+    for target, place, advice in sorted(found, key=lambda each: (not each[2], -each[1].strength)):
+        if (
+            len(fixes) < MAX_FIXES
+            and place.strength >= _LEAST_STRENGTH
+            and (text := _text_of(place)) not in fixes
+        ):
+            fixes[text] = ErrorFix(_match(target, place, wording), advice)
+            asked.pop((target, place.page.path, place.section.line), None)
+    others = [ErrorFix(replace(m, strength=_OF_A_QUESTION * m.strength), None) for m in asked.values()]
+    return sorted([*fixes.values(), *others], key=lambda fix: (not fix.advice, -fix.match.strength))[:limit]
 
 
 def with_replacement(problem: CodeProblem, path: Path) -> CodeProblem:
@@ -98,6 +92,21 @@ def with_replacement(problem: CodeProblem, path: Path) -> CodeProblem:
 def _text_of(place: FixLocation) -> str:
     """A changelog's item is often repeated in the announcement of its release."""
     return "".join(place.page.markdown.split("\n", place.section.end)[place.section.line : place.section.end])
+
+
+def _manuals(targets: Sequence[Target], error: ParsedError) -> list[tuple[Target, Manual]]:
+    """With no library to blame there are many, and those that have the error's own words come first."""
+    opened = ((target, open_manual(target.path)) for target in targets if _is_involved(target, error))
+    signs = [error.code, error.owner and short_owner(error.owner), error.missing, *error.fixed_wording[:2]]
+
+    def promise(pair: tuple[Target, Manual]) -> list[bool]:
+        return [
+            _names(pair[0], error.package or ""),
+            *(bool(pair[1].sections_with(sign)) for sign in signs if sign),
+        ]
+
+    manuals = [(target, manual) for target, manual in opened if manual and manual.size]
+    return sorted(manuals, key=promise, reverse=True)[:MAX_MANUALS] if manuals[MAX_MANUALS:] else manuals
 
 
 def _is_involved(target: Target, error: ParsedError) -> bool:

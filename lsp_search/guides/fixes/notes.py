@@ -12,7 +12,7 @@ from lsp_search.common.words import terms
 from lsp_search.guides.fixes.claims import ANY_CHANGE, Change, claim_in
 from lsp_search.guides.fixes.place import FixLocation, sections_at
 from lsp_search.guides.model import GuidePage, Section
-from lsp_search.guides.store import Manual
+from lsp_search.guides.store import KINDS, Manual
 from lsp_search.installed.checks.replacements import replacement_in
 from lsp_search.passages.cutting import without_link_targets
 
@@ -142,6 +142,10 @@ def _candidates(manual: Manual, name: str, owner: str | None) -> list[int]:
         is_near = others.searchsorted(own + distance, "right") > others.searchsorted(own - distance)
         score[index.section[index.body.texts_at(own[is_near])]] += 1
     score += 0.7 * (index.heading.counts(_CHANGE_TERMS) + index.trail.counts(_CHANGE_TERMS)).any(axis=0)
+    score[manual.sections_with(f"{short_owner(owner)}.{name}") if owner else []] += 1.5
+    score += 0.3 * manual.arrays["is_changelog"][index.page] + 0.3 * (
+        manual.arrays["kind"] == KINDS.index("change")
+    )
     score += 0.5 * index.heading.counts(terms(name)[:1])[0].clip(max=1)
     return list(sections[np.argsort(-score[sections], kind="stable")][:MAX_SECTIONS])
 
