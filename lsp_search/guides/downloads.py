@@ -91,8 +91,15 @@ class Downloader(msgspec.Struct, frozen=True, kw_only=True):
         file = await asyncio.to_thread(_find_sdist, listing, self.edition) if _is_found(listing) else None
         if not file:
             raise absent(message("The package index has no source distribution of this version."))
-        url = urljoin(listing.url, file.url)
-        keys = keys if urlsplit(url)[:2] == urlsplit(index.url)[:2] else {}
+        try:
+            place, base = urlsplit(urljoin(listing.url, file.url)), urlsplit(index.url)
+        except ValueError:
+            raise Unavailable(
+                message("The package index gives an address that is not valid."), HOUR
+            ) from None
+        # The index's login, whether in its address or apart, is for its own host alone.
+        is_own = (place.scheme, place.netloc) == (base.scheme, base.netloc.rpartition("@")[2])
+        url, keys = (place._replace(netloc=base.netloc).geturl(), keys) if is_own else (place.geturl(), {})
         # An index that the user chose may keep its files on a private network.
         reply = await self._download(Request("GET", url, key_headers=keys, keys_optional=True), is_public)
         if not _is_found(reply):

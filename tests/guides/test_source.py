@@ -294,6 +294,23 @@ async def test_a_key_does_not_follow_a_redirect(web, user):
     assert "sesame" not in other.requests[0].text
 
 
+@pytest.mark.parametrize("by_variable", [False, True])
+async def test_the_indexs_login_goes_to_its_own_host_alone(web, user, monkeypatch, by_variable):
+    index = web.url.replace("//", "//me:sesame@") + "/pypi"
+    monkeypatch.setenv("PIP_INDEX_URL", index)
+    endpoints = web.endpoints | {"pypi": index}
+    if by_variable:
+        del endpoints["pypi"]
+    serve_sdist(web, "tea", "1.0", tarball(manual()))
+    with LoopbackServer() as other:
+        other.routes["/"] = Reply(tarball(manual()))
+        web.routes["/pypi/cup/"] = Reply(f'<a href="{other.url}/cup-1.0.tar.gz">cup</a>')
+        report = await user.index(TEA, replace(TEA, name="cup"), endpoints=endpoints)
+    assert report.packages == 2
+    assert all("authorization" in request.headers for request in web.requests)
+    assert "authorization" not in other.requests[0].headers
+
+
 async def test_a_large_archive_is_left_to_index(web, user, monkeypatch):
     monkeypatch.setattr(building, "SEARCH_BYTES", 2000)
     serve_sdist(web, "tea", "1.0", tarball(manual() | {"logo.png": os.urandom(5000)}))
