@@ -144,6 +144,9 @@ class ManualBuilder:
             lambda: path.is_file() and path.stat().st_size < _SMALL_ARCHIVE_BYTES
         )
         workers = self._workers[:1] if is_small or (origin.parts and not origin.has_docs) else self._workers
+        others = [task for other, task in self._running.items() if other.kind != "language"]
+        if edition.kind == "language" and others:  # it is long, and a library's manual is likelier to answer
+            await asyncio.wait(others)
         async with self._reading:
             context.progress(message("Reading the manual of {release}", release=edition.title), None)
             try:
