@@ -105,9 +105,8 @@ class ManualBuilder:
 
     async def _build(self, wanted: Wanted, context: LocalContext, max_bytes: int) -> Problem | None:
         """Tries each way in turn until one gives a manual."""
-        await load(jobs)
-        for worker in self._workers if wanted.is_downloadable else ():
-            self._tasks.start(worker.run(jobs.warm_up))
+        if wanted.is_downloadable:
+            self._tasks.start(self._warm_up())
         downloader = Downloader(
             http=self._http,
             cache=self._cache,
@@ -137,8 +136,13 @@ class ManualBuilder:
         seconds = min(failure.seconds for failure in [first, *telling])
         return Problem(first.reason, seconds, first.is_absent)
 
+    async def _warm_up(self) -> None:
+        await load(jobs)
+        await asyncio.gather(*(worker.run(jobs.warm_up) for worker in self._workers))
+
     async def _read(self, origin: Origin, wanted: Wanted, context: LocalContext) -> "jobs.Share":
         """Index what is there, as the manual or, if it is only a changelog, as that."""
+        await load(jobs)
         path, edition = Path(origin.path), wanted.edition
         is_small = await asyncio.to_thread(
             lambda: path.is_file() and path.stat().st_size < _SMALL_ARCHIVE_BYTES

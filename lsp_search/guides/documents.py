@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from lsp_search.common.escape import code_span, escape, link_target, one_line
 from lsp_search.common.hits import Hit
 from lsp_search.common.page import Page
+from lsp_search.context.stack import Stack
 from lsp_search.guides.editions import Edition
 from lsp_search.guides.model import GuidePage, Stub
 from lsp_search.guides.search.model import Match
@@ -41,7 +42,7 @@ def parse_address(url: str) -> GuideAddress | None:
     return GuideAddress(*map(unquote, found.groups(""))) if found else None
 
 
-def hit_of(match: Match, edition: Edition) -> Hit:
+def hit_of(match: Match, edition: Edition, stack: Stack) -> Hit:
     section = match.section
     fragment = section.anchor if match.line == section.line else f"L{match.line}"
     trail = list(dict.fromkeys(section.trail))
@@ -56,11 +57,11 @@ def hit_of(match: Match, edition: Edition) -> Hit:
         strength=match.strength,
         path=match.path,
         passage=match.passage,
-        provenance=edition.provenance,
+        provenance=edition.provenance(stack),
     )
 
 
-def page_of(url: str, page: GuidePage, edition: Edition, entries: Sequence[StubEntry]) -> Page:
+def page_of(url: str, page: GuidePage, edition: Edition, entries: Sequence[StubEntry], stack: Stack) -> Page:
     lines = [*page.markdown.split("\n"), "", ""]
     lines[0] = f"**{escape(edition.title)}**"  # whoever shows the page writes its title
     fragment = unquote(url.partition("#")[2])
@@ -85,7 +86,7 @@ def page_of(url: str, page: GuidePage, edition: Edition, entries: Sequence[StubE
         content="\n".join(lines).rstrip(),
         anchors=anchors,
         online_url=online_url,
-        provenance=edition.provenance,
+        provenance=edition.provenance(stack),
     )
 
 

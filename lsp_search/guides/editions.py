@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from lsp_search.common.messages import Message, message
 from lsp_search.common.settings import Settings
-from lsp_search.context.stack import Package
+from lsp_search.context.stack import Package, Stack
 from lsp_search.known.table import rows
 from lsp_search.query.outgoing import why_private
 
@@ -47,14 +47,19 @@ class Edition(Struct, frozen=True, kw_only=True):
     def title(self) -> str:
         return f"{self.name} {self.version}".strip()
 
-    @property
-    def provenance(self) -> Message:
+    def provenance(self, stack: Stack) -> Message:
         if self.kind == "setting":
             return message("The manual that your guides setting names")
         if self.version == LATEST:
             return message("The latest manual, which may not be for your version")
         if self.kind in ("site", "language"):
             return message("The manual for {release}", release=self.title)
+        # A fork or a commit has the number of a release without being that release.
+        is_fork = any(
+            package.origin == "elsewhere" and package.name == self.name for package in stack.packages
+        )
+        if is_fork and self.kind != "working-copy":
+            return message("The manual of the public release; your copy is from elsewhere")
         return message("The manual of the version that you use")
 
 

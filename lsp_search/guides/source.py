@@ -97,7 +97,7 @@ class GuidesSource:
             )
         page, edition = found
         entries = await self._entries(page, edition, context) if page.stubs else []
-        return await asyncio.to_thread(page_of, url, page, edition, entries)
+        return await asyncio.to_thread(page_of, url, page, edition, entries, context.stack)
 
     async def index(self, context: LocalContext) -> IndexReport:
         tasks = []
@@ -202,7 +202,10 @@ class GuidesSource:
             found: Sequence[tuple[Match, Message | None]] = [(match, None) for match in matches]
             if error := rewrite.error:
                 found = await asyncio.to_thread(lambda: finding.with_fixes(matches, targets, error, limit))
-            hits += [replace(hit_of(m, manuals[m.target.path].edition), advice=advice) for m, advice in found]
+            hits += [
+                replace(hit_of(m, manuals[m.target.path].edition, request.stack), advice=advice)
+                for m, advice in found
+            ]
         return sorted(hits, key=lambda hit: (not hit.advice, -(hit.strength or 0))) if rewrite.error else hits
 
     async def _gaps(self, context: LocalContext) -> list[Message]:

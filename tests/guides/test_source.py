@@ -119,6 +119,12 @@ async def test_another_version_is_never_shown(web, user):
         await user.read("guides:python/tea@2.0/docs/index.md")
 
 
+async def test_a_fork_is_not_told_that_the_manual_is_its_own(web, user):
+    serve_sdist(web, "tea", "1.0", tarball(manual()))
+    hit = (await user.search(replace(TEA, origin="elsewhere"))).hits[0]
+    assert "your copy is from elsewhere" in str(hit.provenance)
+
+
 async def test_the_repository_is_next_and_its_tag_form_is_remembered(web, user):
     serve_sdist(web, "tea", "1.0", tarball(CHANGELOG))
     for version in ("1.0", "1.1"):
