@@ -20,6 +20,7 @@ MAX_TITLE_CHARACTERS = 160
 MAX_ENTRIES = 500  # after which the stubs in a page show no more members
 
 _ADDRESS = re.compile(r"guides:(\w+)/(@?[^@#]+)@([^/#]*)/([^#]*)(?:#(.*))?")
+_DOTTED = re.compile(r"\w+(?:\.\w+)+")
 _LINE = re.compile(r"L(\d{1,9})")
 
 
@@ -52,6 +53,9 @@ def hit_of(match: Match, edition: Edition, stack: Stack) -> Hit:
         title=one_line(SEPARATOR.join(trail), MAX_TITLE_CHARACTERS),
         url=edition.address + link_target(f"{match.path}#{fragment}" if fragment else match.path),
         snippet=match.snippet,
+        symbol=max(filter(_DOTTED.fullmatch, section.names), key=len, default=None)
+        if section.kind == "definition"
+        else None,
         package=edition.name,
         version=edition.version or None,
         strength=match.strength,

@@ -15,7 +15,7 @@ from lsp_search.guides.model import GuidePage, Reference, Section
 from lsp_search.passages.chunks import ChunkIndex, ChunkIndexBuilder
 from lsp_search.passages.postings import Array, Postings, build_postings
 
-FORMAT = 1  # raise it whenever what is written changes, the terms included
+FORMAT = 2  # raise it whenever what is written changes, the terms included
 KINDS = ("section", "definition", "change")
 _ALIGNMENT = 8
 _Table = dict[str, tuple[str, int, int]]  # each array's type, offset and length

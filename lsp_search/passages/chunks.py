@@ -33,6 +33,7 @@ class ChunkIndex(NamedTuple):
     line: Array  # of each chunk, in its page
     section: Array  # of each chunk
     offset: Array  # of each chunk: the characters before it in all the pages, and then their total
+    has_code: Array  # of each chunk
     page: Array  # of each section
 
     def lines_of(self, chunk: int, span: SectionSpan) -> range:
@@ -65,6 +66,7 @@ class ChunkIndexBuilder:
             np.array(self._lines, np.int32),
             np.array(self._sections, np.int32),
             np.cumsum([0, *map(len, self._texts)]),
+            np.array(["```" in text for text in self._texts], bool),
             np.array(self._pages, np.int32),
         )
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from itertools import accumulate
 from typing import NamedTuple
 
 from lsp_search.common.escape import code_block, escape, one_line
@@ -43,12 +42,14 @@ def excerpt(
     limit: int = PASSAGE_CHARACTERS,
 ) -> Excerpt:
     """From the start of `within` if the lines of `focus` then fit, or else from the block they start in."""
-    first, stop, room = max(0, focus.start - within.start), max(focus.start, within.start), 3 * limit
-    while stop < min(within.stop, len(lines)) and room > 0:  # spares parsing what cannot be reached
-        room -= len(lines[stop]) + 1
-        stop += 1
-    document = ParsedMarkdown("\n".join(lines[within.start : stop]))
-    offsets = [0, *accumulate(len(without_link_targets(line)) + 1 for line in document.lines)]
+    first = max(0, focus.start - within.start)
+    offsets = [0]  # of each line, as far as the passage could reach: parsing is most of the cost
+    for at in range(within.start, min(within.stop, len(lines))):
+        offsets.append(offsets[-1] + len(without_link_targets(lines[at])) + 1)
+        if at >= focus.start and offsets[-1] - offsets[first] > limit * _CODE_ALLOWANCE:
+            break
+    document = ParsedMarkdown("\n".join(lines[within.start : within.start + len(offsets) - 1]))
+    offsets += offsets[-1:] * (len(document.lines) + 1 - len(offsets))  # a lone CR ends a line too
     blocks = list(_pieces(document.blocks, offsets, limit))
     if not blocks:
         return Excerpt(within.start, within.start, "", "")

@@ -26,7 +26,7 @@ OFF_TOPIC = 0.1
 WEAK, STRONG = 0.4, 0.8
 FURTHER_LOCAL_HIT = 0.82  # each counts for less than the one before, to leave room for the web
 
-LEADING_STRENGTH = 0.55  # what a local hit needs for its passage to lead
+LEADING_STRENGTH = 0.57  # what a local hit needs for its passage to lead
 # A question on Stack Exchange that is this like the query is the same question, and its answer may lead.
 SAME_WORDS, SAME_MEANING = 0.5, 0.75
 
@@ -49,6 +49,8 @@ def reliance(hit: Hit, label: Label, rating: Rating | None) -> float:
         factor *= 1.05
     if hit.state == "closed":  # more likely to end in a fix
         factor *= 1.04
+    if hit.advice:  # it names the release with the fix
+        factor *= 1.3
     if hit.votes and hit.votes > 0:
         factor *= 1 + 0.04 * min(3, math.log10(1 + hit.votes))
     return factor * _freshness(hit.published_at)

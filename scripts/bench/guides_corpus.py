@@ -111,17 +111,3 @@ def buffer_of(client, row):
     uri = client.open(path_of(row), row.get("buffer", ""), row["language"])
     yield uri
     client.close_buffer(uri)
-
-
-def judged(client, row, **arguments):
-    """The reply to a question, and whether each of its first three results answers."""
-    with buffer_of(client, row) as uri:
-        reply = client.command("search", query=row["question"], uri=uri, **arguments)
-
-        def is_right(result):
-            if answers(f"{result['title']}\n{result['snippet']}", row):
-                return True
-            page = client.command("fetch", url=result["url"], uri=uri)
-            return answers("\n".join(page["markdown"].split("\n")[page["line"] or 0 :]), row)
-
-        return reply, [bool(row["answer"]) and is_right(result) for result in reply["results"][:3]]

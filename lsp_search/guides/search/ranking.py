@@ -26,6 +26,7 @@ MAX_SUBJECTS = 5  # manuals that one search ranks
 MAX_OTHERS = 2
 GOOD_ENOUGH = 0.3  # with such a strength, the manuals that the search is not about are left alone
 OTHER_MANUAL_ODDS = -1.0  # added to the log odds of their chunks
+STRONGEST = 0.88  # below a docstring that was asked for by name
 UNNAMED_ODDS = -0.7  # and this, when the question names another package
 
 
@@ -122,7 +123,7 @@ def matches(found: Sequence[ScoredChunk]) -> Iterator[Match]:
             line=cut.line,
             passage=cut.markdown,
             snippet=cut.snippet,
-            strength=round(strength, 3),
+            strength=round(min(strength, STRONGEST), 3),
             online_url=page.online_url,
         )
 
