@@ -18,7 +18,12 @@ _LABELLED = re.compile(
     r"(?: ?[(\[]?[A-Z]*\d+[)\]]?| \(\w+\))*[:：]\s*\S"
     r"|^(?:remote: |npm (?:ERR!|error) |E {3}|\[?(?:ERROR|FATAL)\b\W)|^Error (?:from|response from) \w+"
     r"|^\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d|\blevel\W{1,3}(?:error|fatal)|^An error occurred \("
-    r"|^(?:[A-Z]\w+::)+[A-Z]\w+ \(|No module named \S|^\S+ is not (?:defined|a function|a constructor)\.?$"
+    r"|^(?:[A-Z]\w+::)+[A-Z]\w+ \("
+)
+# Errors with no punctuation to show for it. A scrubbed query can look the same.
+_WORDED = re.compile(
+    r"No module named \S|^\S+ is not (?:defined|a function|a constructor)\.?$"
+    r"|(?:denied|failed) (?:for|to) user \S|denied to \S|with name \S+ already"
 )
 # A sentence of failure, with a value filled into it.
 _FAILS = re.compile(
@@ -28,7 +33,7 @@ _FAILS = re.compile(
 )
 _VALUE = re.compile(
     r"""\w[:,]? ['"`‘“][^\s'"`]+['"`’”]|^['"`‘“]?\w+['"`’”]? ['"`‘“]?\w*['"`’”] (?:object|is|does)"""
-    r"|\b(?:for user|denied to|to user|with name) \S|\w: \w[^:]*: \w"
+    r"|\w: \w[^:]*: \w"
 )
 _LOST_LINE_END = re.compile(
     r' (?= +(?:File "|at |--> ))| (?=[\w.]+(?:Error|Exception): |Caused by: |Traceback \()'
@@ -36,6 +41,10 @@ _LOST_LINE_END = re.compile(
 
 
 def is_pasted_error(text: str) -> bool:
+    return has_error_marks(text) or bool(_WORDED.search(text.strip()))
+
+
+def has_error_marks(text: str) -> bool:
     text = text.strip()
     if ("\n" in text and _LOG.search(text)) or _TRACE.search(text) or _LABELLED.search(text):
         return True

@@ -13,7 +13,7 @@ from lsp_search.context.stack import Stack
 from lsp_search.query import lexicon
 from lsp_search.query.outgoing import plain, why_private
 from lsp_search.query.package_source import InManual
-from lsp_search.query.pasted import is_pasted_error, with_line_ends
+from lsp_search.query.pasted import has_error_marks, is_pasted_error, with_line_ends
 from lsp_search.query.question import Question, Rewrite, SafeQuery
 from lsp_search.query.removals import Removals
 from lsp_search.query.secrets import MASK, mask_secrets
@@ -47,11 +47,16 @@ def rewrite(
     unsent = _why_unsent(result, question, stack)
     if unsent:
         result = replace(result, sent=_NOTHING, added=())
-    arguments = {
-        "query": repeatable(result.sent.words, settings),
-        "edited": repeatable(result.sent.text, settings),
-    }
+    arguments = _arguments(result.sent, settings)
     return replace(result, removed=removals.messages(), unsent=unsent, arguments=arguments)
+
+
+def _arguments(sent: SafeQuery, settings: Settings) -> dict[str, str]:
+    """`edited` is what is sent. `query` is its title, and must not be scrubbed again as an error."""
+    title = repeatable(sent.words, settings)
+    while is_pasted_error(title):
+        title = title.rpartition(" ")[0]
+    return {"query": title or MASK, "edited": repeatable(sent.text, settings)}
 
 
 def _typed(question: Question, stack: Stack, settings: Settings, removals: Removals) -> Rewrite:
@@ -100,7 +105,7 @@ def _edited(
     original: Rewrite, question: Question, text: str, stack: Stack, settings: Settings, removals: Removals
 ) -> Rewrite:
     """Exactly the user's words go. A library that they took out is not sent in any other field either."""
-    if is_pasted_error(plain(text)):
+    if has_error_marks(plain(text)):
         pasted = Question(text=with_line_ends(text), kind="error", raw=True)
         words = _from_public_parts(pasted, stack, settings, removals, None).sent.words
     elif question.kind in ("error", "selection"):

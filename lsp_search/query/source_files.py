@@ -8,10 +8,18 @@ from stat import S_ISREG
 
 MAX_ENTRIES = 20_000  # files and folders looked at in one walk
 
-_DECLARATION = re.compile(
-    rb"(?:class|def|interface|function|enum|struct|trait|record|fn|fun|(?<!import )(?<![{,] )type"
-    rb"|(?:export|declare|pub) const|func(?: \([^()\n]*\))?) (\w+)(?= *[(<\[{:;=\r\n]| (?!from)\w[^\n]*[{=])"
-)
+_KEYWORDS = (
+    "class", "def", "enum", "fn", "fun", "function", "interface", "record", "struct", "trait", "type", "func",
+    "export const", "declare const", "pub const",
+)  # fmt: skip
+# One pattern for each keyword: a literal start is found five times as fast as a choice.
+_DECLARATIONS = [
+    (
+        rf"{keyword}(?<!\w{keyword})(?<!import type)(?<![{{,] type)(?: \(\w+ [^()\n]*\))? (\w+)"
+        r"(?= *[(<\[{:;=\r\n]| (?!from)\w[^\n]{0,200}[{=])"
+    ).encode()
+    for keyword in _KEYWORDS
+]
 
 
 def walk(folders: Iterable[str], is_wanted: Callable[[str], bool], skipped: Collection[str]) -> Iterator[str]:
@@ -56,7 +64,7 @@ def read(path: str, limit: int) -> bytes:
 
 def declared_in(source: bytes) -> frozenset[str]:
     """Its classes, types and functions, by the keywords that most languages share."""
-    return frozenset(name.decode() for name in _DECLARATION.findall(source))
+    return frozenset(name.decode() for pattern in _DECLARATIONS for name in re.findall(pattern, source))
 
 
 def find_whole(source: bytes, text: str) -> int:

@@ -1,16 +1,19 @@
 """Errors through `lspSearch.search`: what leaks, what is kept, and how long a 5 MB log takes."""
 
 import statistics
+from functools import partial
 
 from lsp_search.common.settings import LOCAL_SOURCES, SOURCE_NAMES
+from scripts.bench import guides_corpus
 from scripts.bench.harness import median_ms, ms, scratch
-from scripts.bench.report import figure
-from tests.query.asking import ask, every_byte, occurring, own_cases, shared_cases
+from scripts.bench.report import figure, p95
+from tests.query.asking import ask, every_byte, occurring, own_cases, project_case, shared_cases
 from tests.support import engines
 from tests.support.client import Client
 from tests.support.loopback import LoopbackServer
 from tests.support.needs import DATA
 
+TARGETS = {"errors/errors.jsonl": 0.95, "errors/tools.jsonl": 0.9, "guides/fixes.jsonl": 0.95}
 LOG_BYTES = 5 * 2**20
 ERROR = "\nsrc/app.ts(4,9): error TS2322: Type 'string' is not assignable to type 'number'.\n"
 LOGS = {
@@ -23,15 +26,16 @@ LOGS = {
 
 
 def main():
-    sets = {"own cases (tuned on)": own_cases()}
-    if (shared := DATA / "errors" / "errors.jsonl").exists():
-        sets["errors/"] = shared_cases(shared)
+    sets = {"own cases (tuned on)": (own_cases(), 0.95)}
+    for name, target in TARGETS.items():
+        if (DATA / name).exists():
+            sets[f"{name} (tuned on)"] = (shared_cases(DATA / name), target)
     with scratch() as home, LoopbackServer() as web:
         engines.serve(web, engines.rows_about("error"))
         sources = [name for name in SOURCE_NAMES if name not in LOCAL_SOURCES]
         with Client(home, {"endpoints": web.endpoints, "sources": sources}) as client:
-            for name, cases in sets.items():
-                quality(name, cases, client, web)
+            for name, (cases, target) in sets.items():
+                quality(name, cases, target, client, web)
             for name, line in LOGS.items():
                 speed(name, log_of(line, LOG_BYTES), client)
     line = LOGS["an error on every line"]
@@ -40,18 +44,29 @@ def main():
     figure("ten times the log costs", growth, "x", at_most=10)
 
 
-def quality(name, cases, client, web):
-    leaks, kept, lengths = 0, 0, []
-    for case in cases:
-        seen = len(web.requests)
-        query = client.command("search", error=case["text"], fresh=True)["sentQuery"] or ""
-        outgoing = " ".join([query, *map(every_byte, web.requests[seen:])])
-        leaks += bool(occurring(case["must_drop"], outgoing))
-        kept += len(occurring(case["must_keep"], query))
-        lengths.append(len(query.split()))
+def quality(name, cases, target, client, web):
+    leaks, kept, lengths, times = 0, 0, [], []
+    with scratch() as folder:
+        for number, case in enumerate(cases):
+            seen, asked = len(web.requests), arguments_for(case, folder / str(number))
+            query = client.command("search", fresh=True, **asked)["sentQuery"] or ""
+            outgoing = " ".join([query, *map(every_byte, web.requests[seen:])])
+            leaks += bool(occurring(case["must_drop"], outgoing))
+            kept += len(occurring(case["must_keep"], query))
+            lengths.append(len(query.split()))
+            times.append(ms(partial(client.command, "rewrite", **asked)))
     figure(f"{name}: cases with a leak, of {len(cases)}", leaks, at_most=0)
-    figure(f"{name}: must_keep kept", kept / sum(len(case["must_keep"]) for case in cases), at_least=0.9)
+    figure(f"{name}: must_keep kept", kept / sum(len(case["must_keep"]) for case in cases), at_least=target)
     figure(f"{name}: words in a query, median", statistics.median(lengths))
+    figure(f"{name}: rewrite, warm, p95", p95(times), "ms")
+
+
+def arguments_for(case, root):
+    """A case with files gets a project that has them, and none is opened."""
+    if "files" not in case:
+        return {"error": case["text"]}
+    guides_corpus.install()
+    return {"error": project_case(case, root, guides_corpus.PROJECT)[0], "uri": root.as_uri()}
 
 
 def speed(name, log, client):

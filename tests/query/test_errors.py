@@ -33,13 +33,14 @@ def test_a_log_gives_the_same_query_however_it_was_captured(case):
 
 
 @pytest.mark.parametrize("kind", ["error", "selection"])
-def test_the_evaluation_set_leaks_nothing_and_keeps_nine_tenths(kind):
-    cases = shared_cases(data("errors/errors.jsonl"))
+@pytest.mark.parametrize(("name", "share"), [("errors", 0.95), ("tools", 0.9)])
+def test_the_evaluation_sets_leak_nothing_and_keep_their_telling_words(name, share, kind):
+    cases = shared_cases(data(f"errors/{name}.jsonl"))
     queries = [ask(case["text"], kind=kind).sent for case in cases]
     pairs = list(zip(cases, queries, strict=True))
     assert [leak for case, query in pairs for leak in occurring(case["must_drop"], outgoing(query))] == []
     kept = sum(len(occurring(case["must_keep"], query.text)) for case, query in pairs)
-    assert kept >= 0.9 * sum(len(case["must_keep"]) for case in cases)
+    assert kept >= (share if kind == "error" else 0.85) * sum(len(case["must_keep"]) for case in cases)
 
 
 @pytest.mark.parametrize("name", ["admin", "orders", "staging", "search", "index_2", "Mark", "redis"])

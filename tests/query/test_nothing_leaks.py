@@ -1,5 +1,6 @@
 """Made-up secrets and names are planted in errors, and every byte that leaves is checked."""
 
+import contextlib
 import random
 import string
 
@@ -11,7 +12,7 @@ from lsp_search.common.settings import LOCAL_SOURCES, SOURCE_NAMES
 from lsp_search.query.headline import MAX_WORDS
 from tests.query.asking import ask, every_byte, occurring, own_cases
 from tests.support import engines
-from tests.support.client import Client
+from tests.support.client import Client, RequestError
 
 PLACES = [
     "/home/{login}/{company}/src/main.py",
@@ -122,6 +123,54 @@ def test_nothing_planted_is_in_any_byte_that_a_source_receives(home, web, tmp_pa
             assert bool(web.requests[seen:]) == bool(reply["sentQuery"])
             assert occurring(made.values(), " ".join(map(every_byte, web.requests[seen:]))) == [], text
     assert {request.path.split("/")[1] for request in web.requests} >= set(settings["sources"]) - {"mdn"}
+
+
+SHAPES = [
+    'Traceback (most recent call last):\n  File "{root}/{company}/jobs.py", line 3, in run\n'
+    "    raise {Type}Error(text)\n{Type}Error: the offer is confidential until {Family} signs",
+    "KeyError: '{database}_margin'",
+    "Access denied for user '{login}'@'{host}' (using password={password})",
+    "TypeError: send_file() got an unexpected keyword argument '{database}_limit'",
+    "fatal: repository 'https://github.com/{company}/{database}.git/' not found",
+    "ERROR the offer is confidential until {Family} signs: connection refused",
+]
+OWN_SOURCE = (
+    "class {Type}Error(Exception): ...\ndef run(text, {database}_limit):\n    raise {Type}Error(text)\n"
+    'log.error(f"the offer is confidential until {{who}} signs")\n'
+)
+
+
+@pytest.mark.parametrize("kind", ["error", "query"])
+def test_no_route_takes_a_planted_name_to_an_engine(home, web, tmp_path, kind):
+    """No file is open. Each error is searched, repeated from history, edited and summarised."""
+    engines.serve(web, engines.rows_about("error"))
+    settings = {"sources": ["duckduckgo"], "endpoints": web.endpoints, "privateWords": ["heronry"]}
+    made = invent(random.Random(kind))
+    root = tmp_path / "project"
+    (root / made["company"]).mkdir(parents=True)
+    (root / "pyproject.toml").write_text("[project]\nname = 'x'\n")
+    (root / made["company"] / "jobs.py").write_text(OWN_SOURCE.format_map(made))
+    place = {"uri": root.as_uri(), "fresh": True}
+    with Client(home, settings | {"fetchProvider": "kimi", "kimiApiKey": "kimi-key"}) as client:
+        for shape in SHAPES:
+            text = shape.format(root=root, **made)
+            asked = {kind: text}
+            first = client.command("search", **place, **asked)
+            shown = client.command("rewrite", **place, **asked)["query"]
+            replayed = client.command(
+                "search", **place, **client.command("history")["history"][0]["arguments"]
+            )
+            assert replayed["sentQuery"] == first["sentQuery"]
+            client.command("search", **place, **asked, edited=text)
+            client.command("search", **place, **asked, edited=shown)
+            with contextlib.suppress(RequestError):  # there may be nothing to summarise
+                client.command("summarize", **place, **asked)
+        for rest in ("HeronRy", "%48eronry", f"?code={made['login']}", made["token"]):
+            with pytest.raises(RequestError, match="No provider may see"):
+                client.command("fetch", url=f"https://docs.example.org/{rest}")
+    received = " ".join(map(every_byte, web.requests))
+    assert "KeyError" in received
+    assert occurring([*made.values(), "confidential", "the offer"], received) == []
 
 
 PIECES = [

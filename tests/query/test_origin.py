@@ -67,6 +67,11 @@ def test_a_word_that_the_user_adds_in_an_edit_is_theirs():
     assert sent(ERROR, kind="error", edited="KeyError falcon_margin_q3") == "KeyError falcon_margin_q3"
 
 
+def test_a_scrubbed_query_that_the_user_extends_is_not_taken_for_a_pasted_error():
+    edit = "python No module named zorbel in docker"
+    assert sent("ModuleNotFoundError: No module named 'pelham'", kind="error", edited=edit) == edit
+
+
 def test_the_arguments_for_history_send_the_same_query_and_hold_nothing_else():
     asked = [(case["text"], "error", case["must_drop"]) for case in own_cases()] + [
         ("password: sunshine gives 401", "query", ["sunshine"]),
