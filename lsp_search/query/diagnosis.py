@@ -8,6 +8,7 @@ from msgspec import structs
 
 from lsp_search.context.stack import Stack
 from lsp_search.known.technologies import technology
+from lsp_search.query.excerpt import MAX_LINE
 from lsp_search.query.frames import (
     StackFrame,
     failing_libraries,
@@ -20,7 +21,7 @@ from lsp_search.query.headline import code_field, telling_lines
 from lsp_search.query.lines import Line, Rank
 from lsp_search.query.locations import is_public_site
 from lsp_search.query.names import ERROR_CODE, PublicNames
-from lsp_search.query.origin import Library, distinct
+from lsp_search.query.origin import STANDARD_LIBRARY, Library, distinct
 from lsp_search.query.own_errors import is_raised_by_application, own_wording, statement_of
 from lsp_search.query.package_source import InManual, Template
 from lsp_search.query.public_evidence import (
@@ -44,6 +45,7 @@ _WARNINGS = 4
 _AUTHORS = 3  # libraries in which a message is looked for
 _CODE = re.compile(rf"(?<![\w.-])(?:[a-z_]+\.)?(?:{ERROR_CODE.pattern}|ERR_[A-Z_]+)\b")
 _MARKED = re.compile(r" *> *\d+ \| +(.*)")
+_HINT = re.compile("(?i)(?:= )?(?:hint|help):")
 _LINK = re.compile(r"""https?://[^\s"'`<>)\]]*[\w/]""")
 _POINTS_TO_DOCS = re.compile(r"(?i)\b(?:see|more|visit|background|information|documentation|docs)\b")
 _FILLED_IN = re.compile(
@@ -78,39 +80,36 @@ def diagnose(lines: list[Line], stack: Stack, names: PublicNames, in_manual: InM
     texts = [lines[place].text for place in places]
     if head.text.endswith(":") and head.is_exception and places[1:] > [at]:  # it only announces the next
         texts[:2] = [" ".join(texts[:2])]
-    missing = None if at in own else next(filter(None, (find_missing(text, names) for text in texts)), None)
+    missing = next(filter(None, (find_missing(text, names) for text in texts)), None)
     template = Template([frame.public_file for frame in frames[:_RAISING_FILES] if frame.public_file])
     if at not in own and not (missing and missing.library):
         _find_template(template, [lines[place].message for place in places[:2]], frames, names, in_manual)
-    secret = [lines[place].message for place in own]
-    statements = [_without_own_wording(text, secret, template, names) for text in texts]
-    is_own = at in own or bool(re.fullmatch(rf"\W*{HOLE}\W*", statements[0].removeprefix(head.lead)))
-    if is_own and at not in own:
-        statements, missing = statements[:1], None
+    own_messages = [lines[place].message for place in own]
+    statements = [_without_own_wording(text, own_messages, template, names) for text in texts]
+    error = _parsed(lines, places, frames, template, names)
 
-    names.shown_public.update([] if is_own else written_by_library(head.raised, frames, names))
-    statement = next((statement_of(frame, names.workspace) for frame in frames if frame.is_own), "")
-    asked = [missing, *([] if is_own else _warned_of(lines[:at], names))]
-    public = [each.name for each in asked if each and is_public_missing(each, statement, names, in_manual)]
-    names.shown_public.update(public)
+    if at in own or re.fullmatch(rf"\W*{HOLE}\W*", statements[0].removeprefix(head.lead)):
+        error = ParsedError(
+            headline=error.headline, is_own=True, statement=error.statement, files=error.files
+        )
+        libraries = distinct([*names.failing, _framework(frames)])
+        return Diagnosis(error, places, statements if at in own else statements[:1], template, libraries, [])
 
+    statement = error.statement or ""
+    asked = filter(None, [missing, *_warned_of(lines[:at], names)])
+    public = [each.name for each in asked if is_public_missing(each, statement, names, in_manual)]
+    names.shown_public.update(public, written_by_library(head.raised, frames, names))
     if missing and missing.library and missing.library.name:  # other libraries only led to it
         libraries = distinct([missing.library, *failing[:1]])
-        if missing.owner and not missing.is_of_module and missing.library.package:
-            names.shown_public.add(missing.owner.partition(".")[0])
     else:
         libraries = names.failing or distinct([called_library(head.message, statement, names)])
         libraries = libraries or package_being_built(lines, at, origins)
-    error = _parsed(lines, places, frames, template, missing, libraries, stack, is_own=is_own)
-    error = structs.replace(error, statement=statement.strip("> \t\r") or _shown_statement(lines, at))
-    return Diagnosis(
-        error,
-        places,
-        [statements[0], *([] if is_own else code_field(lines, at)), *statements[1:]],
-        template,
-        distinct([*libraries, _framework(frames)]) if is_own else libraries,
-        [] if is_own else [*public, *failing_call(head.message, frames, names), *_command(lines, at, tools)],
-    )
+    error = structs.replace(error, package=_package_name(missing, libraries, stack))
+    if missing:
+        error = structs.replace(error, missing=missing.name, owner=missing.owner)
+    statements[1:1] = code_field(lines, at)
+    extra_words = [*public, *failing_call(head.message, frames, names), *_command(lines, at, tools)]
+    return Diagnosis(error, places, statements, template, libraries, extra_words)
 
 
 def _read_own_files(frames: list[StackFrame], names: PublicNames) -> None:
@@ -118,10 +117,11 @@ def _read_own_files(frames: list[StackFrame], names: PublicNames) -> None:
     named = dict.fromkeys(frame.file for frame in frames[:_MAX_FILES] if frame.is_own and frame.file)
     imported: list[Library | None] = []
     for path in list(filter(None, map(names.workspace.file, named)))[:_OWN_FILES_READ]:
+        imports = contents_of(path).imports
         names.add_private(defined_in(path))
-        imported += (names.origins.library(found.module) for found in contents_of(path).imports)
+        imported += (names.origins.library(each.module) for each in imports)
         names.imported = {
-            each.local: each.target for each in contents_of(path).imports if each.local and each.target
+            each.local: each.target for each in imports if each.local and each.target
         } | names.imported
     names.in_play = distinct([*imported, *names.in_play])
 
@@ -180,41 +180,30 @@ def _shown_statement(lines: list[Line], at: int) -> str | None:
     return next((found[1] for found in (*marked, *commands) if found), None)
 
 
+def _package_name(missing: Missing | None, libraries: list[Library], stack: Stack) -> str | None:
+    if missing and missing.is_of_module and missing.library == STANDARD_LIBRARY:
+        return next((package.name for package in stack.packages if package.standard), None)
+    return next((library.package.name for library in libraries[:1] if library.package), None)
+
+
 def _parsed(
-    lines: list[Line],
-    places: list[int],
-    frames: list[StackFrame],
-    template: Template,
-    missing: Missing | None,
-    libraries: list[Library],
-    stack: Stack,
-    *,
-    is_own: bool,
+    lines: list[Line], places: list[int], frames: list[StackFrame], template: Template, names: PublicNames
 ) -> ParsedError:
+    """All that does not depend on whose error it is."""
     at, head = places[0], lines[places[0]]
-    hints = [
-        at + n for n, line in enumerate(lines[at : at + 5]) if re.match("(?i)(?:= )?h(?:int|elp):", line.text)
-    ]
-    message = [
-        head,
-        *(lines[place] for place in sorted({*places, *hints}) if at < place <= at + _FOLLOWING_LINES),
-    ]
+    hints = [at + step for step, line in enumerate(lines[at : at + 5]) if _HINT.match(line.text)]
+    message = [lines[place] for place in sorted({*places, *hints}) if at <= place <= at + _FOLLOWING_LINES]
     headline = "\n".join(line.text for line in message)
     code = _CODE.search(" ".join([headline, *code_field(lines, at)]))
     fixed = [line.message[start:end] for line in message for start, end in template.runs(line.message)]
-    fixed = fixed or [run.strip(" .,:") for run in _FILLED_IN.split(head.message) if len(run.split()) > 1]
-    packages = [each.package for each in libraries[:1]]
-    if missing and missing.library and not missing.library.name and missing.is_of_module:
-        packages = [each for each in stack.packages if each.standard]
+    unquoted = [run.strip(" .,:") for run in _FILLED_IN.split(head.message) if len(run.split()) > 1]
+    statement = next((statement_of(frame, names.workspace) for frame in frames if frame.is_own), "")
     return ParsedError(
         headline=headline,
-        package=next((each.name for each in packages if each and not is_own), None),
-        is_own=is_own,
-        code=code[0] if code and not is_own else None,
-        fixed_wording=() if is_own else tuple(fixed),
-        missing=missing.name if missing else None,
-        owner=missing.owner if missing else None,
-        links=() if is_own else tuple(dict.fromkeys(_links(lines[at : at + _FOLLOWING_LINES]))),
+        code=code[0] if code else None,
+        fixed_wording=tuple(fixed or unquoted),
+        statement=statement.strip("> \t\r")[:MAX_LINE] or _shown_statement(lines, at),
+        links=tuple(dict.fromkeys(_links(lines[at : at + _FOLLOWING_LINES]))),
         files=tuple(dict.fromkeys(frame.file for frame in frames if frame.file))[:_MAX_FILES],
     )
 

@@ -22,7 +22,7 @@ from lsp_search.query.locations import find_locations, is_public_site
 from lsp_search.query.names import PublicNames
 from lsp_search.query.origin import Library, distinct, library_of_package
 from lsp_search.query.outgoing import why_private
-from lsp_search.query.package_source import InManual, is_genuine
+from lsp_search.query.package_source import InManual, defined_by, is_genuine
 from lsp_search.query.private_words import find_private_words
 from lsp_search.query.public_evidence import shown_public
 from lsp_search.query.question import ParsedError
@@ -125,10 +125,9 @@ class _QueryBuilder:
             return None
         library, last = library_of_package(package), re.split(r"\W+", subject.name)[-1]
         # What is reached through a library may still be the user's own, as in `settings.ACME_KEY`.
-        is_member = re.fullmatch(r"\w*", subject.member) and (
-            not last.isupper() or not self._names.defines(last)
-        )
-        if not is_member or not (is_genuine(package) or self._names.public_part(last)):
+        is_known = lexicon.owner_of(last) is not None or last in defined_by(package)
+        is_asked = is_genuine(package) and not self._names.defines(last)
+        if not re.fullmatch(r"\w*", subject.member) or not (is_known or is_asked):
             return None
         is_long = package.ecosystem in ("go", "maven", "nuget", "composer") and not package.standard
         words = [library.name, subject.member] if is_long else [subject.name]

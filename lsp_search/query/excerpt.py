@@ -28,8 +28,7 @@ _TERMINAL_CODE = re.compile(
 def excerpt(text: str) -> str:
     if len(text) > _WHOLE:
         text = _around_errors(text.encode(errors="replace")).decode(errors="ignore")
-    text = unwrapped(_TERMINAL_CODE.sub("", text).replace("\r\n", "\n").removeprefix("\ufeff"))
-    text = re.sub(r"\r\n?|\\n(?= +(?:at|File) )|\\n\\t", "\n", text)
+    text = unwrapped(re.sub(r"\r\n?", "\n", _TERMINAL_CODE.sub("", text)).removeprefix("\ufeff"))
     text = text.replace("n’t ", "n't ")
     return "\n".join(_clipped(line) for line in plain(printable(text)).split("\n") if line.strip())
 

@@ -32,20 +32,20 @@ class StackFrame(NamedTuple):
     line: int
     statement: str  # if the trace shows it
     library: Library | None  # None unless it is public
-    is_own: bool  # neither the language's nor in a folder of installed packages
+    is_own: bool  # in the workspace, or in a package that is known to be private
     is_cited: bool  # it is no frame, but the error's own line
 
     @property
     def public_file(self) -> str | None:
         """Its file, if that is known to hold published code."""
-        package = self.library.package if self.library else None
-        is_standard = self.library == STANDARD_LIBRARY and _RUNTIME.search(
-            (self.file or "").replace("\\", "/")
-        )
-        is_public = is_standard or (package and is_genuine(package))
-        return (
-            self.file.removeprefix("file://") if self.file and is_public and ".." not in self.file else None
-        )
+        path, package = (self.file or "").replace("\\", "/"), self.library.package if self.library else None
+        if pattern("dependency").search(path):
+            is_public = bool(package and is_genuine(package))
+        else:
+            is_public = (
+                path.endswith(".py") and self.library == STANDARD_LIBRARY and bool(_RUNTIME.search(path))
+            )
+        return path.removeprefix("file://") if is_public and ".." not in path else None
 
 
 def tool_of_error(lines: list[Line], at: int) -> str | None:
@@ -79,9 +79,9 @@ def frames_of(lines: list[Line], at: int, origins: Origins) -> list[StackFrame]:
     for place in _frames_from_innermost(lines, at):
         line, named = lines[place], _PLACE.search(lines[place].raw)
         file, number = (named["quoted"] or named["bare"], named["number"]) if named else (None, 0)
-        is_installed = bool(pattern("dependency").search(re.sub(r"\\+", "/", line.raw)))
+        installed = pattern("dependency").search(re.sub(r"\\+", "/", line.raw))
         library = _library_of(line, origins)
-        is_own = not library and not is_installed
+        is_own = not library and (not installed or origins.is_private(installed[installed.lastindex or 0]))
         frames.append(StackFrame(file, int(number), _echoed(lines, place), library, is_own, place == at))
     return frames
 

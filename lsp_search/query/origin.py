@@ -116,7 +116,7 @@ class Origins:
     def is_private(self, module: str) -> bool:
         """On evidence, as against being merely unknown."""
         root = _SEPARATOR.split(module)[0]
-        package = self._packages.get(root)
+        package = self._packages.get(module) or self._packages.get(root)
         return not package.public if package else root == "__main__"
 
     def _technology(self, name: str, prefixes: list[str]) -> Technology | None:

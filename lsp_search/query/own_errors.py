@@ -10,6 +10,7 @@ from lsp_search.query.names import PublicNames
 from lsp_search.query.source_files import read
 from lsp_search.query.workspace import MAX_FILE_BYTES, Workspace
 
+_RAISES = re.compile(r"[>\s]*(?:raise|assert) ")
 _PANICS = re.compile(r"\b(?:panic|todo|unimplemented|unreachable)!")
 _ECHOED_LINES = 6  # above the message
 _CLAUSE_END = re.compile(r": |$")
@@ -39,6 +40,9 @@ def is_raised_by_application(
         return "panicked" in lines[at].text and bool(_PANICS.search(statement))
     # A driver may give its errors the caller's frames, and then they have a code.
     if not statement and name in lexicon.group("thrown by programs") and not code_field(lines, at):
+        return True
+    # On a line that raises, only the language's own errors can come from anything else.
+    if _RAISES.match(statement) and name not in lexicon.group("raised by the language"):
         return True
     echoed = (line.text for line in lines[max(0, at - _ECHOED_LINES) : at])
     raises = re.compile(rf"\b(?:raise|throw|new) [\w.:]*{'' if name == 'Error' else re.escape(name)}\b")

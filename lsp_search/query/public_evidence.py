@@ -41,6 +41,8 @@ def find_missing(line: str, names: PublicNames) -> Missing | None:
     if module:
         module = module if names.origins.library(module) else names.imported.get(module, module)
         library = names.origins.library(module) if names.is_public_module(module) else None
+        if library and not library.package and re.split("[./]", module)[0] in names.workspace.modules:
+            library = None  # the workspace's own `config`, not the package of that name
     elif owner:
         owner = names.imported.get(owner, owner) if " is not a " in found[0] else owner
         library = _library_of(owner, names)
@@ -144,4 +146,6 @@ def _library_of(owner: str, names: PublicNames) -> Library | None:
     if known == lexicon.STANDARD and first in lexicon.group("names"):
         return None  # `str` or `NoneType`: what is asked of these was meant for something else
     unlisted = None if known is None else names.origins.library(known) or Library("")
-    return names.library_defining(first, _OWNERS_READ) or unlisted
+    if library := names.library_defining(first, _OWNERS_READ):
+        names.shown_public.add(first)
+    return library or unlisted

@@ -4,6 +4,7 @@ Every file is scanned for declarations and messages, and scanned again only when
 costs far more, so it is kept for the files that an error names and those that hold a name in question.
 """
 
+import os
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
@@ -81,7 +82,9 @@ class Workspace:
         inside = (str(Path(self._root, *parts[at:])) for at in range(len(parts)) if self._root)
         whole = [named.removeprefix("file://")] if re.match(r"/(?!/)|file:///|[A-Za-z]:", named) else []
         found = next((path for path in (*whole, *inside) if stamp(path)), None)
-        return found or next((path for path in self._files if [Path(path).name] == parts), None)
+        return found or next(
+            (path for path in self._files if len(parts) == 1 and path.endswith(os.sep + named)), None
+        )
 
     def messages_in(self, line: str, *, is_prose: bool = False) -> Iterator[tuple[int, int]]:
         """Where the line has the wording of one of the workspace's strings."""

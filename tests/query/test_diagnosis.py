@@ -43,6 +43,8 @@ def teapot(tmp_path):
         "\r\n".join(json.dumps({"log": f"{line}\n", "stream": "stderr"}) for line in TRACEBACK.split("\n")),
         json.dumps({"level": "ERROR", "message": "job stopped", "tenant": "pelham", "exc_info": TRACEBACK}),
         "\ufeff" + json.dumps({"severity": "ERROR", "textPayload": TRACEBACK}, indent=2),
+        json.dumps([{"severity": "INFO", "textPayload": "started"}, {"textPayload": TRACEBACK}], indent=2),
+        json.dumps({"message": "stopped", "exc_info": TRACEBACK})[:-2],
         json.dumps({"log": json.dumps({"level": 50, "msg": "stopped", "err": {"stack": TRACEBACK}})}),
         f"level=error user=pelham msg={json.dumps(TRACEBACK.replace(chr(34), ''))}",
     ],
@@ -55,9 +57,10 @@ KEYS = st.sampled_from(["log", "msg", "err", "stack", "level", "code", "x"])
 
 
 @given(st.recursive(st.none() | st.integers() | st.text(), lambda v: st.lists(v) | st.dictionaries(KEYS, v)))
-def test_any_json_is_unwrapped_to_text_or_left_alone(value):
-    text = json.dumps(value)
-    assert unwrapped(text) if isinstance(value, dict) else unwrapped(text) is not None
+def test_the_data_fields_of_any_record_are_left_behind(value):
+    record = {"level": "error", "message": "stopped", "err": value, "tenant": "pelham"}
+    text = unwrapped(json.dumps(record))
+    assert text.startswith("[ERROR] stopped") and "pelham" not in text
 
 
 @pytest.mark.parametrize("where", ["{site}", "/opt/ci/site-packages"])

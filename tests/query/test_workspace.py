@@ -63,6 +63,29 @@ def test_an_error_of_the_language_on_a_line_that_raises_is_not_own():
     assert sent(f"{frame}ZeroDivisionError: division by zero", kind="error").endswith("division by zero")
 
 
+@pytest.mark.parametrize(
+    ("file", "statement", "raised"),
+    [
+        ("/srv/test_a.py", "assert signed, text", "AssertionError"),
+        ("/srv/a.py", "raise problem from None", "RuntimeError"),
+        ("/v/site-packages/deals/a.py", "raise ValueError(text)", "ValueError"),
+    ],
+)
+def test_an_assertion_a_made_error_and_a_private_packages_error_are_own(file, statement, raised):
+    error = f'  File "{file}", line 2, in f\n    {statement}\n{raised}: the offer has expired'
+    assert sent(error, stack("python", package("deals", public=False)), "error") == f"python {raised}"
+
+
+def test_the_users_file_is_never_taken_for_the_source_of_a_library_on_the_same_line(project, tmp_path):
+    here = project(
+        {"a.ts": "let a: { zorb: kelm; quorp: vant }"}, "typescript", package("vue", ecosystem="npm")
+    )
+    error = (
+        f"{tmp_path}/a.ts:1:1 - error TS2322: Type zorb: kelm; quorp: vant is not in node_modules/vue/a.d.ts"
+    )
+    assert "kelm" not in sent(error, here, "error")
+
+
 def test_the_public_cause_of_an_own_error_is_sent():
     frame = '  File "/srv/a.py", line 2, in f\n    {}\n'
     error = (
@@ -95,6 +118,11 @@ def test_the_public_cause_of_an_own_error_is_sent():
 )
 def test_a_message_is_known_by_its_string_with_no_frame(project, name, source, error, expected):
     assert ask(error, project({name: source}), "error").sent.words == expected
+
+
+def test_a_module_of_the_workspace_is_not_the_public_package_of_that_name(project):
+    error = "ImportError: cannot import name 'quorp_rate' from 'flask'"
+    assert "quorp_rate" not in sent(error, project({"flask/__init__.py": ""}), "error")
 
 
 def test_a_change_on_disk_is_seen_by_the_next_error(project):
