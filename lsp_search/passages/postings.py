@@ -2,12 +2,13 @@
 
 import zlib
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lsp_search.common.words import terms
+from lsp_search.common.words import split_words, word_terms
 
 Array = NDArray[Any]
 
@@ -54,10 +55,10 @@ class Postings(NamedTuple):
 
 
 class _Hashes(dict[str, bytes]):
-    """The hashed terms of each run of text between spaces. Most runs repeat, so few are ever stemmed."""
+    """The hashed terms of each run of text between spaces. Most runs repeat, so few are ever split."""
 
     def __missing__(self, run: str) -> bytes:
-        self[run] = hashes = b"".join([_hash(term).to_bytes(4, "little") for term in terms(run)])
+        self[run] = hashes = b"".join(map(_word_hashes, split_words(run)))
         return hashes
 
 
@@ -74,6 +75,11 @@ def build_postings(texts: Iterable[str]) -> Postings:
         ordered.astype(np.int32),
         np.cumsum([0, *(len(text) // 4 for text in hashed)]).astype(np.int32),
     )
+
+
+@lru_cache(maxsize=1 << 15)
+def _word_hashes(word: str) -> bytes:
+    return b"".join([_hash(term).to_bytes(4, "little") for term in word_terms(word)])
 
 
 def _hash(term: str) -> int:

@@ -1,13 +1,17 @@
 """Fits the passages of ranked results into a budget of tokens."""
 
+import re
 from collections.abc import Sequence
 
+from lsp_search.common.settings import LOCAL_SOURCES
 from lsp_search.passages.cutting import PASSAGE_CHARACTERS, cut_passage
 from lsp_search.passages.repeats import SeenText
 from lsp_search.ranking.result import Passage, Result
 
 CHARACTERS_PER_TOKEN = 4
 _SHORTEST = 400  # characters
+# The addresses of a manual's links to itself take a tenth of the budget.
+_LOCAL_LINK = re.compile(rf"\[((?:[^\[\]\n]|\[\])*)\]\((?:{'|'.join(LOCAL_SOURCES)}):[^()\s]*\)")
 _SHARES = (0.25, 0.2, 0.15)  # of the budget, for the first passages. The last holds for the rest
 
 
@@ -24,7 +28,7 @@ def pack(results: Sequence[Result], max_tokens: int, overhead: int = 160) -> lis
         limit = int(min(room - overhead, share, PASSAGE_CHARACTERS))
         if packed and limit < _SHORTEST:
             break
-        markdown = cut_passage(result.hit.passage or "", max(1, limit))
+        markdown = cut_passage(_LOCAL_LINK.sub(r"\1", result.hit.passage or ""), max(1, limit))
         size = overhead + len(markdown or result.hit.snippet)
         if size <= room and not seen.has(markdown):
             packed.append(Passage(result=result, markdown=markdown))

@@ -103,9 +103,6 @@ def credibility():
     figure("Python docs labelled high, with nothing installed", share(python_docs, is_high))
     figure("official and Python docs labelled low", share(official + python_docs, is_low), at_most=0)
     figure("disputed sites labelled low", share(disputed, is_low), at_most=0)
-    for kind in sorted({row["kind"] for row in listed}):
-        sites = [row["site"] for row in listed if row["kind"] == kind and row["disputed"] != "yes"]
-        figure(f"{kind} sites labelled low by host alone, of {len(sites)}", share(sites, is_low))
 
 
 def is_high(verdict):
