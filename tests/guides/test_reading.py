@@ -277,6 +277,15 @@ def test_a_notebook_shows_its_text_code_and_output():
     ]
 
 
+@pytest.mark.parametrize("link", ["/guide/tea-cups/", "../tea-cups", "/v2/mugs.html", "/v2/Tea_Cups.html"])
+def test_a_link_finds_its_page_however_the_site_serves_it(link):
+    served = "---\npermalink: /v2/mugs.html\n---\n" if "mugs" in link else ""
+    pages = pages_of(
+        {"guide/a.md": f"# A\n\n[cups]({link})", "guide/01-tea-cups.md": f"{served}# Cups\n\nText."}
+    )
+    assert f"[cups]({BASE}guide/01-tea-cups.md)" in pages["guide/a.md"].markdown
+
+
 def test_a_book_in_html_is_read():
     chapter = (
         f"<title>Pots - The Book</title><main><h2>Pots</h2><p>{FILLER} <a href='b.html'>More</a></p></main>"

@@ -45,6 +45,7 @@ class Draft(Struct, frozen=True):
     page: GuidePage
     targets: list[LinkTarget]
     included: set[str]
+    served_as: str  # its path on the site, or the end of that
 
 
 def draft_page(files: Files, layout: DocsLayout, path: str) -> Draft | None:
@@ -78,7 +79,8 @@ def draft_page(files: Files, layout: DocsLayout, path: str) -> Draft | None:
     )
     if path in layout.changelogs and len(sections) == 1 and len(text) < 500:  # it points to the real one
         return None
-    return Draft(page, outline.targets, includes.used)
+    served_as = fields.get("permalink") or fields.get("slug") or fields.get("id")
+    return Draft(page, outline.targets, includes.used, served_as or path)
 
 
 def _from_html(source: str, path: str) -> str:
@@ -127,7 +129,8 @@ def _with_title(text: str, marks: Marks, fields: dict[str, str], path: str) -> s
             return f"{labels}{found[0]}\n\n{rest}{text[found.end() :]}"
     folder, name = posixpath.split(posixpath.splitext(path)[0])
     name = posixpath.basename(folder) or name if name.lower() in ("index", "readme") else name
-    title = fields.get("title") or re.sub("[-_]", " ", name).capitalize()
+    is_code = re.search("[a-z][A-Z]", name)
+    title = fields.get("title") or (name if is_code else re.sub("[-_]", " ", name).capitalize())
     title = title.replace("`", "")
     about = escape(fields.get("description", "")).replace("\\`", "")
     return "\n\n".join(

@@ -40,25 +40,24 @@ class DocsLayout(Struct, frozen=True):
 def find_layout(
     files: Files, name: str, version: str = "", *, language: str = "en", folder: str | None = None
 ) -> DocsLayout:
-    """`folder` is where the docs are, if that is known. `name` is the package's, for a monorepo."""
+    """`folder` lists where the docs are, if that is known. `name` is the package's, for a monorepo."""
     short = name.rpartition("/")[2].lower()
     candidates = sorted(path for path in files if path.lower().endswith(PAGE_SUFFIXES))
     sources = [path for path in candidates if not path.endswith(".html")]
-    if folder and not any(path.startswith(folder) for path in sources):  # the site was rearranged
-        folder = None
-    top = _docs_folder(files, sources, short) if folder is None else folder and folder.strip("/") + "/"
-    pages = (
-        []
-        if top is None
-        else [p for p in candidates if p.startswith(top) and not _SKIPPED.search(p[len(top) :])]
-    )
+    tops = [f"{top}/" for top in folder.split()] if folder else [""]
+    if folder is None or (folder and not any(path.startswith(tops[0]) for path in sources)):
+        folder, tops = None, _docs_folders(files, sources, short)  # a known site may have been rearranged
+    pages = [
+        p for top in tops for p in candidates if p.startswith(top) and not _SKIPPED.search(p[len(top) :])
+    ]
     pages = _without_translations(_in_main_formats(pages, folder is not None), language)
     pages = _without_other_versions(pages, version.partition(".")[0])
     if folder is None and sum(len(files[path]) for path in pages) < MIN_DOCS_BYTES:
         pages = []
     changelogs = sorted(set(_changelogs(files, short)) - set(pages))
+    top = tops[0] if tops else ""
     return DocsLayout(
-        _root(files, pages, top or ""), tuple(pages), tuple(changelogs), _generator(files, top or ""), version
+        _root(files, pages, top), tuple(pages), tuple(changelogs), _generator(files, top), version
     )
 
 
@@ -70,7 +69,7 @@ def is_upgrade_path(path: str) -> bool:
     return bool(_UPGRADE_PATH.search(path))
 
 
-def _docs_folder(files: Files, candidates: Iterable[str], name: str) -> str | None:
+def _docs_folders(files: Files, candidates: Iterable[str], name: str) -> list[str]:
     """The one with most text, where each step down counts against it unless it is the package's own."""
     sizes: Counter[str] = Counter()
     for path in candidates:
@@ -82,7 +81,7 @@ def _docs_folder(files: Files, candidates: Iterable[str], name: str) -> str | No
                 is_own = name in folders[:depth]
                 sizes["/".join(folders[: depth + 1]) + "/"] += len(files[path]) // (1 if is_own else 4**depth)
                 break
-    return max(sizes, key=sizes.__getitem__, default=None)
+    return [folder for folder, _ in sizes.most_common(1)]
 
 
 def _in_main_formats(pages: list[str], may_be_built: bool) -> list[str]:

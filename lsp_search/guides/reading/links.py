@@ -40,10 +40,13 @@ class Linker:
         self._root = root
         self._address = address
         self._pages = {site_path(draft.page.path): draft.page for draft in drafts}
+        self._by_last_part: dict[str, list[GuidePage]] = defaultdict(list)
         self._named: dict[str, list[tuple[str, LinkTarget]]] = defaultdict(list)
         self._anchors: dict[str, dict[str, str]] = {}
         self._with_members = {stub.name for d in drafts for stub in d.page.stubs if stub.members != ()}
         for draft in drafts:
+            self._pages.setdefault(site_path(draft.served_as).lstrip("/"), draft.page)
+            self._by_last_part[_last_part(draft.served_as)].append(draft.page)
             for target in draft.targets:
                 key = target.name.lower() if target.kind == "label" else target.name
                 self._named[key].append((draft.page.path, target))
@@ -79,7 +82,7 @@ class Linker:
         role, name = role.rstrip("!"), " ".join(unquote(name).split())
         if role == "file":
             return self._at(page, name, "")
-        if role == "doc":
+        if role == "doc" and ":" not in name:  # with a colon it is another project's
             base = self._root if name.startswith("/") else posixpath.dirname(page.path)
             return self._at(page, posixpath.normpath(posixpath.join(base, name.lstrip("/"))), "")
         if role == "section" and sphinx_id(name) in page.anchors:
@@ -101,8 +104,11 @@ class Linker:
             if path == page.path
             else next((self._pages[key] for key in tried if key in self._pages), None)
         )
-        if found is None:
-            return None
+        # A site may arrange its pages in any way, but it mostly keeps their names.
+        if found is None and len(namesakes := self._by_last_part.get(_last_part(path), [])) == 1:
+            found = namesakes[0]
+        if found is None:  # MyST also takes a label or a name for an address
+            return self._by_name(page, "any", posixpath.basename(path))
         if fragment and fragment not in found.anchors:
             if found.path not in self._anchors:
                 self._anchors[found.path] = {_letters(anchor): anchor for anchor in reversed(found.anchors)}
@@ -131,6 +137,10 @@ class Linker:
             )
         path, target = max(found, key=lambda one: (_abbreviates(role, one[1].kind), one[0] == page.path))
         return path, target.anchor, target.title
+
+
+def _last_part(path: str) -> str:
+    return _letters(site_path(path).rpartition("/")[2])
 
 
 def _quoted(target: str) -> str:
