@@ -13,7 +13,7 @@ from lsp_search.common.folders import write_atomically
 from lsp_search.common.words import terms
 from lsp_search.guides.model import GuidePage, Reference, Section
 from lsp_search.passages.chunks import ChunkIndex, ChunkIndexBuilder
-from lsp_search.passages.postings import Array, Postings, build_postings
+from lsp_search.passages.postings import Array, Postings
 
 FORMAT = 2  # raise it whenever what is written changes, the terms included
 KINDS = ("section", "definition", "change")
@@ -22,11 +22,13 @@ _Table = dict[str, tuple[str, int, int]]  # each array's type, offset and length
 
 
 class Manual:
-    """Raises OSError if the file is missing, and ValueError if it is damaged. It need not be closed."""
+    """Raises OSError if the file is missing, and ValueError if it is damaged or outdated."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.arrays = read_arrays(path)
+        if self.arrays.get("digest", [None])[0] != FORMAT:
+            raise ValueError("another release wrote it")
 
     @property
     def about(self) -> bytes:
@@ -43,10 +45,10 @@ class Manual:
 
     @cached_property
     def index(self) -> ChunkIndex:
-        body, heading, trail = map(self.postings, ChunkIndex._fields[:3])
+        body, heading, trail = map(self._postings, ChunkIndex._fields[:3])
         return ChunkIndex(body, heading, trail, *(self.arrays[name] for name in ChunkIndex._fields[3:]))
 
-    def postings(self, name: str) -> Postings:
+    def _postings(self, name: str) -> Postings:
         return Postings(*(self.arrays[f"{name}.{part}"] for part in Postings._fields))
 
     def page(self, path: str) -> GuidePage | None:
@@ -96,10 +98,7 @@ def write(path: Path, pages: Iterable[GuidePage], about: bytes = b"") -> int:
         encoded.append(msgpack.encode(page))
         paths.append(page.path)
         changelogs.append(page.is_changelog)
-    link_texts: list[list[str]] = [[] for _ in kinds]
-    for reference in references:
-        if (target := targets.get((reference.path, reference.anchor))) is not None:
-            link_texts[target].append(reference.text)
+    linked = [targets[key] for link in references if (key := (link.path, link.anchor)) in targets]
     content = b"".join(encoded)
     arrays: dict[str, Array] = {
         "digest": np.array([FORMAT, zlib.crc32(content)], np.uint32),
@@ -109,10 +108,9 @@ def write(path: Path, pages: Iterable[GuidePage], about: bytes = b"") -> int:
         "page_bounds": np.cumsum([0, *map(len, encoded)]),
         "is_changelog": np.array(changelogs, bool),
         "kind": np.array(kinds, np.uint8),
-        "link_count": np.array(list(map(len, link_texts)), np.int32),
+        "link_count": np.bincount(np.array(linked, int), minlength=len(kinds)).astype(np.int32),
     }
-    links = build_postings(" ".join(texts) for texts in link_texts)
-    for name, part in (builder.build()._asdict() | {"links": links}).items():
+    for name, part in builder.build()._asdict().items():
         if isinstance(part, Postings):
             arrays |= {f"{name}.{field}": array for field, array in part._asdict().items()}
         else:

@@ -1,5 +1,6 @@
 """Cuts sections into chunks of a few paragraphs, which are what is scored, and indexes them."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
@@ -89,9 +90,11 @@ def title_of(span: SectionSpan) -> str:
 def describe_chunks(document: ParsedMarkdown, span: SectionSpan) -> list[str]:
     """What the model reads of each chunk: the headings, the prose and, if there is room, the code."""
     described = []
+    first = bisect_right(document.blocks, span.line, key=lambda block: block.end)
+    stop = bisect_left(document.blocks, span.end, key=lambda block: block.line)
     blocks = [
         block
-        for block in document.walk(b for b in document.blocks if b.line < span.end and b.end > span.line)
+        for block in document.walk(document.blocks[first:stop])
         if block.text and block.kind != "heading"
     ]
     for line, end in _cut(document.lines, span):

@@ -165,5 +165,14 @@ def test_embedding_resumes_and_a_new_version_embeds_only_its_new_text(manual, se
     assert vectors.embed_some(path, model) == 1
     assert len(embedded) == len(set(embedded)) == 6
     embedded.clear()
+    path.unlink()
     vectors.embed_some(manual(USAGE, page("new.md", ("New", "Text.")), version="2").path, model)
     assert sorted(embedded) == ["new.md: New", "new.md: New. Text."]
+    assert [file.name[0] for file in path.parent.glob("*.vectors")] == ["2"]
+
+
+def test_a_file_of_another_format_is_not_read(manual, monkeypatch):
+    path = manual(USAGE).path
+    monkeypatch.setattr(store, "FORMAT", store.FORMAT + 1)
+    with pytest.raises(ValueError, match="another release"):
+        store.Manual(path)

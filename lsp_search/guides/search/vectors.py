@@ -69,7 +69,17 @@ def embed_some(path: Path, model: Model) -> float:
         write_arrays(
             _path(path, model), arrays if missing else arrays | rows | {"digest": manual.arrays["digest"]}
         )
+        if not missing:
+            _delete_orphans(path)
     return 1 - sum(len(texts[key]) for key in missing) / max(1, sum(map(len, texts.values())))
+
+
+def _delete_orphans(manual: Path) -> None:
+    """The vectors of manuals that were replaced, once the new one has taken what it can use."""
+    for path in manual.parent.glob("*.vectors"):
+        if not path.with_suffix("").with_suffix(manual.suffix).exists():
+            with contextlib.suppress(OSError):
+                path.unlink()
 
 
 def _complete(manual: Manual, model: Model) -> dict[str, Array] | None:
@@ -88,6 +98,7 @@ def _path(manual: Path, model: Model) -> Path:
 def _texts(path: Path, _digest: bytes) -> tuple[dict[int, str], dict[str, Array]]:
     """The distinct texts by their hash, and the row of each chunk and title among them, or -1 for none."""
     manual = Manual(path)
+    counts = np.bincount(manual.index.section).tolist()
     chunks: list[str] = []
     titles: list[str] = []
     for page in map(manual.page_at, range(len(manual.paths))):
@@ -95,7 +106,7 @@ def _texts(path: Path, _digest: bytes) -> tuple[dict[int, str], dict[str, Array]
         for section in page.sections:
             # A changelog's items can outnumber the rest of a manual, and are found by the names in them.
             is_wanted = section.kind != "change"
-            chunks += [text if is_wanted else "" for text in describe_chunks(document, section)]
+            chunks += describe_chunks(document, section) if is_wanted else [""] * counts[len(titles)]
             titles.append(title_of(section) if is_wanted else "")
     rows = {text: row for row, text in enumerate(dict.fromkeys(filter(None, chunks + titles)))}
     keys = (hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest() for text in rows)
