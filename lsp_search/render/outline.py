@@ -5,8 +5,8 @@ from msgspec import Struct
 from lsp_search.common.markdown_reader import ParsedMarkdown
 
 # Parsing all of a 2 MB page would take seconds.
-MAX_CHARACTERS = 400_000
-MAX_LINES = 15_000
+MAX_CHARACTERS = 300_000
+MAX_LINES = 12_000
 
 
 class FencedCode(Struct, rename="camel"):
