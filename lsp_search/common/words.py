@@ -32,6 +32,7 @@ _STOP_WORDS = """
     的 了 吗 呢 在 中 和 与 是 如何 怎么 怎样 什么 为什 么样 一个 可以 请问
 """
 STOP_WORDS = frozenset(_STOP_WORDS.split())
+_OPERATORS = ("AND", "IN", "OR")  # in capitals they are the subject: "OR condition"
 _LONGEST_WORD = 64  # anything longer is data
 
 _stemmer = Stemmer.Stemmer("english", 0)
@@ -80,6 +81,8 @@ def terms(text: str) -> list[str]:
 def word_terms(word: str) -> tuple[str, ...]:
     """The terms of one of `split_words`."""
     lowered = word.lower()
+    if word in _OPERATORS:
+        return (lowered,)
     if lowered in STOP_WORDS or len(word) > _LONGEST_WORD:
         return ()
     if word[0] == "." or word[-1] in "+#" or "'" in word or word.isdigit() or not word.isascii():

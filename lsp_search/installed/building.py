@@ -21,7 +21,7 @@ from lsp_search.common.progress import Progress
 from lsp_search.common.worker import Worker
 from lsp_search.context.stack import Package
 from lsp_search.installed import jobs
-from lsp_search.installed.job_queue import JobQueue
+from lsp_search.installed.job_queue import JobQueue, MemoryBudget
 from lsp_search.installed.names import release_of
 from lsp_search.installed.search.vectors import vectors_path
 from lsp_search.installed.store.eviction import evict
@@ -39,6 +39,7 @@ log = logging.getLogger(__name__)
 PACKAGE_SECONDS = 180
 EMBEDDING_SECONDS = 3600
 RETRY_SECONDS = 300
+WORKERS_MEGABYTES = 200
 _LOCK_POLL_SECONDS = 0.1
 
 # Each running job, with what to tell the user about it.
@@ -55,6 +56,7 @@ class IndexBuilder:
     def __init__(self, store: ShardStore) -> None:
         self._store = store
         self._queue = JobQueue()
+        self._memory = MemoryBudget(WORKERS_MEGABYTES)
         self._problems: dict[object, tuple[float, Message]] = {}  # each with the time to try again
         self._spare_folder: Path | None = None
         self._unsaved: Message | None = None
@@ -69,7 +71,7 @@ class IndexBuilder:
                 alone=priority > Priority.WAITED_FOR,
             ): message("Indexing {package}", package=package.name)
             for package in packages
-            if mode == "fresh" or not self._is_resting(package)
+            if mode == "fresh" or not self._failed_lately(package)
         }
 
     async def start_embedding(self, packages: Sequence[Package], model: Model) -> Pending:
@@ -85,7 +87,7 @@ class IndexBuilder:
                 (path, model), partial(self._embed, package, path, model), Priority.EMBEDDING, alone=True
             ): message("Embedding {package}", package=package.name)
             for path, package in (await asyncio.to_thread(survey)).items()
-            if not self._is_resting((package, model))
+            if not self._failed_lately((package, model))
         }
 
     def problems(self, packages: Sequence[Package], model: Model | None = None) -> list[Message]:
@@ -109,10 +111,7 @@ class IndexBuilder:
             async with _locked(folder / f"{release_prefix(release_of(package))}.lock"):
                 # Another window may have done it meanwhile.
                 if mode != "patch" or not await asyncio.to_thread(self._store.records, [package]):
-                    damaged = set(self._store.damaged)
-                    await worker.run(
-                        jobs.index_package, package, folder, mode, damaged, timeout=PACKAGE_SECONDS
-                    )
+                    await self._run_reader(package, folder, mode, worker)
                     await asyncio.to_thread(self._store.forget, package)
 
         self._problems.pop(package, None)
@@ -123,6 +122,17 @@ class IndexBuilder:
                 "{package} could not be indexed: {cause}", package=package.name, cause=_cause(error)
             )
             self._fail(package, said, 0 if isinstance(error, PackageChanged) else RETRY_SECONDS)
+
+    async def _run_reader(self, package: Package, folder: Path, mode: UpdateMode, worker: Worker) -> None:
+        """A process keeps the memory that it once needed, so it ends before a wait and after a large job."""
+        megabytes = await worker.run(jobs.memory_needed, package, timeout=PACKAGE_SECONDS)
+        if not self._memory.fits(megabytes):
+            await worker.close()
+        async with self._memory.reserve(megabytes):
+            damaged = set(self._store.damaged)
+            await worker.run(jobs.index_package, package, folder, mode, damaged, timeout=PACKAGE_SECONDS)
+            if megabytes > WORKERS_MEGABYTES / 2:
+                await worker.close()
 
     async def _embed(self, package: Package, path: Path, model: Model, worker: Worker) -> None:
         self._problems.pop((package, model), None)
@@ -158,7 +168,7 @@ class IndexBuilder:
         log.warning("%s", reason, exc_info=True)
         self._problems[key] = asyncio.get_running_loop().time() + retry_seconds, reason
 
-    def _is_resting(self, key: object) -> bool:
+    def _failed_lately(self, key: object) -> bool:
         return key in self._problems and asyncio.get_running_loop().time() < self._problems[key][0]
 
 

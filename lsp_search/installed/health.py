@@ -42,7 +42,7 @@ def index_report(store: ShardStore, selection: PackageSelection, problems: list[
 def checks(name: str, store: ShardStore, selection: PackageSelection, problems: list[Message]) -> list[Check]:
     indexed = store.records(selection.packages, thorough=True)
     counts = message(
-        "{count} packages on disk, {indexed} of them indexed",
+        "packages on disk: {count}, indexed: {indexed}",
         count=len(selection.packages),
         indexed=len(indexed),
     )

@@ -3,7 +3,8 @@
 import asyncio
 import itertools
 import os
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from lsp_search.common.tasks import Tasks
@@ -75,3 +76,28 @@ class JobQueue:
             ending = asyncio.create_task(worker.close())
             self._ending.add(ending)
             ending.add_done_callback(self._ending.discard)
+
+
+class MemoryBudget:
+    """Lets jobs run side by side only while they fit. One that is larger than the budget runs alone."""
+
+    def __init__(self, megabytes: int) -> None:
+        self._total, self._used = megabytes, 0
+        self._turn = asyncio.Lock()  # so that small jobs do not overtake a large one for ever
+        self._freed = asyncio.Event()
+
+    def fits(self, megabytes: int) -> bool:
+        return not self._used or self._used + megabytes <= self._total
+
+    @asynccontextmanager
+    async def reserve(self, megabytes: int) -> AsyncIterator[None]:
+        async with self._turn:
+            while not self.fits(megabytes):
+                self._freed.clear()
+                await self._freed.wait()
+            self._used += megabytes
+        try:
+            yield
+        finally:
+            self._used -= megabytes
+            self._freed.set()

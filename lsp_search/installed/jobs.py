@@ -18,6 +18,11 @@ else:
     updating = lazy("lsp_search.installed.store.updating")
 
 
+def memory_needed(package: Package) -> int:
+    give_way()
+    return updating.memory_needed(package)
+
+
 def index_package(package: Package, folder: Path, mode: UpdateMode, damaged: Collection[Path]) -> None:
     give_way()
     gc.disable()  # millions of objects are made, and nearly all live until the end

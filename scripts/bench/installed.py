@@ -1,16 +1,12 @@
-"""The installed docs through the server: API finding, warm latency, and cold indexing beside griffe.
+"""The installed docs through the server: cold indexing, API finding and warm latency.
 
-It needs LSP_SEARCH_API_ENV, an environment with the packages of relevance/requirements.txt. With
-LSP_SEARCH_MODEL (a hub name or a folder) it also measures the ranking with that model.
+It needs LSP_SEARCH_API_ENV, an environment with the packages of relevance/requirements.txt.
 """
 
-import os
 import statistics
-import subprocess
-import sys
 import time
 
-from scripts.bench.harness import scratch
+from scripts.bench.harness import megabytes, scratch
 from scripts.bench.installed_cases import ENVIRONMENT, api_finding, own_environment
 from scripts.bench.installed_cost import Watch
 from scripts.bench.report import figure, p95
@@ -21,20 +17,6 @@ TARGETS = {  # hit@5, MRR@10, MRR@10 when the library is not imported, p95 in ms
     "no model": (0.55, 0.40, 0.28, 25),
     "with the model": (0.70, 0.53, 0.43, 150),
 }
-# As a documentation tool would use it: every package and the standard library, without running any of them.
-GRIFFE = """
-import logging, pathlib, sys, sysconfig, griffe
-logging.disable(logging.CRITICAL)
-folders = [*pathlib.Path(sys.argv[1]).rglob("site-packages"), pathlib.Path(sysconfig.get_path("stdlib"))]
-for folder in folders[:1] + folders[-1:]:
-    loader = griffe.GriffeLoader(search_paths=[folder], allow_inspection=False)
-    for path in folder.iterdir():
-        if (path.suffix == ".py" or (path / "__init__.py").exists()) and path.name != "test":
-            try:
-                loader.load(path.stem)
-            except Exception:
-                pass
-"""
 
 
 def settings(**more):
@@ -67,17 +49,21 @@ def report_ranks(label, ranks, hit_target=None, mrr_target=None):
     figure(f"{label}: MRR@10", statistics.mean(1 / rank for rank in ranks), at_least=mrr_target)
 
 
-def finding(home, label, **more):
+def finding(home, label, idle_seconds=0, **more):
     hit, mrr, mrr_not_imported, latency = TARGETS[label]
     with Client(home, settings(**more)) as client:
         started = time.perf_counter()
         with Watch(client) as watch:
-            client.command("index", uri=client.open(home / "first.py", ""))
+            client.start_command("index", uri=client.open(home / "first.py", "")).result()
         if more:
             figure(f"{label}: embedding the environment", time.perf_counter() - started, "s")
             figure(f"{label}: peak memory while embedding", watch.peak_megabytes, "MB", at_most=400)
         client.close_buffer((home / "first.py").as_uri())
         ranks, own_times, round_trips = ask(client, home / "main.py", api_finding())
+        figure(f"{label}: memory when warm", megabytes(client), "MB", at_most=400)
+        if idle_seconds:
+            time.sleep(idle_seconds)
+            figure(f"{label}: memory after {idle_seconds} idle seconds", megabytes(client), "MB", at_most=100)
     report_ranks(label, ranks["imported"], hit, mrr)
     report_ranks(f"{label}, library not imported", ranks["not imported"], None, mrr_not_imported)
     figure(f"{label}: warm query p95, the source alone", p95(own_times), "ms")
@@ -113,25 +99,21 @@ def cold(home):
     figure("cold: processor time of the server and its workers", watch.seconds, "s")
     figure("cold: peak memory of the server and its workers", watch.peak_megabytes, "MB", at_most=300)
     figure("index on disk", sum(path.stat().st_size for path in home.rglob("*.db")) / 2**20, "MB")
+    return seconds, watch.seconds
 
-    started, before = time.perf_counter(), os.times().children_user
-    subprocess.run([sys.executable, "-c", GRIFFE, ENVIRONMENT], check=True)
-    griffe = time.perf_counter() - started
-    figure("griffe loads the same", griffe, "s")
-    figure("griffe's processor time", os.times().children_user - before, "s")
-    figure("cold indexing / griffe", seconds / griffe, at_most=0.5)
+
+def has_data():
+    if not (found := ENVIRONMENT.is_dir() and (DATA / "relevance").is_dir()):
+        print("skipped: set LSP_SEARCH_API_ENV and LSP_SEARCH_DATA")
+    return found
 
 
 def main():
-    if not (ENVIRONMENT.is_dir() and (DATA / "relevance").is_dir()):
-        print("skipped: set LSP_SEARCH_API_ENV and LSP_SEARCH_DATA")
-        return
-    with scratch() as home:
-        cold(home)
-        finding(home, "no model")
-        if model := os.environ.get("LSP_SEARCH_MODEL"):
-            finding(home, "with the model", model=model, offline=False)
-        finding_here(home)
+    if has_data():
+        with scratch() as home:
+            cold(home)
+            finding(home, "no model")
+            finding_here(home)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,11 @@
-"""What indexing costs in two heavy projects: opening a file, four windows, a saved file, and peak memory.
+"""What indexing costs in two heavy projects: opening a file, four windows, a saved file, conda and peak memory.
 
 With `--all` it also indexes both projects whole, which takes some minutes.
 """
 
 import argparse
 import contextlib
+import os
 import shutil
 import threading
 import time
@@ -14,7 +15,7 @@ import psutil
 from scripts.bench import installed_packages
 from scripts.bench.harness import family, scratch
 from scripts.bench.report import figure
-from tests.support.client import Client
+from tests.support.client import Client, run_cli
 
 SETTINGS = {"offline": True, "sources": ["installed"], "model": "off"}
 BUFFERS = {
@@ -124,6 +125,28 @@ def saved_file():
     figure("editable Django: a saved __init__.py, which reads all again", whole, "s")
 
 
+def conda_search():
+    """conda's packages say that they were installed from a build folder, much as editable ones do."""
+    (site,) = installed_packages.project("frameworks").file.parent.glob(".venv/lib/*/site-packages")
+    seconds = {}
+    with scratch() as home:
+        for kind in ("venv", "conda"):
+            own = home / kind / site.relative_to(site.parents[2])
+            shutil.copytree(site, own, ignore=shutil.ignore_patterns("locale", "static", "__pycache__"))
+            shutil.copy(site.parents[2] / "pyvenv.cfg", home / kind)
+            for info in own.glob("*.dist-info") if kind == "conda" else ():
+                (info / "INSTALLER").write_text("conda")
+                (info / "direct_url.json").write_text('{"url": "file:///feedstock/work", "dir_info": {}}')
+            settings = SETTINGS | {"pythonEnvironment": str(home / kind)}
+            for _ in range(2):  # the first builds the index
+                before = sum(os.times()[2:4])
+                assert not run_cli(home, "search", "python send an email", settings=settings).returncode
+            seconds[kind] = sum(os.times()[2:4]) - before
+    figure(
+        "a search in the shell: conda / venv, processor time", seconds["conda"] / seconds["venv"], at_most=1.2
+    )
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--all", action="store_true")
@@ -135,6 +158,7 @@ def main():
     four = open_file("heavy-python", windows=4)
     figure("four windows / one, processor time", four.seconds / alone["heavy-python"].seconds, at_most=1.2)
     saved_file()
+    conda_search()
     for name in BUFFERS if options.all else ():
         index_whole(name)
 

@@ -32,6 +32,10 @@ def test_a_compound_matches_its_parts_and_stays_distinct(compound, part):
     assert set(terms(part)) < set(terms(compound))
 
 
+def test_an_operator_in_capitals_is_no_stop_word():
+    assert terms("OR condition or filter") == ["or", "condit", "filter"]
+
+
 def test_the_c_languages_share_no_term():
     assert terms("C C# C++") == ["c", "c#", "c++"]
 

@@ -15,6 +15,7 @@ from lsp_search.common.settings import Settings
 from lsp_search.context.stack import Package, Stack, StackItem
 from lsp_search.installed import building, health, jobs
 from lsp_search.installed.entry import Entry
+from lsp_search.installed.job_queue import MemoryBudget
 from lsp_search.installed.source import InstalledSource
 from lsp_search.installed.store import content, eviction, record, selection, shard_store, updating
 from lsp_search.installed.store.shard import Shard
@@ -94,7 +95,7 @@ async def symbols(*arguments):
 
 async def indexed(docs, stack):
     """As the doctor tells it."""
-    return int(str((await docs.check(at(stack)))[0].detail).split(", ")[1].split()[0])
+    return int(str((await docs.check(at(stack)))[0].detail).split()[-1])
 
 
 async def test_index_search_and_read(window, stack, tmp_path):
@@ -434,6 +435,20 @@ def test_what_a_limit_cut_is_named(tmp_path):
     shards = shards_of({npm("big"): [Entry(name="big", kind="module", is_cut=True)]}, tmp_path)
     left = selection.PackageSelection([], [], [], [npm("last")])
     assert [str(cut).rpartition(": ")[2] for cut in health._cuts(left, shards)] == ["big.", "last."]
+
+
+async def test_packages_are_read_side_by_side_only_while_their_memory_fits():
+    budget, running, seen = MemoryBudget(200), [], []
+
+    async def read(megabytes):
+        async with budget.reserve(megabytes):
+            running.append(megabytes)
+            await asyncio.sleep(0)
+            seen.append(list(running))
+            running.remove(megabytes)
+
+    await asyncio.gather(*map(read, [120, 70, 500, 40]))
+    assert seen == [[120, 70], [70], [500], [40]]
 
 
 def test_eviction_takes_the_oldest_with_its_embeddings_and_what_a_kill_left(tmp_path):

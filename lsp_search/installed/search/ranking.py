@@ -27,7 +27,8 @@ from lsp_search.query.question import ParsedError, Rewrite
 
 _NAMES_IN_ERROR = 2
 _LEAST_LEAD = -5
-_PASSAGES = 5  # only the first hits get one, since rendering costs more than ranking
+# Rendering is slow, so only the first hit gets a passage, and those after it that may well answer.
+_PASSAGES, _PASSAGE_STRENGTH = 5, 0.25
 
 Scored = tuple[EntryCandidate, dict[str, float]]
 
@@ -54,7 +55,11 @@ def find(
         if ceiling >= WEAKEST:
             add(Found(candidate.shard.entry(candidate.id), candidate.shard.package), candidate.features.name)
     best = sorted([*raising, *ranked.values()], key=lambda one: -one.strength)
-    return [to_hit(one, query.wanted, with_passage=n < _PASSAGES) for n, one in enumerate(best[:limit])]
+    wanted = query.wanted
+    return [
+        to_hit(one, wanted, with_passage=not n or (n < _PASSAGES and one.strength >= _PASSAGE_STRENGTH))
+        for n, one in enumerate(best[:limit])
+    ]
 
 
 def score_candidates(

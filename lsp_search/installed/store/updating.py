@@ -26,8 +26,10 @@ from lsp_search.installed.store.record import (
 )
 from lsp_search.installed.store.shard import DamagedShard, Shard
 from lsp_search.installed.store.writer import write_shard
+from lsp_search.known.ecosystems import READABLE
 
 MAX_PATCHED_FILES = 30  # when more have been saved, the package is read whole again
+_WORKER_MEGABYTES = 40
 
 
 def update(package: Package, folder: Path, mode: UpdateMode, damaged: Collection[Path]) -> None:
@@ -71,6 +73,15 @@ def update(package: Package, folder: Path, mode: UpdateMode, damaged: Collection
     outdated = {*(old.shards if old and package.editable else ()), *(other.name for other in same_content)}
     for name in outdated.difference(record.shards):
         remove(folder / name)
+
+
+def memory_needed(package: Package) -> int:
+    """In megabytes, roughly, for a worker that reads the package."""
+    suffixes = READABLE[package.ecosystem].api_suffixes
+    files = content.stamps(package, _roots(package))
+    return _WORKER_MEGABYTES + (
+        3 * sum(size for path, (size, _, _) in files.items() if path.endswith(suffixes)) >> 20
+    )
 
 
 def _reader_module(package: Package, name: str) -> ModuleType | None:
