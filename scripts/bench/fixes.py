@@ -6,10 +6,16 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
+import psutil
+
 from scripts.bench import guides_corpus as corpus
 from scripts.bench.harness import scratch
 from scripts.bench.report import figure, p95
 from tests.query.asking import project_case
+
+
+def processor_seconds(client):
+    return sum(psutil.Process(client.process.pid).cpu_times()[:2])
 
 
 def is_answer(client, result, row, uri):
@@ -30,15 +36,16 @@ def main(arguments=()):
     if not options.rows.exists():
         print(f"Skipped: {options.rows} is missing.")
         return
-    found, times = defaultdict(list), []
+    found, times, work = defaultdict(list), [], []
     with corpus.indexed() as client, scratch() as folder:
         for row in map(json.loads, options.rows.read_text(encoding="utf-8").splitlines()):
             text, _ = project_case(row, folder / row["id"], corpus.PROJECT)
             uri = (folder / row["id"]).as_uri()
             client.command("search", error=f"{text}\n", uri=uri)  # reads the project, and gets its manuals
-            started = time.perf_counter()
+            started, worked = time.perf_counter(), processor_seconds(client)
             results = client.command("search", error=text, uri=uri)["results"][:3]
             times.append(1000 * (time.perf_counter() - started))
+            work.append(1000 * (processor_seconds(client) - worked))
             if row["kind"] == "own":
                 found["own"].append(any(not result.get("weak") for result in results))
                 continue
@@ -55,6 +62,7 @@ def main(arguments=()):
         )
     figure(f"Of {len(found['own'])} errors of the application, those given an answer", sum(found["own"]))
     figure("From an error to its local answer, warm, p95", p95(times), "ms", at_most=150)
+    figure("The server's processor time for it, p95", p95(work), "ms")
 
 
 if __name__ == "__main__":

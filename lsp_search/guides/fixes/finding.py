@@ -37,6 +37,7 @@ _OF_AN_OLD_RELEASE = 0.8
 _OF_A_MENTION = 0.4
 _OF_A_GUESSED_NAME = 0.85
 _OF_A_QUESTION = 0.5
+_INSTALLED = re.compile(r"(?:-packages|node_modules)[/\\]((?:@[\w.-]+[/\\])?[\w-]+)")
 _NAMED = re.compile(r"`([\w./ -]+?)(?:\(\)|=\w+)?`|\b(_*[a-z]+(?:_+[a-z]+)+_*|[a-z]+[A-Z]\w+)\b")
 # A call, with the constant that is its argument; a command; an imported name.
 _USED = re.compile(
@@ -111,9 +112,10 @@ def _manuals(targets: Sequence[Target], error: ParsedError) -> list[tuple[Target
 
 def _is_involved(target: Target, error: ParsedError) -> bool:
     """Whether the error blames the package, passed through it, or links to its site."""
-    paths = (re.split(r"site-packages|node_modules", file)[-1] for file in error.files)
+    callers = (name for file in error.files for name in _INSTALLED.findall(file))
+    hosts = (link.partition("://")[2].partition("/")[0] for link in error.links)
     return not error.package or _names(
-        target, " ".join([error.package, *error.links, error.statement or "", *paths])
+        target, " ".join([error.package, *callers, *hosts, *(error.statement or "").split()[:1]])
     )
 
 
