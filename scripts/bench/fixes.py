@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import shutil
 import time
 from collections import defaultdict
 from pathlib import Path
@@ -9,9 +10,10 @@ from pathlib import Path
 import psutil
 
 from scripts.bench import guides_corpus as corpus
-from scripts.bench.harness import scratch
 from scripts.bench.report import figure, p95
 from tests.query.asking import project_case
+
+INDEX_SECONDS = 1200
 
 
 def processor_seconds(client):
@@ -37,10 +39,14 @@ def main(arguments=()):
         print(f"Skipped: {options.rows} is missing.")
         return
     found, times, work = defaultdict(list), [], []
-    with corpus.indexed() as client, scratch() as folder:
+    root = corpus.HOME / "project"  # the same for every row, so that its packages are indexed once
+    with corpus.indexed() as client:
         for row in map(json.loads, options.rows.read_text(encoding="utf-8").splitlines()):
-            text, _ = project_case(row, folder / row["id"], corpus.PROJECT)
-            uri = (folder / row["id"]).as_uri()
+            shutil.rmtree(root, ignore_errors=True)
+            text, _ = project_case(row, root, corpus.PROJECT)
+            uri = root.as_uri()
+            if not times:
+                client.start_command("index", uri=uri).result(INDEX_SECONDS)
             client.command("search", error=f"{text}\n", uri=uri)  # reads the project, and gets its manuals
             started, worked = time.perf_counter(), processor_seconds(client)
             results = client.command("search", error=text, uri=uri)["results"][:3]
