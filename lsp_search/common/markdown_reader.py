@@ -154,12 +154,6 @@ class ParsedMarkdown:
                     line += 1
         return found
 
-    @cached_property
-    def definitions(self) -> dict[str, MarkdownLink]:
-        """The `[label]: address` lines, which are no blocks, by their label in upper case."""
-        references = self._env.get("references", {})
-        return {label: MarkdownLink(it["map"][0], it["href"], label) for label, it in references.items()}
-
     def text(self, blocks: Iterable[Block] | None = None, *, with_code: bool = True) -> str:
         """These blocks, or else all, as plain text: a line for each paragraph, heading and row."""
         texts = (

@@ -76,7 +76,7 @@ class _PullRequest(Struct):
     merged_at: str | None = None
 
 
-class _IssueMilestone(Struct):
+class _ThreadMilestone(Struct):
     title: str = ""
 
 
@@ -86,7 +86,7 @@ class _OpeningPost(_ThreadPost, kw_only=True):
     state_reason: str | None = None
     closed_at: str | None = None
     comments: int = 0
-    milestone: _IssueMilestone | None = None
+    milestone: _ThreadMilestone | None = None
     pull_request: _PullRequest | None = None
 
 
