@@ -245,8 +245,8 @@ def test_an_error_stays_scrubbed_through_history_an_edit_and_a_summary(start, sc
         nvim.wait_until_searched()
         nvim.type("S")
         nvim.see("## Sources")
-        for sent in scene.queries()[:2]:  # the oldest entry each time, since a repeat becomes the newest
-            nvim.lua("vim.ui.select = function(entries, _, pick) pick(entries[#entries]) end")
+        for sent, entry in zip(scene.queries()[:2], ("falcon", "again"), strict=True):
+            nvim.choose(entry)
             nvim.run("LspSearch history")
             nvim.see(f"Sent `{sent}`")
             nvim.wait_until_searched()
