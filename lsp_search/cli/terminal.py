@@ -104,10 +104,12 @@ class Terminal:
                 address = f"   {self._linked(printable(block.url), block.url)}"
                 snippet = self._wrapped([block.snippet], "   ", "   ")
                 return "\n".join(filter(None, [title, snippet, self._about(block, "   "), address]))
-            case d.Lead(result, markdown):
+            case d.Lead(result, excerpt):
+                title = self._block(d.Heading(2, [result.title]))
+                return f"{title}\n{self._about(result, '')}\n\n{self._block(excerpt)}"
+            case d.Excerpt(markdown):
                 passage = markdown_reader.ParsedMarkdown(markdown)
-                top = f"{self._block(d.Heading(2, [result.title]))}\n{self._about(result, '')}"
-                return f"{top}\n\n{self._prose(passage, passage.blocks, '', '')}"
+                return self._prose(passage, passage.blocks, "", "")
             case d.Steps(steps):
                 return "\n".join(self._wrapped(_with_means(step), "→ ", "  ") for step in steps)
             case d.Details(blocks):

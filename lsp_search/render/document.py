@@ -67,6 +67,12 @@ class SafeMarkdown(Struct):
     landing: int | None = None  # the line that the URL's fragment names
 
 
+class Excerpt(Struct):
+    """A passage of a page, as Markdown that is safe to show. A terminal lays it out for reading."""
+
+    markdown: str
+
+
 class Title(Struct):
     """What was asked, what was sent for it, and what went wrong."""
 
@@ -90,7 +96,7 @@ class Lead(Struct):
     """The passage that a search leads with, and the result that it is from."""
 
     result: ResultSection
-    markdown: str  # safe to show
+    excerpt: Excerpt
 
 
 class Step(Struct):
@@ -113,7 +119,7 @@ class Details(Struct):
 
 Block = (
     Heading | Paragraph | Notice | Bullets | Rows | CodeBlock | SafeMarkdown
-    | Title | ResultSection | Lead | Steps | Details
+    | Excerpt | Title | ResultSection | Lead | Steps | Details
 )  # fmt: skip
 Document = list[Block]
 

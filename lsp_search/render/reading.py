@@ -45,7 +45,7 @@ def summary_document(
     for passage in summary.passages:
         document += [
             d.Heading(2, [passage.title, " ", _citation(passage, numbers)]),
-            d.SafeMarkdown(passage.markdown),
+            d.Excerpt(passage.markdown),
         ]
     for heading, points in (
         (message("Key points"), summary.key_points),

@@ -45,7 +45,7 @@ def results_document(findings: Findings) -> d.Document:
 def results_panel(findings: Findings) -> d.Document:
     if lead := _lead(findings):
         warnings = [d.Notice([warning]) for warning in lead.result.warnings]
-        return [_hover_line(lead.result), *warnings, d.SafeMarkdown(lead.markdown)]
+        return [_hover_line(lead.result), *warnings, lead.excerpt]
     panel = [*_verdict(findings), *map(d.Notice, _trouble(findings))]
     for result in [r for r in findings.results + findings.late if not r.weak][:HOVER_RESULTS]:
         shown = _section(0, result)
@@ -133,7 +133,7 @@ def _lead(findings: Findings) -> d.Lead | None:
     is_title = first.startswith("#") and passage.result.hit.title.endswith(
         first.lstrip("# ").replace("`", "")
     )
-    return d.Lead(_section(rank, passage.result), rest if is_title else passage.markdown)
+    return d.Lead(_section(rank, passage.result), d.Excerpt(rest if is_title else passage.markdown))
 
 
 def _ranked(findings: Findings, lead: d.Lead | None) -> d.Document:

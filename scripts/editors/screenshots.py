@@ -13,28 +13,27 @@ from playwright.sync_api import Browser
 from scripts.bench import guides_corpus
 from scripts.editors import vsix
 from tests.editors.neovim import Neovim, write_init
-from tests.editors.scene import SERVER, eventually
+from tests.editors.scene import SERVER
 from tests.editors.vscode import CodeServer, chromium, see
 from tests.support.home import isolated_variables
 
 IMAGES = vsix.ROOT / "docs" / "images"
-QUERY = "filter with an OR condition"
-BROAD_QUERY = "queryset performance"
+QUERY = "run code after the transaction commits"
+BROAD_QUERY = "increment a field without a race condition"
 CODE = """\
-from django.db import models
+from django.db import models, transaction
 
 
 class Order(models.Model):
     paid = models.BooleanField()
-    total = models.IntegerField()
 
 
-def to_review():
-    orders = Order.objects.all()
+@transaction.atomic
+def pay(order):
+    order.paid = True
+    order.save()
 
-    return orders
 """
-INDEX_S = 1200
 FACES = {"bold": "font-weight:bold", "underline": "text-decoration:underline"}
 
 
@@ -76,8 +75,6 @@ def _neovim(folder: Path, file: Path, settings: dict) -> str:
     init = write_init(folder, {"executable": SERVER, "settings": settings})
     with Neovim(init, file.parent, file.name) as nvim:
         nvim.api.command("set number termguicolors background=dark columns=140 lines=36")
-        nvim.run("LspSearch index")
-        eventually(nvim.notices, patience=INDEX_S)
         nvim.run(f"LspSearch {QUERY}")
         nvim.wait_until_searched()
         return screen_as_html(nvim)
@@ -95,9 +92,9 @@ def _vscode(browser: Browser, editor: CodeServer, file: Path, settings: dict) ->
     with editor.window(browser, file, "--disable-workspace-trust", viewport=size) as window:
         see(window.status, "django")
         window.run_builtin("View: Toggle Primary Side Bar Visibility")
-        window.go_to(11, 1)
+        window.go_to(12, 1)
         window.search(BROAD_QUERY)
-        see(window.rows, "django")
+        see(window.rows, "F()")
         capture("vscode-results.png")
         window.search(QUERY)
         see(window.document.locator("[data-kind=answer]"), "Insert")
@@ -115,13 +112,16 @@ def main() -> None:
         (file.parent / "pyproject.toml").write_text('[project]\nname = "shop"\ndependencies = ["django"]\n')
         settings = served | {"pythonEnvironment": str(guides_corpus.PROJECT / ".venv")}
         extension = vsix.build(folder / "lsp-search.vsix")
-        os.environ.update(isolated_variables(folder))
+        cache = {"XDG_CACHE_HOME": str(guides_corpus.HOME / "cache")}
+        os.environ.update(isolated_variables(folder) | cache)
         screen = _neovim(folder, file, settings)
         with chromium() as browser:
             page = browser.new_page()
             page.set_content(screen)
             page.locator("pre").screenshot(path=IMAGES / "neovim.png")
-            _vscode(browser, CodeServer(folder, extension), file, settings)
+            editor = CodeServer(folder, extension)
+            editor.environment |= cache
+            _vscode(browser, editor, file, settings)
 
 
 if __name__ == "__main__":

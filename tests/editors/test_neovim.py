@@ -245,8 +245,14 @@ def test_an_error_stays_scrubbed_through_history_an_edit_and_a_summary(start, sc
         nvim.wait_until_searched()
         nvim.type("S")
         nvim.see("## Sources")
-        for sent, entry in zip(scene.queries()[:2], ("falcon", "again"), strict=True):
-            nvim.choose(entry)
+        for sent in scene.queries()[:2]:
+            nvim.lua(
+                """local sent = ...
+                vim.ui.select = function(entries, _, pick)
+                  pick(vim.iter(entries):find(function(entry) return entry.sentQuery == sent end))
+                end""",
+                sent,
+            )
             nvim.run("LspSearch history")
             nvim.see(f"Sent `{sent}`")
             nvim.wait_until_searched()

@@ -50,6 +50,10 @@ function resultItem(result: Result): Item {
   };
 }
 
+function isWeak({ choice }: Item): boolean {
+  return choice?.action === "read" && choice.result.weak;
+}
+
 function noteItem(
   icon: string,
   label: string,
@@ -85,7 +89,8 @@ export class Picker {
   private listener?: vscode.Disposable;
   private rows = new Map<string, Item>();
   private notes: Item[] = [];
-  private start?: Item;
+  /** Rows that became active with no key pressed. The editor may tell of one after the list has changed. */
+  private readonly startingRows = new Set<Item | undefined>([undefined]);
   private hasMoved = false;
   private readonly weakCaption = { label: t("weak matches"), kind: vscode.QuickPickItemKind.Separator };
   isOpen = true;
@@ -96,10 +101,7 @@ export class Picker {
     pick.placeholder = t("Ask anything. Your language, libraries and versions are added for you.");
     pick.keepScrollPosition = true;
     pick.onDidChangeValue(() => this.draw());
-    pick.onDidChangeActive(
-      ([active]) =>
-        (this.hasMoved ||= active !== undefined && active !== this.start && active !== pick.items[0]),
-    );
+    pick.onDidChangeActive(([active]) => (this.hasMoved ||= !this.startingRows.has(active)));
     pick.onDidAccept(() => this.choose(pick.activeItems[0]?.choice ?? this.typedQuery()));
     pick.onDidTriggerButton((pressed) => this.choose((pressed as Button).choice));
     pick.onDidTriggerItemButton((event) => this.choose((event.button as Button).choice));
@@ -163,13 +165,13 @@ export class Picker {
     // Once the user has moved, the rows keep their order and new ones go below.
     const rows = new Map(this.hasMoved ? this.rows : []);
     for (const result of reply?.results ?? []) {
-      rows.set(result.url, this.rows.get(result.url) ?? resultItem(result));
+      const row = this.rows.get(result.url);
+      rows.set(result.url, row && (this.hasMoved || isWeak(row) === result.weak) ? row : resultItem(result));
     }
     this.rows = rows;
     this.notes = (reply ? noteItems(reply, search.isOver) : []).map(
       (note) => this.notes.find(({ label }) => label === note.label) ?? note,
     );
-    const isWeak = ({ choice }: Item) => choice?.action === "read" && choice.result.weak;
     const [good, weak] = [
       [...rows.values()].filter((row) => !isWeak(row)),
       [...rows.values()].filter(isWeak),
@@ -183,8 +185,9 @@ export class Picker {
     const items = [...this.notes, ...good, caption, ...weak, again].filter((item) => item !== undefined);
     // Setting them makes the editor build the whole list again.
     if (items.length !== pick.items.length || items.some((item, index) => item !== pick.items[index])) {
-      this.start = good[0];
-      const active = at ? rows.get(at) : this.hasMoved ? pick.activeItems[0] : this.start;
+      const start = good[0] ?? this.notes[0] ?? weak[0];
+      this.startingRows.add(start).add(this.notes[0]);
+      const active = at ? rows.get(at) : this.hasMoved ? pick.activeItems[0] : start;
       pick.items = items;
       if (active && items.includes(active) && !pick.value) {
         pick.activeItems = [active];
