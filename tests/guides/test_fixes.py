@@ -51,6 +51,7 @@ FILES = {
 
         - pots.E104: Two pots share a lid. Give each its own.
     """,
+    "docs/error_codes/E0382.md": "# Moved\n\nClone the value first.",
     "docs/guide/02-brewing.md": "# Brewing\n\nUse a pot.\n\n## Timing\n\nThree minutes will do.",
     **{f"docs/more{n}.md": f"# Part {n}\n\nOn water, cups and saucers, part {n}." for n in range(8)},
 }
@@ -105,6 +106,7 @@ def test_no_advice_unless_the_text_says_it_of_this_name_and_version(target, miss
     [
         ({"links": ("https://tea.example/e/52/k7x2",)}, "Warm it first"),
         ({"links": ("https://tea.example/en/5.2/guide/brewing.html#timing",)}, "Three minutes"),
+        ({"headline": "use of it", "code": "E0382"}, "Clone the value"),
         ({"headline": "BoilError: The water has boiled away in <Kettle 'oslo'>"}, "Fill the kettle"),
         (
             {"headline": "shop.Urn: (pots.E104) clash", "code": "pots.E104", "package": None},

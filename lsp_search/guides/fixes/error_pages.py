@@ -12,13 +12,17 @@ _BY_CODE = {r"E0\d{3}": "https://doc.rust-lang.org/error_codes/{}.html"}
 _STRENGTH = 0.45  # below a passage that quotes the error, which can be read with no network
 
 
-def error_pages(error: ParsedError) -> list[Hit]:
-    """Only on public sites: an address in a log may be anything, and a result may be fetched."""
+def addresses_of(error: ParsedError) -> list[str]:
     code = error.code or ""
-    urls = [
+    return [
         *error.links,
         *(url.format(code) for pattern, url in _BY_CODE.items() if re.fullmatch(pattern, code)),
     ]
+
+
+def error_pages(error: ParsedError) -> list[Hit]:
+    """Only on public sites: an address in a log may be anything, and a result may be fetched."""
+    urls = [url for url in addresses_of(error) if url.startswith("https://") and is_public_site(url)]
     return [
         Hit(
             title=url.partition("://")[2],
@@ -27,5 +31,5 @@ def error_pages(error: ParsedError) -> list[Hit]:
             strength=_STRENGTH,
             provenance=message("The page that the error itself points to"),
         )
-        for url in [url for url in urls if url.startswith("https://") and is_public_site(url)][:MAX_LINKS]
+        for url in urls[:MAX_LINKS]
     ]

@@ -10,8 +10,11 @@ from msgspec.structs import replace
 
 from lsp_search.common.messages import Message
 from lsp_search.common.words import terms
+from lsp_search.guides.fixes.advice import SURE, advice_of, numbers_of, replacement_of
+from lsp_search.guides.fixes.error_pages import addresses_of
 from lsp_search.guides.fixes.links import linked
-from lsp_search.guides.fixes.notes import SURE, advice_of, notes_on, numbers_of, replacement_of, short_owner
+from lsp_search.guides.fixes.mentions import short_owner
+from lsp_search.guides.fixes.notes import notes_on
 from lsp_search.guides.fixes.place import FixLocation, sections_at
 from lsp_search.guides.fixes.wording import WEIGHTS, ErrorTerms
 from lsp_search.guides.search.model import Match, Target
@@ -156,7 +159,7 @@ def _explanations(
     if error.missing and error.owner:  # only a note tells what became of it, and a mention says little
         scores *= _OF_A_MENTION * index.body.counts(terms(error.missing)[:1]).any(axis=0)
     pages = index.page[index.section]
-    for number, line in (each for link in error.links for each in linked(manual, link)):
+    for number, line in (each for link in addresses_of(error) for each in linked(manual, link)):
         chunks = np.flatnonzero(pages == number)
         if line is None and len(chunks):
             scores[chunks[scores[chunks].argmax()]] += _LINKED_PAGE

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from lsp_search.common.words import terms
-from lsp_search.guides.fixes.notes import ABOUT_UPGRADING, short_owner
+from lsp_search.guides.fixes.mentions import ABOUT_UPGRADING, short_owner
 from lsp_search.guides.store import Manual
 from lsp_search.passages.postings import Array, Postings
 from lsp_search.query.question import ParsedError
