@@ -14,6 +14,7 @@ from lsp_search.passages.postings import Array, Postings
 from lsp_search.query.question import ParsedError
 
 MAX_TERMS = 60
+_LEAST_EVIDENCE = 6  # in rarity: a message of one common word matches much, and proves little
 _NEAR = 8  # terms
 # Addresses, paths, the text of objects, and numbers.
 _NOT_WORDING = re.compile(r"(?<!\S)\S*(?:://|[/\\][\w-]+\.\w)\S*|<[^<>]{20,}>|\b0x\w+|\b\d[\d:.-]*\b")
@@ -66,7 +67,7 @@ class ErrorTerms:
         is_fixed = np.array([term in self.fixed for term in self.terms], bool)
         weights = _rarity(body) * np.where(body.any(axis=1), np.where(is_fixed, 1, 0.7), 0.5 * is_fixed)
         weights *= 1 / (1 + np.arange(len(weights)) / 20)  # the message comes before its hints
-        shares = weights / max(weights.sum(), 1e-9)
+        shares = weights / max(weights.sum(), _LEAST_EVIDENCE)
         share_of = dict(zip(self.terms, shares, strict=True))
         counts = body + 2 * heading
         in_page = np.array([np.bincount(pages, row) for row in body]).reshape(len(body), pages[-1] + 1)
