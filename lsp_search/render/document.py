@@ -124,6 +124,13 @@ Block = (
 Document = list[Block]
 
 
+def excerpt(markdown: str, title: str) -> Excerpt:
+    """For a passage that stands under this title, so without a first heading that repeats it."""
+    first, _, rest = markdown.partition("\n")
+    is_repeat = first.startswith("#") and title.endswith(first.lstrip("# ").replace("`", ""))
+    return Excerpt(rest if is_repeat else markdown)
+
+
 def dotted(*parts: Span | list[Span] | None) -> list[Span]:
     """The parts that are present, with a dot between them."""
     return joined((part for part in parts if part), " · ")

@@ -28,4 +28,4 @@ STATUS: dict[Status, Message] = {
 
 
 def place_of(url: str) -> str | Message:
-    return site_of(url) or message("installed")
+    return site_of(url) or message("on this machine")

@@ -45,7 +45,7 @@ def summary_document(
     for passage in summary.passages:
         document += [
             d.Heading(2, [passage.title, " ", _citation(passage, numbers)]),
-            d.Excerpt(passage.markdown),
+            d.excerpt(passage.markdown, passage.title),
         ]
     for heading, points in (
         (message("Key points"), summary.key_points),
@@ -63,7 +63,7 @@ def summary_document(
     if not document:
         document.append(d.Paragraph([message("These pages have no text to summarise.")]))
     sources = [_source_line(number, source) for number, source in enumerate(consulted, 1)]
-    top = [d.Heading(1, [title]), *map(d.Notice, trouble_lines(outcomes, with_causes=False))]
+    top: d.Document = [d.Heading(1, [title]), *map(d.Notice, trouble_lines(outcomes, with_causes=False))]
     return [*top, *document, d.Heading(2, [message("Sources")]), d.Bullets(sources)]
 
 

@@ -27,7 +27,7 @@ def results_document(findings: Findings) -> d.Document:
     lead = _lead(findings)
     # A source that answered from some manuals may still lack the one that matters.
     gaps = [o.detail for o in findings.outcomes if o.missing and o.detail and o.status in ("ok", "empty")]
-    notices = [d.Notice([notice]) for notice in (*findings.notices, *gaps)]
+    notices = [d.Notice([notice]) for notice in (*findings.notices, *([] if findings.offline else gaps))]
     document: d.Document = [d.Title(findings.rewrite.shown, _sent_line(findings), _trouble(findings))]
     if lead:
         document += [lead, *notices]
@@ -111,7 +111,7 @@ def _next_steps(findings: Findings) -> list[d.Step]:
     if missing := ", ".join(dict.fromkeys(name for o in findings.outcomes for name in o.missing)):
         if not findings.offline:
             steps.append(d.Step("index", message("Get the guides of {packages}", packages=missing)))
-        elif is_miss:
+        else:
             text = message("Go online, to search the web and get the guides of {packages}", packages=missing)
             steps.append(d.Step("online", text))
     elif is_miss and findings.offline:
@@ -129,11 +129,7 @@ def _lead(findings: Findings) -> d.Lead | None:
         return None
     keys = [result.key for result in findings.results + findings.late]
     rank = keys.index(passage.result.key) + 1 if passage.result.key in keys else 0
-    first, _, rest = passage.markdown.partition("\n")
-    is_title = first.startswith("#") and passage.result.hit.title.endswith(
-        first.lstrip("# ").replace("`", "")
-    )
-    return d.Lead(_section(rank, passage.result), d.Excerpt(rest if is_title else passage.markdown))
+    return d.Lead(_section(rank, passage.result), d.excerpt(passage.markdown, passage.result.hit.title))
 
 
 def _ranked(findings: Findings, lead: d.Lead | None) -> d.Document:
