@@ -46,12 +46,16 @@ def main():
 
 def quality(name, cases, target, client, web):
     leaks, kept, lengths, times = 0, 0, [], []
+    seen = len(web.requests)
+    client.command("search", error="TypeError", fresh=True)
+    constant = " ".join(map(every_byte, web.requests[seen:]))  # `gate` is in the header `navigate`
     with scratch() as folder:
         for number, case in enumerate(cases):
             seen, asked = len(web.requests), arguments_for(case, folder / str(number))
             query = client.command("search", fresh=True, **asked)["sentQuery"] or ""
-            outgoing = " ".join([query, *map(every_byte, web.requests[seen:])])
-            leaks += bool(occurring(case["must_drop"], outgoing))
+            outgoing = " ".join(map(every_byte, web.requests[seen:]))
+            telling = set(case["must_drop"]) - set(occurring(case["must_drop"], constant))
+            leaks += bool(occurring(case["must_drop"], query) or occurring(telling, outgoing))
             kept += len(occurring(case["must_keep"], query))
             lengths.append(len(query.split()))
             times.append(ms(partial(client.command, "rewrite", **asked)))
