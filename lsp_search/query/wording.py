@@ -29,6 +29,7 @@ _HEADINGS = frozenset(
 )
 _PLAIN_WORD = re.compile(r"[^\W\d_][^\W\d_A-Z]*(?:'[a-z]+)?|[A-Z]+")
 _NUMBER = re.compile(r"[\d.]+|\d{2}[A-Z\d]{3}")
+_SETTING = re.compile(r"\w+: (?:true|false|null)")  # people quote it with its colon
 _UNIT = re.compile("[KMGT]i?B|ms")
 _NAMES_OF_A_QUOTE = 3
 _MAX_NESTING = 3
@@ -75,7 +76,7 @@ class Wording:
         start, end = token.start, token.start + len(token.text)
         for low, high in runs:
             if (low < start and end < high) or (low <= start and end <= high and not self._is_doubted(token)):
-                return NAME.findall(token.text)
+                return token.text.split() if _SETTING.fullmatch(token.text) else NAME.findall(token.text)
         # Python quotes the whole message of a KeyError.
         inside = (
             token.text[low - start : high - start] for low, high in runs if start <= low and high <= end
@@ -126,7 +127,7 @@ class Wording:
         if is_value(tokens, at) or self._is_bare_word(tokens, at):
             self._removals.add("value", text)
             return []
-        if re.fullmatch(r"\w+: (?:true|false|null)", text) and self._name(text.partition(":")[0]):
+        if _SETTING.fullmatch(text) and self._name(text.partition(":")[0]):
             return words
         if len(words) > 1 and re.fullmatch(r"[^\W_]+(?:[ ,.!]+[^\W_]+)+\W?", text):
             # Words in quotes are data, unless they spell a type: `unsigned int`, `vtable for X`.
