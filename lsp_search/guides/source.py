@@ -192,6 +192,7 @@ class GuidesSource:
                 version=manual.package.version,
                 aliases=() if manual.package.standard else manual.package.modules,
                 is_subject=manual.package in subjects,
+                is_unlikely=manual.package not in subjects and bool(request.stack.imports),
             )
             for manual in manuals.values()
         ]

@@ -9,6 +9,8 @@ from lsp_search.passages.repeats import SeenText
 from lsp_search.ranking.result import Label, Result
 
 WEAK = 0.15  # a hit with less strength is unlikely to answer
+# Past a source's first hits each counts for less, or a large manual would crowd out every docstring.
+FULL_HITS, FURTHER_HIT = 3, 0.6
 _FROM_HERE = message("The docs of the version that you have installed")
 
 
@@ -16,7 +18,8 @@ def merge_local(outcomes: Sequence[Outcome]) -> list[Result]:
     """Strongest first, with the strength as the score. Each source's own order is kept, and advice leads."""
     results = []
     for outcome in outcomes:
-        strengths = accumulate((1 if hit.advice else hit.strength or 0 for hit in outcome.hits), min)
+        own = accumulate((1 if hit.advice else hit.strength or 0 for hit in outcome.hits), min)
+        strengths = (one * FURTHER_HIT ** max(0, place - FULL_HITS) for place, one in enumerate(own, 1))
         results += [
             Result(
                 key=hit.url,

@@ -23,7 +23,9 @@ def pack(results: Sequence[Result], max_tokens: int, overhead: int = 160) -> lis
     budget = room = max_tokens * CHARACTERS_PER_TOKEN
     packed: list[Passage] = []
     seen = SeenText()
-    for result in results:
+    # A list leaves room for each local source, but a budget is best spent on the likeliest passages.
+    local = iter(sorted(filter(_is_local, results), key=lambda r: (not r.hit.advice, -(r.hit.strength or 0))))
+    for result in (next(local) if _is_local(result) else result for result in results):
         share = max(_SHORTEST, budget * _SHARES[min(len(packed), len(_SHARES) - 1)])
         limit = int(min(room - overhead, share, PASSAGE_CHARACTERS))
         if packed and limit < _SHORTEST:
@@ -35,3 +37,7 @@ def pack(results: Sequence[Result], max_tokens: int, overhead: int = 160) -> lis
             seen.add(markdown)
             room -= size
     return packed
+
+
+def _is_local(result: Result) -> bool:
+    return result.hit.strength is not None

@@ -84,3 +84,10 @@ async def test_passages_are_packed_whole_and_without_repeats(rank):
     assert [passage.result.hit.title for passage in packed[:3]] == ["0", "2", "3"]
     assert 3000 < sum(len(passage.markdown) + 100 for passage in packed) <= 4000
     assert all(passage.markdown.endswith(".") for passage in packed)
+
+
+async def test_a_source_with_many_hits_leaves_room_for_another(rank):
+    many = local("one", *(hit(f"section {n}", 0.4) for n in range(9)))
+    found = await rank(many, local("two", hit("docstring", 0.25)))
+    assert titles(found.results).index("docstring") == 3
+    assert pack(found.results, 2000)[-1].result.hit.title == "docstring"

@@ -17,6 +17,7 @@ class Target(Struct, frozen=True):
     version: str | None
     aliases: tuple[str, ...] = ()  # the names that the package is imported by
     is_subject: bool = False  # the question names it, the open file imports it, or the error blames it
+    is_unlikely: bool = False  # it is no subject, and the open file shows that the user works with others
 
     def without_name(self, question: str) -> str:
         """In a package's own manual its name, and its language's, say nothing."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from heapq import nlargest
 from itertools import islice
 from typing import NamedTuple
 
@@ -23,11 +24,11 @@ from lsp_search.passages.signals import Signals, weigh
 from lsp_search.semantic.model import Model
 
 MAX_SUBJECTS = 5  # manuals that one search ranks
-MAX_OTHERS = 2
+MAX_OTHERS = 2  # manuals that the search is not about, and results from them
 GOOD_ENOUGH = 0.3  # with such a strength, the manuals that the search is not about are left alone
-OTHER_MANUAL_ODDS = -1.0  # added to the log odds of their chunks
 STRONGEST = 0.88  # below a docstring that was asked for by name
-UNNAMED_ODDS = -0.7  # and this, when the question names another package
+# Added to the log odds of a manual's chunks: it is no subject, it is unlikely too, the question names another.
+OTHER_ODDS, UNLIKELY_ODDS, UNNAMED_ODDS = -0.5, -2.0, -0.7
 
 
 class ScoredChunk(NamedTuple):
@@ -50,9 +51,8 @@ def find(
         cosines = vectors.cosines(manual, model, asked[text]) if model and text in asked else None
         candidates = measure(manual, text, cosines)
         odds = log_odds(candidates.signals) if len(candidates.chunks) else np.zeros(0)
-        odds += OTHER_MANUAL_ODDS * (not target.is_subject) + UNNAMED_ODDS * (
-            is_any_named and text == question
-        )
+        odds += OTHER_ODDS * (not target.is_subject) + UNLIKELY_ODDS * target.is_unlikely
+        odds += UNNAMED_ODDS * (is_any_named and text == question)
         pairs = zip(1 / (1 + np.exp(-odds)), candidates.chunks, strict=True)
         return [
             ScoredChunk(float(strength), target, manual, chunk, candidates.terms) for strength, chunk in pairs
@@ -67,7 +67,8 @@ def find(
     found = [chunk for target in subjects for chunk in scored(target)]
     if not any(chunk.strength >= GOOD_ENOUGH for chunk in found):
         others = [target for target in by_promise if target not in subjects][:MAX_OTHERS]
-        found += [chunk for target in others for chunk in scored(target)]
+        guesses = (chunk for target in others for chunk in scored(target))
+        found += nlargest(MAX_OTHERS, guesses, key=lambda chunk: chunk.strength)
     found.sort(key=lambda chunk: -chunk.strength)
     return list(islice(matches(found), limit))
 
@@ -104,7 +105,7 @@ def matches(found: Sequence[ScoredChunk]) -> Iterator[Match]:
         page = manual.page_at(number)
         return page, page.markdown.split("\n"), []
 
-    seen = SeenText()
+    seen, snippets = SeenText(), set[str]()
     for strength, target, manual, chunk, wanted in found:
         page_number, number = manual.place_of(manual.index.section[chunk])
         page, lines, shown = outline(manual, page_number)
@@ -112,9 +113,11 @@ def matches(found: Sequence[ScoredChunk]) -> Iterator[Match]:
         if any(focus.start in earlier for earlier in shown):
             continue
         cut = excerpt(lines, with_subsections(page.sections, number), focus, wanted)
-        if not cut.markdown or seen.has(cut.markdown):
+        # The same snippet: a section that only introduces the subsection which is listed already.
+        if not cut.markdown or seen.has(cut.markdown) or (cut.snippet and cut.snippet in snippets):
             continue
         seen.add(cut.markdown)
+        snippets.add(cut.snippet)
         shown.append(range(cut.line, cut.end))
         yield Match(
             target=target,
