@@ -27,7 +27,7 @@ MAX_SUBJECTS = 5  # manuals that one search ranks
 MAX_OTHERS = 2  # manuals that the search is not about, and results from them
 GOOD_ENOUGH = 0.3  # with such a strength, the manuals that the search is not about are left alone
 STRONGEST = 0.88  # below a docstring that was asked for by name
-# Added to the log odds of a manual's chunks: it is no subject, it is unlikely too, the question names another.
+# Added to a manual's log odds when it is no subject, is unlikely too, or the question names another.
 OTHER_ODDS, UNLIKELY_ODDS, UNNAMED_ODDS = -0.5, -2.0, -0.7
 
 
