@@ -104,12 +104,12 @@ class Terminal:
                 address = f"   {self._linked(printable(block.url), block.url)}"
                 snippet = self._wrapped([block.snippet], "   ", "   ")
                 return "\n".join(filter(None, [title, snippet, self._about(block, "   "), address]))
-            case d.Lead(result, excerpt):
+            case d.Lead(result, prose):
                 title = self._block(d.Heading(2, [result.title]))
-                return f"{title}\n{self._about(result, '')}\n\n{self._block(excerpt)}"
-            case d.Excerpt(markdown):
+                return f"{title}\n{self._about(result, '')}\n\n{self._block(prose)}"
+            case d.Prose(markdown):
                 passage = markdown_reader.ParsedMarkdown(markdown)
-                return self._prose(passage, passage.blocks, "", "")
+                return self._laid_out(passage, passage.blocks, "", "")
             case d.Steps(steps):
                 return "\n".join(self._wrapped(_with_means(step), "→ ", "  ") for step in steps)
             case d.Details(blocks):
@@ -128,7 +128,7 @@ class Terminal:
             rows.append(f"   {_cut(snippet, self._width - 3)}")
         return rows + [self._warning([warning], "   ") for warning in result.warnings]
 
-    def _prose(
+    def _laid_out(
         self,
         text: "markdown_reader.ParsedMarkdown",
         blocks: "Sequence[markdown_reader.Block]",
@@ -143,10 +143,10 @@ class Terminal:
                 for item in block.children:
                     number = _LIST_MARKER.search(text.lines[item.line][: len(rest) + 8])
                     marker = f"{number[0]} " if number else "- "
-                    items.append(self._prose(text, item.children, rest + marker, rest + " " * len(marker)))
+                    items.append(self._laid_out(text, item.children, rest + marker, rest + " " * len(marker)))
                 parts.append("\n".join(items))
             elif block.kind == "quote":
-                parts.append(self._prose(text, block.children, f"{rest}│ ", f"{rest}│ "))
+                parts.append(self._laid_out(text, block.children, f"{rest}│ ", f"{rest}│ "))
             elif block.kind == "table":
                 rows = (text.inline_text(row.text) for row in block.children)
                 parts.append("\n".join(self._wrapped([row], rest, f"{rest}  ") for row in rows))

@@ -67,7 +67,7 @@ class SafeMarkdown(Struct):
     landing: int | None = None  # the line that the URL's fragment names
 
 
-class Excerpt(Struct):
+class Prose(Struct):
     """A passage of a page, as Markdown that is safe to show. A terminal lays it out for reading."""
 
     markdown: str
@@ -96,7 +96,7 @@ class Lead(Struct):
     """The passage that a search leads with, and the result that it is from."""
 
     result: ResultSection
-    excerpt: Excerpt
+    prose: Prose
 
 
 class Step(Struct):
@@ -119,16 +119,16 @@ class Details(Struct):
 
 Block = (
     Heading | Paragraph | Notice | Bullets | Rows | CodeBlock | SafeMarkdown
-    | Excerpt | Title | ResultSection | Lead | Steps | Details
+    | Prose | Title | ResultSection | Lead | Steps | Details
 )  # fmt: skip
 Document = list[Block]
 
 
-def excerpt(markdown: str, title: str) -> Excerpt:
+def prose(markdown: str, title: str) -> Prose:
     """For a passage that stands under this title, so without a first heading that repeats it."""
     first, _, rest = markdown.partition("\n")
     is_repeat = first.startswith("#") and title.endswith(first.lstrip("# ").replace("`", ""))
-    return Excerpt(rest if is_repeat else markdown)
+    return Prose(rest if is_repeat else markdown)
 
 
 def dotted(*parts: Span | list[Span] | None) -> list[Span]:

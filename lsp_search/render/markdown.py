@@ -71,7 +71,7 @@ class Markdown:
                 if block.landing is not None:
                     self.landing = start + sum(line.count("\n") + 1 for line in lines[: block.landing])
                 self._add("\n".join(lines).rstrip("\n"))
-            case d.Excerpt(markdown):
+            case d.Prose(markdown):
                 self._add(markdown.strip("\n"))
             case d.Title(text, line, warnings):
                 self._add(self._headed(1, [text], [line, *map(_warning, warnings)]))
@@ -80,9 +80,9 @@ class Markdown:
                     self._headed(2, [f"{block.rank}. ", block.title], [[block.snippet], *_about(block)])
                 )
                 self.results.append(ResultLines(start, self._next_line - 2, block.url))
-            case d.Lead(result, excerpt):
+            case d.Lead(result, prose):
                 self._add(self._headed(2, [result.title], _about(result)))
-                self._write(excerpt)
+                self._write(prose)
                 self.results.append(ResultLines(start, self._next_line - 2, result.url))
             case d.Steps(steps):
                 self._write(d.Bullets([["→ ", d.Link(s.text, s.url) if s.url else s.text] for s in steps]))

@@ -45,7 +45,7 @@ def summary_document(
     for passage in summary.passages:
         document += [
             d.Heading(2, [passage.title, " ", _citation(passage, numbers)]),
-            d.excerpt(passage.markdown, passage.title),
+            d.prose(passage.markdown, passage.title),
         ]
     for heading, points in (
         (message("Key points"), summary.key_points),

@@ -45,7 +45,7 @@ def results_document(findings: Findings) -> d.Document:
 def results_panel(findings: Findings) -> d.Document:
     if lead := _lead(findings):
         warnings = [d.Notice([warning]) for warning in lead.result.warnings]
-        return [_hover_line(lead.result), *warnings, lead.excerpt]
+        return [_hover_line(lead.result), *warnings, lead.prose]
     panel = [*_verdict(findings), *map(d.Notice, _trouble(findings))]
     for result in [r for r in findings.results + findings.late if not r.weak][:HOVER_RESULTS]:
         shown = _section(0, result)
@@ -55,7 +55,8 @@ def results_panel(findings: Findings) -> d.Document:
 
 def _hover_line(result: d.ResultSection) -> d.Paragraph:
     """The link comes last, because Neovim hides its address and still wraps the line by it."""
-    return d.Paragraph(d.dotted(d.Strong(result.title), result.trust, d.Link(result.origin, result.url)))
+    link = d.Link(message("Read"), result.url)
+    return d.Paragraph(d.dotted(d.Strong(result.title), result.origin, result.trust, link))
 
 
 def _sent_line(findings: Findings) -> d.Line:
@@ -129,7 +130,7 @@ def _lead(findings: Findings) -> d.Lead | None:
         return None
     keys = [result.key for result in findings.results + findings.late]
     rank = keys.index(passage.result.key) + 1 if passage.result.key in keys else 0
-    return d.Lead(_section(rank, passage.result), d.excerpt(passage.markdown, passage.result.hit.title))
+    return d.Lead(_section(rank, passage.result), d.prose(passage.markdown, passage.result.hit.title))
 
 
 def _ranked(findings: Findings, lead: d.Lead | None) -> d.Document:

@@ -15,7 +15,7 @@ export type Choice =
 type Item = vscode.QuickPickItem & { choice?: Choice };
 type Button = vscode.QuickInputButton & { choice: Choice };
 
-const ICONS = { high: "verified-filled", medium: "circle-large-outline", low: "warning" };
+const ICONS = { high: "verified-filled", medium: "circle-large-outline", low: "error" };
 const TITLE_CHARACTERS = 60;
 const FINE = ["ok", "empty", "pending", "skipped", "unconfigured"];
 
