@@ -178,7 +178,7 @@ class GuidesSource:
             status="ok" if hits else without_hits,
             hits=tuple(hits),
             detail=_joined(details),
-            missing=tuple(gap.name for gap in gaps if not gap.is_absent),
+            missing=tuple(gap.name for gap in gaps if not gap.is_absent and request.settings.download_guides),
             ms=round(1000 * (time.monotonic() - started)),
         )
 

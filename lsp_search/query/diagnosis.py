@@ -22,7 +22,12 @@ from lsp_search.query.lines import Line, Rank
 from lsp_search.query.locations import is_public_site
 from lsp_search.query.names import ERROR_CODE, PublicNames
 from lsp_search.query.origin import STANDARD_LIBRARY, Library, distinct
-from lsp_search.query.own_errors import is_raised_by_application, own_wording, statement_of
+from lsp_search.query.own_errors import (
+    is_raised_by_application,
+    own_wording,
+    reads_like_an_application,
+    statement_of,
+)
 from lsp_search.query.package_source import InManual, Template
 from lsp_search.query.public_evidence import (
     Missing,
@@ -84,6 +89,9 @@ def diagnose(lines: list[Line], stack: Stack, names: PublicNames, in_manual: InM
     template = Template([frame.public_file for frame in frames[:_RAISING_FILES] if frame.public_file])
     if at not in own and not (missing and missing.library):
         _find_template(template, [lines[place].message for place in places[:2]], frames, names, in_manual)
+    has_trace = any(frame.file or not frame.is_cited for frame in frames)
+    if not (has_trace or missing or template.runs(head.message)) and reads_like_an_application(head):
+        own.append(at)
     own_messages = [lines[place].message for place in own]
     statements = [_without_own_wording(text, own_messages, template, names) for text in texts]
     error = _parsed(lines, places, frames, template, names)

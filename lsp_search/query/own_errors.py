@@ -1,6 +1,7 @@
 """Tells the application's own errors from those of libraries, and finds the application's wording."""
 
 import re
+from itertools import pairwise
 
 from lsp_search.query import lexicon
 from lsp_search.query.frames import StackFrame
@@ -13,6 +14,7 @@ from lsp_search.query.workspace import MAX_FILE_BYTES, Workspace
 _RAISES = re.compile(r"[>\s]*(?:raise|assert) ")
 _PANICS = re.compile(r"\b(?:panic|todo|unimplemented|unreachable)!")
 _ECHOED_LINES = 6  # above the message
+_PLAIN_WORD = re.compile(r"[A-Z]?[a-z']+")
 _CLAUSE_END = re.compile(r": |$")
 
 
@@ -47,6 +49,17 @@ def is_raised_by_application(
     echoed = (line.text for line in lines[max(0, at - _ECHOED_LINES) : at])
     raises = re.compile(rf"\b(?:raise|throw|new) [\w.:]*{'' if name == 'Error' else re.escape(name)}\b")
     return bool(name) and any(map(raises.search, [statement, *echoed]))
+
+
+def reads_like_an_application(line: Line) -> bool:
+    """For an error with no frames: a general class, and words that public messages do not put together."""
+    if line.raised not in lexicon.group("thrown by programs") | lexicon.group("raised by programs"):
+        return False
+    if not (words := line.message.rstrip(".!").split()) or not all(map(_PLAIN_WORD.fullmatch, words)):
+        return False
+    attested = sum(lexicon.is_pair(first, second) for first, second in pairwise(words))
+    is_unusual = any(word.lower() in lexicon.group("domain") or not lexicon.is_common(word) for word in words)
+    return is_unusual and 2 * attested < len(words)
 
 
 def own_wording(line: str, workspace: Workspace, fixed: list[tuple[int, int]]) -> list[tuple[int, int]]:

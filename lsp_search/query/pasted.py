@@ -25,6 +25,11 @@ _WORDED = re.compile(
     r"No module named \S|^\S+ is not (?:defined|a function|a constructor)\.?$"
     r"|(?:denied|failed) (?:for|to) user \S|denied to \S|with name \S+ already"
 )
+# An identifier where a failure names the user's own thing, with no quotes around it.
+_NAMED = re.compile(
+    r"\b(?:table|column|relation|database|schema|user|role|host|bucket|topic|queue|class|symbol|variable):? "
+    r"(?:\w+_\w+|[A-Za-z]+[a-z][A-Z]\w+)"
+)
 # A sentence of failure, with a value filled into it.
 _FAILS = re.compile(
     r"(?i)\b(?:denied|refused|failed|forbidden|cannot|could not|couldn't|unable to|no such"
@@ -41,7 +46,9 @@ _LOST_LINE_END = re.compile(
 
 
 def is_pasted_error(text: str) -> bool:
-    return has_error_marks(text) or bool(_WORDED.search(text.strip()))
+    return has_error_marks(text) or bool(
+        _WORDED.search(text.strip()) or (_FAILS.search(text) and _NAMED.search(text))
+    )
 
 
 def has_error_marks(text: str) -> bool:

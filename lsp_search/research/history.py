@@ -25,7 +25,9 @@ async def remember(cache: Cache, rewrite: Rewrite) -> None:
     latest = PastSearch(rewrite.shown, rewrite.sent.text, rewrite.arguments, time.time())
 
     def add(earlier: list[PastSearch] | None) -> list[PastSearch]:
-        others = (s for s in earlier or () if (s.query, s.sent_query) != (latest.query, latest.sent_query))
+        others = (
+            s for s in earlier or () if (s.sent_query or s.query) != (latest.sent_query or latest.query)
+        )
         return [latest, *others][:MAX_SEARCHES]
 
     await cache.update(_KIND, None, list[PastSearch], add)

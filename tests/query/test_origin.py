@@ -27,6 +27,8 @@ ERROR = "KeyError: 'falcon_margin_q3' was not found in the index"
         "ActiveRecord::RecordInvalid (Validation failed: Pelham has already been taken)",
         "Property 'pelham' does not exist on type 'Books'.",
         "pelhamTotal is not defined",
+        "permission denied for table pelham_2026",
+        "cannot find symbol class PelhamPlanner",
     ],
 )
 def test_a_typed_line_that_is_plainly_an_error_is_one(error, kind):
@@ -96,3 +98,16 @@ def test_a_query_that_would_find_nothing_is_not_sent(error, says):
     rewritten = ask(error, stack("python"), "error")
     assert rewritten.sent.text == ""
     assert says in str(rewritten.unsent)
+
+
+@pytest.mark.parametrize(
+    ("error", "is_own"),
+    [
+        ("ValueError: the offer is confidential until signed", True),
+        ("Error: trial accounts cannot export reports", True),
+        ("ValueError: setting an array element with a sequence", False),
+        ("Error: socket hang up", False),
+    ],
+)
+def test_with_no_trace_and_no_project_unusual_wording_is_the_applications(error, is_own):
+    assert (error.split()[-1] not in sent(error, kind="error")) == is_own

@@ -127,7 +127,9 @@ def test_only_sources_in_trouble_are_named_and_the_rest_is_in_the_details():
     ]
     found = answered(outcomes=outcomes, removed=(said("a path"), said("a host")))
     written = markdown(found)
-    assert "Sent `slow download` · removed as private: 2  \n**⚠** No answer from exa (timeout)" in written.text
+    assert (
+        "Sent `slow download` · removed as private: 2  \n**⚠** No answer from exa (timeout)" in written.text
+    )
     for brief, whole in ((written.text, written.details), (shell(found), shell(found, details=True))):
         for detail in ("brave", "a path", "It took 8 s."):
             assert detail not in brief
