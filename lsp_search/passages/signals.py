@@ -82,7 +82,6 @@ class ChunkMatcher:
             "covered": self._shares @ (self._body[:, chunks] + self._headings[:, chunks]).clip(max=1),
             "heading": np.sqrt(self._shares @ heading.clip(max=1) * heading_said),
             "phrase": self._phrases()[chunks],
-            "length": np.log1p(index.body.lengths[chunks].clip(max=60)) / 4,
             "code": index.has_code[chunks],
             "opens_section": chunks == index.section.searchsorted(sections),
         }

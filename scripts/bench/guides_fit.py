@@ -35,7 +35,7 @@ from scripts.bench.guides_corpus import HOME, MODEL, answers, indexed, rows
 from scripts.bench.report import figure
 
 CACHE = HOME / "cache" / "lsp-search"
-NOT_FOR_ORDER = {"unknown", "specific"}  # the same for every chunk
+NOT_FOR_ORDER = {"unknown"}  # the same for every chunk
 FOR_STRENGTH = ("one", "score", "rivals", "unknown", "covered", "meaning")
 SHRINKAGE = 0.1
 

@@ -54,7 +54,6 @@ def measure(manual: Manual, question: str, cosines: Cosines | None) -> Candidate
         "aside": aside,
         "tutorial": tutorial,
         "unknown": np.full(len(chunks), matcher.unknown_share),
-        "specific": np.full(len(chunks), np.log(len(matcher.terms) or 1)),
     }
     return Candidates(matcher.terms, chunks, signals)
 
