@@ -1,4 +1,4 @@
-"""What indexing costs in two heavy projects: opening a file, four windows, a saved file, conda and peak memory.
+"""What indexing costs: opening a file in two heavy projects, four windows, a saved file, and conda.
 
 With `--all` it also indexes both projects whole, which takes some minutes.
 """
@@ -113,7 +113,7 @@ def saved_file():
                 file.write(f"\n\ndef {name}(): ...\n")
             Watch(client).wait_until_quiet()
             with Watch(client) as watch:
-                results = client.command("search", query=name, uri=uri, timeoutMs=60_000)["results"]
+                results = client.command("search", query=name, uri=uri)["results"]
             assert results[0]["symbol"].endswith(name)
             return watch.seconds
 

@@ -39,7 +39,7 @@ from tests.support.needs import ROOT
 
 FOLDS = 4
 SHRINKAGE = 0.003
-SMALL_SET_WEIGHT = 1.25  # so that the largest set's tastes do not rule
+SMALL_SET_WEIGHT = 0.9  # of a question outside the API-finding set; most are asked twice
 CALIBRATED_HITS = 3  # of each question
 
 

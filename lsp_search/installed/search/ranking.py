@@ -51,8 +51,8 @@ def find(
         add(found, name)
     weighting = weights.WITH_MODEL if similar else weights.WORDS_ALONE
     for candidate, signals in in_order(score_candidates(query, shards, similar), weighting, limit):
-        ceiling = min(ceiling, strength(query, candidate, signals, is_first=not ranked))
-        if ceiling >= WEAKEST:
+        if (chance := strength(query, candidate, signals, is_first=not ranked)) >= WEAKEST:
+            ceiling = min(ceiling, chance)
             add(Found(candidate.shard.entry(candidate.id), candidate.shard.package), candidate.features.name)
     best = sorted([*raising, *ranked.values()], key=lambda one: -one.strength)
     wanted = query.wanted

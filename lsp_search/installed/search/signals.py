@@ -100,6 +100,8 @@ class EntrySignals:
         spelling = max(map(partial(_spells, features), query.names)) if query.names and not is_section else 0
         spelling *= not signals["elsewhere"]
         signals["is_asked"], signals["is_spelled"] = (spelling, 0) if query.is_name else (0, spelling)
+        # In "sort a DataFrame", the class is what the answer works on.
+        signals["is_spelled"] *= not signals["class"]
         signals["is_spelled"] += 1.5 * (
             not query.is_name and features.name in query.names and "." in features.name
         )

@@ -8,7 +8,7 @@ from lsp_search.installed.search.candidates import EntryCandidate
 from lsp_search.installed.search.parsed_query import ParsedQuery
 from lsp_search.installed.store.layout import LEVELS
 
-WEAKEST = 0.02  # below this an entry is not shown
+WEAKEST = 0.01  # below this an entry is not shown
 _BY_NAME, _BY_SHORT_NAME, _NAMESAKE, _HALF_NAMESAKE = 0.9, 0.7, 0.45, 0.3
 _OFF_TOPIC_SHARE = 0.2
 _UNLIKELY_SHARE = 0.4
