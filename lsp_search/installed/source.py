@@ -48,7 +48,7 @@ log = logging.getLogger(__name__)
 MODEL_SECONDS = 10
 # Work that no search waits for starts after this pause. A shell command has ended by then.
 FOLLOW_UP_SECONDS = 1.0
-_SURE_ENOUGH = 0.5  # a search with a hit this strong has no need of the transitive packages
+_SURE_ENOUGH = 0.35  # a search with a hit this strong has no need of the transitive packages
 _RECENT_SEARCHES = 8
 
 
@@ -69,9 +69,7 @@ class InstalledSource:
         started = time.monotonic()
         tried: set[Package] = set()
         outcome, selection, missing = await self._search(request, started)
-        while wanted := [
-            package for package in _needed(request, selection, outcome, missing) if package not in tried
-        ]:
+        while wanted := _needed(request, selection, outcome, [p for p in missing if p not in tried]):
             tried.update(wanted)
             pending = self._builder.start(wanted, Priority.WAITED_FOR)
             if pending:
@@ -100,7 +98,7 @@ class InstalledSource:
             return page and replace(page, provenance=provenance_of(shards[0].package))
 
         page = None if own else await asyncio.to_thread(self._store.use_release, release, show)
-        for _ in own * 2:  # the first try may find the shard damaged
+        for _ in range(2) if own else ():  # the first try may find the shard damaged
             await self._complete(lambda: own, Priority.WAITED_FOR, silent)
             page = page or await asyncio.to_thread(self._store.use, own + selection.packages, show)
         if page is None:
@@ -215,10 +213,11 @@ class InstalledSource:
 
         if has_indexed:
             await self._builder.trim(await asyncio.to_thread(packages))
-        if not any((hit.strength or 0) >= _SURE_ENOUGH for hit in outcome.hits):
+        if not _is_sure(outcome):
             await self._complete(packages, Priority.BACKGROUND, silent)
         if model := await asyncio.to_thread(usable, request.settings):
-            await self._builder.start_embedding(await asyncio.to_thread(packages), model)
+            selection = await asyncio.to_thread(self._selector.select, request.stack)
+            await self._builder.start_embedding(selection.first, model)
 
     async def _search(
         self, request: LocalRequest, started: float
@@ -278,7 +277,13 @@ def _needed(
         return first
     # With no manifest and no imports to say what matters, all of the environment does.
     is_aimless = not any(package.direct and not package.standard for package in request.stack.packages)
-    return missing if is_aimless or not (outcome.hits or request.rewrite.error) else []
+    is_unknown_name = len(request.rewrite.local.split()) == 1 and not _is_sure(outcome)
+    is_unanswered = not request.rewrite.error and (is_unknown_name or not outcome.hits)
+    return missing if is_aimless or is_unanswered else []
+
+
+def _is_sure(outcome: Outcome) -> bool:
+    return any((hit.strength or 0) >= _SURE_ENOUGH for hit in outcome.hits)
 
 
 def _unfinished(outcome: Outcome) -> Outcome:
