@@ -1,6 +1,7 @@
 import asyncio
 import os
 import random
+import re
 import shutil
 from pathlib import Path
 
@@ -260,6 +261,17 @@ def test_only_a_change_to_the_code_that_indexes_renames_the_files(stack, tmp_pat
         names.append(record.record_name(stack.packages[0]))
     assert names[0] == names[1] == names[2] != names[3]
     assert all(list(copy.glob(pattern.format(ecosystem="go"))) for pattern in record.INDEXING_CODE)
+
+
+def test_what_the_readers_import_counts_as_code_that_indexes():
+    root = Path(lsp_search.__file__).parent
+    listed = {path for pattern in record.INDEXING_CODE for path in root.glob(pattern.format(ecosystem="*"))}
+    sources = "".join(path.read_text(encoding="utf-8") for path in root.glob("installed/readers/**/*.py"))
+    imported = {
+        name for name in re.findall(r"^from lsp_search\.(\S+)", sources, re.M) if "readers" not in name
+    }
+    unlisted = {name for name in imported if root / f"{name.replace('.', '/')}.py" not in listed}
+    assert unlisted <= {"common.escape", "context.stack", "markup.kinds"}
 
 
 @pytest.fixture

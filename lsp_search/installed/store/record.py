@@ -16,13 +16,18 @@ from lsp_search.installed.store.content import SAMPLED_FILES, digest, stamps
 # The code that decides what a shard holds. Changing any other code keeps the index.
 INDEXING_CODE = (
     "common/words.py",
+    "context/ecosystems/python/distributions.py",
     "installed/checks/deprecation.py",
     "installed/entry.py",
     "installed/names.py",
     "installed/readers/*.*",
     "installed/readers/{ecosystem}/*.*",
+    "installed/signatures.py",
     "installed/store/layout.py",
     "installed/store/writer.py",
+    "markup/blocks.py",
+    "markup/rst_inline.py",
+    "markup/sections.py",
     "markup/summary.py",
 )
 # `patch` reads only the saved files of an editable package. `fresh` reads even what has a shard.
