@@ -135,7 +135,7 @@ def _wrapped(signature: str, *, is_packed: bool = False) -> str:
     if len(opening) > _WIDTH and (generic := _GENERIC.fullmatch(opening)):  # only name the type parameters
         names = (each.removeprefix("const ").split()[0] for each in split_signature(f"({generic[2]})")[1])
         opening = f"{generic[1]}<{', '.join(names)}>("
-    if len(line := opening + ", ".join(parameters) + rest) <= _WIDTH or len(parameters) < 2:
+    if len(line := opening + ", ".join(parameters) + rest) <= _WIDTH or not parameters:
         return line
     lines = [opening]
     for parameter in parameters:

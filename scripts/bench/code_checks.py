@@ -5,10 +5,8 @@ The Python packages are those of the API-finding set. The npm packages are insta
 
 import argparse
 import importlib
-import json
 import os
 import random
-import subprocess
 import time
 from collections import Counter
 from pathlib import Path
@@ -20,18 +18,11 @@ from lsp_search.installed.checks.check import check
 from lsp_search.installed.lookup import Lookup
 from lsp_search.installed.store.selection import select
 from lsp_search.markup.convert import to_markdown
+from scripts.bench import installed_packages
 from scripts.bench.harness import scratch
 from scripts.bench.report import figure, p95
 from tests.installed.support import shards_of
-from tests.support.needs import ROOT
 
-NPM_PACKAGES = {
-    "@tanstack/react-query": "5.109.0", "@types/express": "5.0.6", "@types/lodash": "4.17.28",
-    "@types/node": "26.6.12", "@types/react": "19.3.4", "@types/react-dom": "19.3.0", "axios": "1.23.0",
-    "date-fns": "4.4.0", "express": "5.3.0", "lodash": "4.18.1", "mongoose": "9.14.2", "react": "19.3.1",
-    "react-dom": "19.3.1", "react-router": "7.18.8", "rxjs": "7.8.2", "typescript": "5.9.3", "vue": "3.5.49",
-    "zod": "4.6.7",
-}  # fmt: skip
 SOURCE_FILES = 300
 # Model-labelled, and written before the check was first run: code as old answers have it, and the name that
 # is gone or deprecated in pandas 3, NumPy 2.4, SciPy 1.17, Django 5.2, React 19, zod 4 and so on.
@@ -260,14 +251,6 @@ def measure_files(label, stack, entries, shards, verbose):
     figure(f"{label}: 1,000 lines of a file", 1e6 * (time.process_time() - started) / lines, "ms")
 
 
-def install_npm(folder):
-    if not (folder / "READY").exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / "package.json").write_text(json.dumps({"private": True, "dependencies": NPM_PACKAGES}))
-        subprocess.run(["npm", "install", "--silent", "--ignore-scripts"], cwd=folder, check=True)
-        (folder / "READY").touch()
-
-
 def stack_of(path, language, settings):
     session = Session()
     session.open("buffer", path, language, "")
@@ -277,7 +260,7 @@ def stack_of(path, language, settings):
 def main(arguments=()):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--python", default=os.environ.get("LSP_SEARCH_API_ENV"), help="its environment")
-    parser.add_argument("--npm", type=Path, default=ROOT / ".tools" / "code-checks", help="the project")
+    parser.add_argument("--npm", type=Path, help="the project")
     parser.add_argument("--verbose", action="store_true", help="list each remark and each miss")
     options = parser.parse_args(arguments)
     with scratch() as folder:
@@ -289,8 +272,12 @@ def main(arguments=()):
                 "keywords": PYTHON_KEYWORDS,
             }
             measure("Python", stack, changes, folder, options.verbose)
-        install_npm(options.npm)
-        stack = stack_of(options.npm.resolve() / "main.ts", "typescript", Settings())
+        file = (
+            options.npm.resolve() / "main.ts"
+            if options.npm
+            else installed_packages.project("code-checks").file
+        )
+        stack = stack_of(file, "typescript", Settings())
         changes = {"known changes": TYPESCRIPT_CHANGES, "held-back changes": TYPESCRIPT_HELD_BACK}
         measure("TypeScript", stack, changes, folder, options.verbose)
 

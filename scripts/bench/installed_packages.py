@@ -21,6 +21,10 @@ PYTHON = {
 NPM = {
     "npm": "react@19.3.1 zod@4 express@5 next@16.5.3 vite@8.2.2 typescript@7.1.2 @types/react@19.3.4 "
     "@types/express@5 @types/node@26.6.12",
+    "code-checks": "@tanstack/react-query@5.109.0 @types/express@5.0.6 @types/lodash@4.17.28 axios@1.23.0 "
+    "@types/node@26.6.12 @types/react@19.3.4 @types/react-dom@19.3.0 date-fns@4.4.0 express@5.3.0 "
+    "lodash@4.18.1 mongoose@9.14.2 react@19.3.1 react-dom@19.3.1 react-router@7.18.8 rxjs@7.8.2 "
+    "typescript@5.9.3 vue@3.5.49 zod@4.6.7",
     "heavy-npm": "@aws-sdk/client-dynamodb@3.1189.0 @aws-sdk/client-ec2@3.1184.0 @aws-sdk/client-s3@3.1200.0 "
     "aws-sdk@2.1693.0 @mui/material@9.6.0 @mui/icons-material@9.6.0 googleapis@178.0.0 react@19.3.1 "
     "typescript@7.1.2 @types/node@26.6.12 @types/react@19.3.4",

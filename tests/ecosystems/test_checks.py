@@ -15,6 +15,9 @@ PANDAS = {
     "pandas/__init__.py": """
         from pandas.frame import DataFrame, Index, DatetimeIndex, Proxy, Factory, read_csv, make_index, old
 
+        #: An object is no subclass that might have the method.
+        empty = DataFrame()
+
         def __getattr__(name):
             if name == "legacy":
                 return 1

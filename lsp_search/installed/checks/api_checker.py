@@ -142,7 +142,8 @@ class ApiChecker:
         """An annotation often names a base of what is really returned."""
         module = self._find(cls.entry.name.rpartition(".")[0])
         neighbours = self._lookup.contents(module).values() if module else ()
-        return [near.entry.name for near in neighbours if cls.entry.name in self._ancestors(near.entry)]
+        types = (near.entry for near in neighbours if near.entry.kind in _TYPES)
+        return [entry.name for entry in types if cls.entry.name in self._ancestors(entry)]
 
     def _ancestors(self, entry: Entry) -> list[str]:
         names = list(entry.bases)
