@@ -112,7 +112,7 @@ def test_a_package_at_every_limit_is_indexed(server, tmp_path):
         **{f"{n}.d.ts": f"export * from './{n + 1}';\n" * 2 for n in range(25 * MAX_DEPTH)},
     }
     report = server.command("index", uri=npm_project(tmp_path, package).as_uri())
-    assert report["problems"] == []
+    assert ["too large to index whole" in problem for problem in report["problems"]] == [True]
     assert 10_000 + MAX_SECTIONS <= report["entries"] <= 10_000 + MAX_SECTIONS + 2 * MAX_DEPTH
 
 
