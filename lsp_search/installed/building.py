@@ -40,7 +40,7 @@ PACKAGE_SECONDS = 180
 EMBEDDING_SECONDS = 3600
 RETRY_SECONDS = 300
 WORKERS_MEGABYTES = 200
-_LOCK_POLL_SECONDS = 0.1
+_LOCK_POLL_SECONDS = 0.25
 
 # Each running job, with what to tell the user about it.
 Pending = dict[asyncio.Future[None], Message]

@@ -47,7 +47,7 @@ class Watch:
         """Until no worker has run for a while."""
         busy = time.monotonic()
         while time.monotonic() - busy < QUIET_SECONDS:
-            time.sleep(0.1)
+            time.sleep(0.25)
             busy = time.monotonic() if len(self._processes()) > len(self._clients) else busy
 
     def _processes(self):
@@ -60,7 +60,7 @@ class Watch:
     def _sample(self):
         is_last = False
         while not is_last:
-            is_last = self._stop.wait(0.03)
+            is_last = self._stop.wait(0.15)
             with contextlib.suppress(psutil.Error):  # a worker has just ended
                 megabytes = sum(process.memory_info().rss for process in self._processes()) / 2**20
                 self.peak_megabytes = max(self.peak_megabytes, megabytes)
@@ -77,6 +77,7 @@ def open_file(name, windows=1):
             for client in clients:
                 client.command("stack", uri=client.open(project.file, BUFFERS[name], project.language))
             watch.wait_until_quiet()
+        watch.worker_seconds = sum(sum(family(client)[0].cpu_times()[2:4]) for client in clients)
     return watch
 
 
@@ -157,6 +158,7 @@ def main():
         figure(f"{name}: opening one file, peak memory", watch.peak_megabytes, "MB", at_most=300)
     four = open_file("heavy-python", windows=4)
     figure("four windows / one, processor time", four.seconds / alone["heavy-python"].seconds, at_most=1.2)
+    figure("the same of the workers alone", four.worker_seconds / alone["heavy-python"].worker_seconds)
     saved_file()
     conda_search()
     for name in BUFFERS if options.all else ():
