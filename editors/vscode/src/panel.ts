@@ -11,8 +11,6 @@ const MAX_TRAIL = 50;
 export interface Page {
   reply: Reply;
   search?: Search;
-  /** What a page was opened to answer. */
-  question?: string;
 }
 
 export class Panel {

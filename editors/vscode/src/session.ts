@@ -21,11 +21,7 @@ function isWeb(url: string | null | undefined): url is string {
 /** The question, for the server to find the place in a result that answers it. Other links know their place. */
 function questionFor(url: string | undefined, page: Page | undefined): string | undefined {
   const { outline, query } = page?.reply ?? {};
-  return outline?.results.some((result) => result.url === url)
-    ? query
-    : page?.question && url === outline?.url
-      ? page.question
-      : undefined;
+  return outline?.results.some((result) => result.url === url) ? query : undefined;
 }
 
 export class Session {
@@ -113,7 +109,7 @@ export class Session {
       if (list?.reply) {
         this.panel.push({ reply: list.reply, search: list });
       }
-      this.panel.show({ reply, question: args.url ? (args.query as string | undefined) : undefined });
+      this.panel.show({ reply });
     } else if (list && list === this.search) {
       this.openPicker().follow(list, args.url as string); // a dead link or a cancelled read
     } else if (reply && JSON.stringify(here()) === JSON.stringify(askedAt)) {

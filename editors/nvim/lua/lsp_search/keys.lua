@@ -40,10 +40,8 @@ end
 
 ---The question, for the server to find the place in a result that answers it.
 local function question_for(target)
-  local page, result = panel.page(), result_here()
-  return result and result.url == target.url and page.reply.query
-    or target == outline() and page.question
-    or nil
+  local result = result_here()
+  return result and result.url == target.url and panel.page().reply.query or nil
 end
 
 local function is_web(url)

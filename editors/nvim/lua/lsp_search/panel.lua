@@ -6,7 +6,6 @@ local M = {}
 ---@class lsp_search.Page
 ---@field reply? table The server's reply, with the `markdown` and `outline` that are on show.
 ---@field arguments? table What a search was asked with.
----@field question? string What a page was opened to answer.
 ---@field searching? boolean More results may come.
 ---@field held? table A later reply, kept back because it drops the result that is being read.
 ---@field links? table[] Where each link stands in the buffer.

@@ -168,7 +168,7 @@ function M.show(command, arguments, replaces)
     pending = nil
     set_busy(nil)
     if reply and arguments.show ~= "hover" then
-      panel.show({ reply = reply, question = arguments.url and arguments.query })
+      panel.show({ reply = reply })
     elseif reply and vim.deep_equal(place.here(), asked_at) then
       vim.lsp.buf.hover({ focus = false }) -- or it would enter an older one that is still open
     end
