@@ -23,6 +23,10 @@ end
 ---The link at or after the cursor on this line, or else its last one.
 local function link_here()
   local links = on_cursor_line(panel.page().links)
+  -- The outline of a very long page stops short. After that, the addresses are still in the text.
+  for start, ending, url in vim.api.nvim_get_current_line():gmatch("()%[[^%]]*[^\\]()%]%((%l+:[^%s()]+)%)") do
+    table.insert(links, { start = start, ending = ending, url = url })
+  end
   return vim.iter(links):find(function(link)
     return vim.fn.col(".") <= link.ending
   end) or links[#links]
