@@ -7,6 +7,7 @@ import pytest
 
 from lsp_search.common.cache import Cache
 from lsp_search.common.folders import cache_folder
+from lsp_search.sources.catalogue import SERVICES
 from tests.limits.projects import npm_project
 from tests.support import engines
 from tests.support.loopback import Reply
@@ -95,7 +96,7 @@ def test_every_file_is_private_and_no_file_or_log_holds_a_key(capfd, server, web
     server.configure(engines.KEYS)
     server.command("index", uri=app.as_uri())
     for key in keys.values():
-        server.command("search", query=f"tea {key}", sources=list(web.endpoints), show="document")
+        server.command("search", query=f"tea {key}", sources=list(SERVICES), show="document")
     server.command("fetch", url=f"{web.url}/page?token={key}", show="document")
     server.command("doctor", paid=True, show="document")
     server.command("rateSite", host="a.example", rating="low")

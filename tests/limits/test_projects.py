@@ -17,6 +17,7 @@ from lsp_search.installed.store.writer import MAX_DOC_CHARACTERS
 from lsp_search.research.page_commands import MAX_CHECKED_BLOCKS
 from tests.ecosystems.support import lay_out
 from tests.limits.projects import npm_project
+from tests.support.client import RequestError
 from tests.support.loopback import Reply
 
 TEAPOT = "installed:python/teapot@1.2.3/teapot"
@@ -127,4 +128,6 @@ def test_code_is_checked_up_to_the_limits_and_slow_code_is_given_up(server, web,
     wrong = "import teapot\nteapot.pour()\n#"
     assert remarks("many", *[wrong] * (MAX_CHECKED_BLOCKS + 1)) == MAX_CHECKED_BLOCKS
     assert remarks("long", *(wrong.ljust(MAX_CODE_CHARACTERS + extra, "a") for extra in (0, 1))) == 1
-    assert remarks("slow", wrong + "\na = " + "\\\n" * (MAX_CODE_CHARACTERS // 2 - 50) + "1", wrong) == 1
+    with pytest.raises(RequestError, match="too slow to parse"):
+        slow = wrong + "\na = " + "\\\n" * (MAX_CODE_CHARACTERS // 2 - 50) + "1"
+        server.command("check", code=slow, uri=app.as_uri())
