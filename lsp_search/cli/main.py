@@ -35,6 +35,7 @@ def main() -> None:
     if config and not os.path.isfile(config):  # noqa: PTH113 (pathlib raises on a forbidden path)
         parser.error(f"--config: no such file: {config}")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads would only cost memory
+    os.umask(0o077)  # every file that we or our workers write is for this user alone
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if options["command"] == "serve":
         server.serve(config, offline=options.get("offline", False))

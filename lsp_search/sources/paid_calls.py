@@ -21,7 +21,7 @@ def count_paid_call(name: str, cap: int) -> Path:
                 shutil.rmtree(day, ignore_errors=True)
         for number in range(cap):
             try:
-                (receipt := today / f"{name}-{number}").touch(0o600, exist_ok=False)
+                (receipt := today / f"{name}-{number}").touch(exist_ok=False)
             except FileExistsError:
                 continue
             return receipt
