@@ -136,7 +136,7 @@ def fit_strength(cases, order):
 
 def rounded(names, values):
     return {
-        name: round(float(value), 2) for name, value in zip(names, values, strict=True) if abs(value) >= 0.01
+        name: round(float(value), 3) for name, value in zip(names, values, strict=True) if abs(value) >= 0.01
     }
 
 
