@@ -131,6 +131,7 @@ def conda_search():
     (site,) = installed_packages.project("frameworks").file.parent.glob(".venv/lib/*/site-packages")
     seconds = {}
     with scratch() as home:
+        (main_file := home / "main.py").touch()
         for kind in ("venv", "conda"):
             own = home / kind / site.relative_to(site.parents[2])
             shutil.copytree(site, own, ignore=shutil.ignore_patterns("locale", "static", "__pycache__"))
@@ -139,9 +140,12 @@ def conda_search():
                 (info / "INSTALLER").write_text("conda")
                 (info / "direct_url.json").write_text('{"url": "file:///feedstock/work", "dir_info": {}}')
             settings = SETTINGS | {"pythonEnvironment": str(home / kind)}
-            for _ in range(2):  # the first builds the index
-                before = sum(os.times()[2:4])
-                assert not run_cli(home, "search", "python send an email", settings=settings).returncode
+            assert not run_cli(home, "index", "--file", main_file, settings=settings).returncode
+            before = sum(os.times()[2:4])
+            for question in ("send an email", "retry a task", "parse a date"):
+                assert not run_cli(
+                    home, "search", question, "--file", main_file, settings=settings
+                ).returncode
             seconds[kind] = sum(os.times()[2:4]) - before
     figure(
         "a search in the shell: conda / venv, processor time", seconds["conda"] / seconds["venv"], at_most=1.2
