@@ -40,7 +40,7 @@ QUESTIONS = [
 ]
 PAGE_SIZES = {"15 kB": 20, "150 kB": 200}  # in copies of the test page's text
 PAGE_COMMANDS = {"read": ("Read a Page…", "Read"), "summarize": ("Summarise a URL or Question…", "Summarise")}
-WEB_HOST, INSTALLED = "docs.example.org", "python 3."
+WEB_HOST, INSTALLED = "docs.example.org", "high trust"
 
 NEOVIM_CLOCK = """
 local keys, text = ...
