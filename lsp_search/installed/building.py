@@ -39,7 +39,7 @@ log = logging.getLogger(__name__)
 PACKAGE_SECONDS = 180
 EMBEDDING_SECONDS = 3600
 RETRY_SECONDS = 300
-WORKERS_MEGABYTES = 200
+WORKERS_MEGABYTES = 195
 _LOCK_POLL_SECONDS = 0.25
 
 # Each running job, with what to tell the user about it.

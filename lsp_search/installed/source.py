@@ -25,7 +25,7 @@ from lsp_search.installed import health
 from lsp_search.installed.building import IndexBuilder, Priority, as_finished, finish
 from lsp_search.installed.document import page_at
 from lsp_search.installed.lookup import Lookup
-from lsp_search.installed.names import parse_url, release_of
+from lsp_search.installed.names import is_standard, parse_url, release_of
 from lsp_search.installed.search import vectors
 from lsp_search.installed.search.parsed_query import without_language
 from lsp_search.installed.search.ranking import find
@@ -276,7 +276,7 @@ def _needed(
     ]:
         return first
     # With no manifest and no imports to say what matters, all of the environment does.
-    is_aimless = not any(package.direct and not package.standard for package in request.stack.packages)
+    is_aimless = all(map(is_standard, selection.first))
     is_unknown_name = len(request.rewrite.local.split()) == 1 and not _is_sure(outcome)
     is_unanswered = not request.rewrite.error and (is_unknown_name or not outcome.hits)
     return missing if is_aimless or is_unanswered else []

@@ -62,7 +62,10 @@ class Watch:
         while not is_last:
             is_last = self._stop.wait(0.15)
             with contextlib.suppress(psutil.Error):  # a worker has just ended
-                megabytes = sum(process.memory_info().rss for process in self._processes()) / 2**20
+                # Until a new worker starts its own program, it shows the memory of its server.
+                servers = {client.process.pid for client in self._clients}
+                running = [p for p in self._processes() if p.pid in servers or "serve" not in p.cmdline()]
+                megabytes = sum(process.memory_info().rss for process in running) / 2**20
                 self.peak_megabytes = max(self.peak_megabytes, megabytes)
                 self.seconds = self._total_seconds() - self._start
 

@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Mapping
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 from lsp_search.common.words import shared_length, terms, whole_term, word_terms
@@ -14,12 +14,14 @@ from lsp_search.installed.search.parsed_query import ParsedQuery
 from lsp_search.installed.search.popularity import users
 from lsp_search.installed.search.vectors import Similarities
 from lsp_search.installed.store.layout import IN_NAME, IN_OWNER, LEVELS, SUMMARY_SHIFT, EntryFeatures
+from lsp_search.installed.store.shard import Shard
 
 _SUMMARY = [(code >> SUMMARY_SHIFT & LEVELS) / LEVELS for code in range(256)]
 _BODY = [0 if code & IN_OWNER else (code & LEVELS) / LEVELS for code in range(256)]
 _BEST = [1 if code & (IN_NAME | IN_OWNER) else max(_SUMMARY[code], _BODY[code]) for code in range(256)]
 _RELEASE = re.compile(r"› (?:\W?v?\d+\.\d|Changelog|Changes|History|Release)", re.IGNORECASE)
 _TOOLING = re.compile(r"[./](?:test|testing|mypy|compat|legacy|deprecated|experimental|v\d)\b")
+_summary_terms = lru_cache(maxsize=2048)(terms)  # popular entries are candidates again and again
 
 
 class EntrySignals:
@@ -48,6 +50,7 @@ class EntrySignals:
             self._said |= {t: max(share, self._said.get(t, 0)) for t, share in concept.terms.items()}
         self._mass = self._mass or 1
         self._spelled = cache(self._spell)  # many candidates share an owner or a short name
+        self._library = cache(self._library_signals)
         self._concepts = sum(not concept.is_joined for concept in matches.concepts)
         self._submodules = tuple(f"{name}." for name in query.imports if "." in name)
         self._imported = set(query.imported_names.values())
@@ -56,7 +59,7 @@ class EntrySignals:
 
     def of(self, candidate: EntryCandidate) -> dict[str, float]:
         features, query, module, shard = candidate.features, self._query, candidate.module, candidate.shard
-        summary = terms(features.summary)
+        summary = _summary_terms(features.summary)
         is_section = features.kind == "section"
         owner, _, short = features.name.rpartition(" › " if is_section else ".")
         signals = self._fields(candidate.codes) | {
@@ -79,11 +82,7 @@ class EntrySignals:
             "class": features.kind in ("class", "type"),
             "attribute": features.kind == "attribute" and not (owner == module and features.summary),
             "section": is_section,
-            "near": query.proximity_of(shard, module),
             "submodule": features.name.startswith(self._submodules),
-            "named": query.naming_of(shard, module),
-            "perhaps_named": query.perhaps_names(shard, module),
-            "elsewhere": bool(query.libraries.surely) and not query.naming_of(shard, module),
             "depth": 0
             if is_section
             else max(0, features.name.count(".") - (features.kind in ("method", "attribute")) - 1),
@@ -91,10 +90,8 @@ class EntrySignals:
             "undocumented": not features.length,
             "release": is_section and bool(_RELEASE.search(features.name)),
             "tooling": bool(_TOOLING.search(owner)) and "test" not in self._said,
-            "standard": is_standard(shard.package),
-            "built_in": is_built_in(module),
         }
-        signals["library_near"] = 0 if signals["standard"] else signals["near"]
+        signals |= self._library(shard, module)
         signals["near_coverage"] = signals["near"] * signals["coverage"]
         signals["heading"] = signals["spelled"] ** 2 if is_section else 0
         spelling = max(map(partial(_spells, features), query.names)) if query.names and not is_section else 0
@@ -116,6 +113,18 @@ class EntrySignals:
             # Until a package is embedded, its words stand in for its meaning.
             signals["similarity"] = known.to(candidate.id) if known else 0.15 + 0.4 * signals["coverage"]
         return signals
+
+    def _library_signals(self, shard: Shard, module: str) -> dict[str, float]:
+        query = self._query
+        return {
+            "near": query.proximity_of(shard, module),
+            "named": query.naming_of(shard, module),
+            "perhaps_named": query.perhaps_names(shard, module),
+            "elsewhere": bool(query.libraries.surely) and not query.naming_of(shard, module),
+            "standard": is_standard(shard.package),
+            "built_in": is_built_in(module),
+            "library_near": 0 if is_standard(shard.package) else query.proximity_of(shard, module),
+        }
 
     def _fields(self, codes: dict[str, int]) -> dict[str, float]:
         """Each concept counts once in a field, by the best of its terms."""

@@ -1,6 +1,7 @@
 """How much each signal counts. `python -m scripts.bench.installed_fit` fits the four tables."""
 
 from collections.abc import Mapping
+from operator import mul
 
 from lsp_search.installed.store.layout import IN_NAME, IN_OWNER, LEVELS, SUMMARY_SHIFT
 
@@ -118,4 +119,4 @@ NEAR_POINTS, NAMED_POINTS, STANDARD_POINTS, BUILT_IN_POINTS, SIMILARITY_POINTS =
 
 
 def score(weighting: Mapping[str, float], signals: Mapping[str, float]) -> float:
-    return sum([weight * signals[name] for name, weight in weighting.items()])
+    return float(sum(map(mul, weighting.values(), map(signals.__getitem__, weighting))))
