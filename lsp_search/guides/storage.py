@@ -5,7 +5,7 @@ import hashlib
 import os
 import time
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
@@ -32,10 +32,8 @@ class ManualStorage:
 
     def path_of(self, edition: Edition) -> Path:
         """That of a folder's manual changes with the folder's files, which this looks at."""
-        key = _digest([VERSION, store.FORMAT, edition.language, edition.path, edition.repository])
         stamp = folder_stamp(Path(edition.path), whole=edition.kind == "setting") if edition.path else None
-        name = f"{_prefix(edition.version)}{edition.kind}-{key}-{_digest(stamp)}.manual"
-        return self.folder / folder_name(edition.ecosystem, edition.name) / name
+        return _path(self.folder, edition, _digest(stamp))
 
     def folder_names(self) -> set[str]:
         try:
@@ -78,7 +76,24 @@ def open_manual(path: Path) -> "store.Manual | None":
 
 
 def is_whole(path: Path) -> bool:
-    return os.path.exists(path) and open_manual(path) is not None  # noqa: PTH110 (never raises)
+    """Every search asks this of every manual, so a file is opened only when it has changed."""
+    try:
+        status = path.stat()
+    except OSError:
+        return False
+    return _opens(path, status.st_ino, status.st_size, status.st_mtime_ns)
+
+
+@lru_cache(maxsize=1024)
+def _opens(path: Path, *_stamp: int) -> bool:
+    return open_manual(path) is not None
+
+
+@lru_cache(maxsize=1024)
+def _path(folder: Path, edition: Edition, stamp: str) -> Path:
+    key = _digest([VERSION, store.FORMAT, edition.language, edition.path, edition.repository])
+    name = f"{_prefix(edition.version)}{edition.kind}-{key}-{stamp}.manual"
+    return folder / folder_name(edition.ecosystem, edition.name) / name
 
 
 @cache

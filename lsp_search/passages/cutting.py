@@ -11,6 +11,7 @@ from lsp_search.common.words import terms
 PASSAGE_CHARACTERS = 2500
 SNIPPET_CHARACTERS = 240
 _CODE_ALLOWANCE = 1.4  # how far a passage may run over, so as not to end before its example
+_NEAR_LINES = 120  # a passage never starts further above its focus, so what is there need not be parsed
 _LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
 _SENTENCE_END = re.compile(r"(?<=[.?!。])\s+(?=[^a-z])")
 
@@ -42,6 +43,8 @@ def excerpt(
     limit: int = PASSAGE_CHARACTERS,
 ) -> Excerpt:
     """From the start of `within` if the lines of `focus` then fit, or else from the block they start in."""
+    if is_far := focus.start - within.start > _NEAR_LINES:
+        within = range(_earlier_block(lines, range(within.start, focus.start)), within.stop)
     first = max(0, focus.start - within.start)
     offsets = [0]  # of each line, as far as the passage could reach: parsing is most of the cost
     for at in range(within.start, min(within.stop, len(lines))):
@@ -54,7 +57,7 @@ def excerpt(
     if not blocks:
         return Excerpt(within.start, within.start, "", "")
     start = 0
-    if offsets[max(0, min(focus.stop - within.start, len(document.lines)))] > limit:
+    if is_far or offsets[max(0, min(focus.stop - within.start, len(document.lines)))] > limit:
         start = next((at for at, block in enumerate(blocks) if block.end > first), 0)
         start -= start > 0 and blocks[start].kind == "code" and blocks[start - 1].kind == "paragraph"
     kept = _fitting(blocks[start:], offsets, limit)
@@ -68,6 +71,17 @@ def excerpt(
     about = [block for block in kept if block.end > first] or kept
     snippet = _snippet(document, about, wanted) or _snippet(document, kept, wanted)
     return Excerpt(within.start + kept[0].line, within.start + kept[-1].end, markdown, snippet)
+
+
+def _earlier_block(lines: Sequence[str], before: range) -> int:
+    """A line near the end of the range from which parsing gives the same blocks as from its start."""
+    starts, is_code = [before.start], False
+    for at in before:
+        line = lines[at]
+        if not is_code and (line.startswith("- ") or (line[:1].strip() and not lines[at - 1])):
+            starts.append(at)
+        is_code ^= line.startswith("```")
+    return starts[-3:][0]
 
 
 def _pieces(blocks: list[Block], offsets: list[int], limit: int) -> Iterator[Block]:
