@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from lsp_search.context.stack import Package
 from lsp_search.installed.readers.python import distribution, reader
 from lsp_search.installed.readers.python.entries import entries
-from lsp_search.installed.readers.python.model import Module
+from lsp_search.installed.readers.python.model import PythonModule
 from lsp_search.installed.readers.python.outline import outline
 from lsp_search.installed.readers.python.usage import Usage
 from tests.installed.support import install, lookup_of
@@ -379,7 +379,7 @@ FRAGMENTS = st.sampled_from(
 
 @given(st.lists(FRAGMENTS, max_size=40).map("".join))
 def test_any_text_gives_entries_that_can_be_stored(source):
-    module, usage = Module("lib", is_package=True), Usage()
+    module, usage = PythonModule("lib", is_package=True), Usage()
     outline(module, source, "lib.py")
     usage.count(module, source)
     for entry in entries({"lib": module}, usage):
