@@ -4,11 +4,17 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from lsp_search.common.lazy import lazy
 from lsp_search.context.stack import Package
 from lsp_search.known.ecosystems import READABLE
 from lsp_search.query.source_files import declared_in, find_whole, read, walk
-from lsp_search.query.tokens import NAME
+
+if TYPE_CHECKING:
+    from lsp_search.query import tokens
+else:  # a typed query does not pay for compiling its patterns
+    tokens = lazy("lsp_search.query.tokens")
 
 InManual = Callable[[Package, str], bool]  # do a package's manual or changelog hold this name or phrase?
 
@@ -82,7 +88,7 @@ def mentions(package: Package, name: str) -> bool:
 
 
 def _windows(line: str, size: int) -> Iterator[tuple[int, int]]:
-    words = [word.span() for word in NAME.finditer(line)]
+    words = [word.span() for word in tokens.NAME.finditer(line)]
     spans = ((first[0], last[1]) for first, last in zip(words, words[size - 1 :], strict=False))
     return ((start, end) for start, end in spans if line[start:end].isprintable() and " " in line[start:end])
 

@@ -5,10 +5,11 @@ import hashlib
 import time
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-from filelock import FileLock
 
+from lsp_search.common.lazy import lazy
 from lsp_search.common.markdown_reader import ParsedMarkdown
 from lsp_search.common.priority import give_way
 from lsp_search.guides.storage import open_manual
@@ -18,6 +19,11 @@ from lsp_search.passages.postings import Array
 from lsp_search.passages.signals import Cosines
 from lsp_search.semantic.embedding import embed
 from lsp_search.semantic.model import Model
+
+if TYPE_CHECKING:
+    import filelock
+else:
+    filelock = lazy("filelock")
 
 SLICE_SECONDS = 10  # the most work that is lost when the process ends
 _BATCH = 256
@@ -43,7 +49,7 @@ def is_embedded(path: Path, model: Model) -> bool:
 def embed_some(path: Path, model: Model) -> float:
     """Returns the share that is done. A text that another version of the manual has is not embedded again."""
     give_way()
-    with FileLock(path.with_name(".vectors.lock")):
+    with filelock.FileLock(path.with_name(".vectors.lock")):
         if is_embedded(path, model):
             return 1
         manual = Manual(path)
