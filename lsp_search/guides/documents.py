@@ -46,7 +46,7 @@ def parse_address(url: str) -> GuideAddress | None:
 def hit_of(match: Match, edition: Edition, stack: Stack) -> Hit:
     section = match.section
     fragment = section.anchor if match.line == section.line else f"L{match.line}"
-    trail = list(dict.fromkeys(section.trail))
+    trail = list(dict.fromkeys(filter(None, section.trail)))
     while len(trail) > 2 and len(SEPARATOR.join(trail)) > MAX_TITLE_CHARACTERS * 0.6:
         del trail[1]
     return Hit(

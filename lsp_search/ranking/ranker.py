@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import logging
+import re
 from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager, suppress
 
@@ -30,6 +31,7 @@ log = logging.getLogger(__name__)
 MAX_TEXT = 1000  # characters of a title and snippet that are compared with the query
 WORKER_SECONDS = 20
 LEADING_PLACES = 3
+_ONLY_CODE = re.compile(r"```[^`]*```\s*")
 
 
 class Ranker:
@@ -172,6 +174,7 @@ def _web_result(candidate: Candidate, score: float, rater: CredibilityRater) -> 
 
 
 def _lead(results: Sequence[Result], may_lead: Set[str]) -> Passage | None:
-    """Of the first results, the first that has a passage and is sure enough."""
-    first = next((result for result in results[:LEADING_PLACES] if result.key in may_lead), None)
+    """Of the first results, the first that has a passage and is sure enough. A bare signature comes last."""
+    sure = [result for result in results[:LEADING_PLACES] if result.key in may_lead]
+    first = min(sure, key=lambda result: bool(_ONLY_CODE.fullmatch(result.hit.passage or "")), default=None)
     return Passage(result=first, markdown=first.hit.passage or "") if first else None

@@ -58,3 +58,10 @@ _SERVICES = (
 )
 # fmt: on
 SERVICES = {service.name: service for service in _SERVICES}
+
+
+def services_in_use(settings: Settings) -> list[str]:
+    """Those in `sources`, then the fallbacks. These stand in for general engines, so they need one listed."""
+    first = [name for name in settings.sources if name in SERVICES]
+    fallbacks = settings.fallbacks if any(SERVICES[name].site is None for name in first) else ()
+    return [name for name in dict.fromkeys((*first, *fallbacks)) if name in SERVICES]

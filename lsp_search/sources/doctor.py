@@ -11,7 +11,7 @@ from lsp_search.net.http import NetError, Response
 from lsp_search.query.question import DOCTOR_QUERY
 from lsp_search.sources.base import Check
 from lsp_search.sources.caller import Caller
-from lsp_search.sources.catalogue import SERVICES
+from lsp_search.sources.catalogue import services_in_use
 from lsp_search.sources.contract import ApiCall, Batch, KeyRejected, Refusal, SourceQuery
 from lsp_search.sources.endpoint import Endpoint, Unconfigured, endpoint_for
 from lsp_search.sources.source_call import first_call, strays_from_query
@@ -22,7 +22,7 @@ _MISSING_QUERY = (400, 422)
 
 async def check_sources(caller: Caller, settings: Settings, *, paid: bool, fresh: bool) -> list[Check]:
     """A check for each web source and fallback. `paid` allows a billed search, and `fresh` ends cooldowns."""
-    names = [name for name in dict.fromkeys((*settings.sources, *settings.fallbacks)) if name in SERVICES]
+    names = services_in_use(settings)
     return await asyncio.gather(*(_check(name, caller, settings, paid, fresh) for name in names))
 
 

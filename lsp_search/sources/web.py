@@ -15,7 +15,7 @@ from lsp_search.common.settings import Settings
 from lsp_search.net.http import NetError
 from lsp_search.query.question import SafeQuery
 from lsp_search.sources.caller import Caller
-from lsp_search.sources.catalogue import SERVICES, Service
+from lsp_search.sources.catalogue import SERVICES, Service, services_in_use
 from lsp_search.sources.contract import SourceQuery
 from lsp_search.sources.endpoint import Unconfigured, endpoint_for
 from lsp_search.sources.scheduler import Job
@@ -67,12 +67,9 @@ class WebSources:
 
     async def jobs(self, query: SafeQuery, settings: Settings, *, fresh: bool, deadline: float) -> list[Job]:
         """One for each web source in `sources`, then one for each fallback."""
-        first = [name for name in dict.fromkeys(settings.sources) if name in SERVICES]
-        if not first:
+        first, names = settings.sources, services_in_use(settings)
+        if not names:
             return []
-        # Fallbacks stand in for general engines, so a search that names none has no use for them.
-        fallbacks = settings.fallbacks if any(SERVICES[name].site is None for name in first) else ()
-        names = [name for name in dict.fromkeys((*first, *fallbacks)) if name in SERVICES]
         plans = await asyncio.to_thread(
             lambda: [_plan(name, query, settings, name in first) for name in names]
         )

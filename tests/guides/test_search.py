@@ -1,12 +1,14 @@
 import asyncio
 
 import pytest
+from msgspec.structs import replace
 
 from lsp_search.common.progress import silent
 from lsp_search.common.settings import Settings
 from lsp_search.guides import store
 from lsp_search.guides.model import GuidePage, Reference, Section
 from lsp_search.guides.search import service, vectors
+from lsp_search.guides.search.ranking import STRONGEST
 from lsp_search.guides.search.service import GuideSearch, Target
 from lsp_search.query.question import Rewrite, SafeQuery
 from lsp_search.semantic.model import usable
@@ -176,3 +178,11 @@ def test_a_file_of_another_format_is_not_read(manual, monkeypatch):
     monkeypatch.setattr(store, "FORMAT", store.FORMAT + 1)
     with pytest.raises(ValueError, match="another release"):
         store.Manual(path)
+
+
+async def test_a_name_gives_its_definition_before_the_prose_that_uses_it(guides, manual):
+    prose = page("tries.md", ("MAX_TRIES in depth", "Set `MAX_TRIES`. A low `MAX_TRIES` gives up early."))
+    settings = page("settings.md", ("MAX_TRIES", "Default: 3."))
+    defined = replace(settings.sections[0], kind="definition", names=("MAX_TRIES",))
+    best = (await ask(guides, "MAX_TRIES", manual(prose, replace(settings, sections=(defined,)))))[0]
+    assert (best.path, best.strength) == ("settings.md", STRONGEST)

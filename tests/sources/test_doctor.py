@@ -85,3 +85,7 @@ async def test_offline_and_unconfigured_sources_are_not_checked(doctor, web):
     checks = await doctor("exa", "brave", offline=True, brave_api_key=None)
     assert ([ok for ok, _ in checks.values()], web.requests) == ([None, None], [])
     assert "braveApiKey" in checks["brave"][1]
+
+
+async def test_a_fallback_that_no_search_would_use_is_not_asked(doctor, web):
+    assert (await doctor("installed", fallbacks=("bing",)), web.requests) == ({}, [])

@@ -27,6 +27,7 @@ MAX_SUBJECTS = 5  # manuals that one search ranks
 MAX_OTHERS = 2  # manuals that the search is not about, and results from them
 GOOD_ENOUGH = 0.3  # with such a strength, the manuals that the search is not about are left alone
 STRONGEST = 0.88  # below a docstring that was asked for by name
+_NAMED_AMONG = 10
 # Added to a manual's log odds when it is no subject, is unlikely too, or the question names another.
 OTHER_ODDS, UNLIKELY_ODDS, UNNAMED_ODDS = -0.5, -2.0, -0.7
 
@@ -70,7 +71,18 @@ def find(
         guesses = (chunk for target in others for chunk in scored(target))
         found += nlargest(MAX_OTHERS, guesses, key=lambda chunk: chunk.strength)
     found.sort(key=lambda chunk: -chunk.strength)
+    named = [chunk for chunk in found[:_NAMED_AMONG] if _defines(chunk, question)]
+    found[:0] = [chunk._replace(strength=STRONGEST) for chunk in named[:1]]
     return list(islice(matches(found), limit))
+
+
+def _defines(chunk: ScoredChunk, question: str) -> bool:
+    """Is the question just a name, such as a setting's or an option's, and is this its definition?"""
+    name = chunk.target.without_name(question).removesuffix("()")
+    if " " in name or (name.isalpha() and name.islower()):
+        return False
+    section = chunk.manual.section_at(chunk.manual.index.section[chunk.chunk])[1]
+    return section.kind == "definition" and any(f".{each}".endswith(f".{name}") for each in section.names)
 
 
 def log_odds(signals: Signals) -> Array:
