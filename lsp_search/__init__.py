@@ -1,3 +1,3 @@
 """Search the web and the installed docs for the stack in the open buffers."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
