@@ -63,7 +63,7 @@ def _private_packages(stack: Stack) -> set[str]:
 
 def _is_private(name: str, packages: set[str], names: PublicNames, *, is_code: bool) -> bool:
     parts = identifier_parts(name)
-    if technology(name) or name in lexicon.group("names"):
+    if name.isdecimal() or technology(name) or name in lexicon.group("names"):
         return False
     if _key(name) in packages:
         return is_code or not lexicon.is_common(name)

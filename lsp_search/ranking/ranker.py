@@ -141,7 +141,9 @@ def _order(
         results.append(result)
         if suits > OTHER_LANGUAGE and result.label.credibility != "low" and not candidate.off_topic:
             good.append(result.score)
-            if result.hit.answer_html and any(map(scoring.is_same_question, alike)):
+            if result.hit.answer_html and scoring.is_same_question(
+                rewrite.sent.words, result.hit.title, alike
+            ):
                 may_lead.add(result.key)
     scores = scoring.local_scores([result.score for result in local], good)
     results[:0] = (replace(result, score=score) for result, score in zip(local, scores, strict=True))

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 from lsp_search.common.hits import Hit
 from lsp_search.common.settings import Rating
+from lsp_search.common.words import terms
 from lsp_search.ranking.result import Label
 from lsp_search.ranking.similarity import Similarity
 
@@ -28,11 +29,14 @@ FURTHER_LOCAL_HIT = 0.82  # each counts for less than the one before, to leave r
 
 LEADING_STRENGTH = 0.57  # what a local hit needs for its passage to lead
 # A question on Stack Exchange that is this like the query is the same question, and its answer may lead.
-SAME_WORDS, SAME_MEANING = 0.5, 0.75
+SAME_TERMS, SAME_MEANING = 0.5, 0.75
 
 
-def is_same_question(likeness: Similarity) -> bool:
-    return likeness.to_query >= SAME_WORDS or (likeness.in_meaning or 0) >= SAME_MEANING
+def is_same_question(query: str, title: str, likeness: Sequence[Similarity]) -> bool:
+    """Words are compared with the title alone, because an answer has many that the question lacks."""
+    asked, titled = set(terms(query)), set(terms(title))
+    is_same = len(asked & titled) > SAME_TERMS * len(asked | titled)
+    return is_same or any((each.in_meaning or 0) >= SAME_MEANING for each in likeness)
 
 
 def relevance(places: Sequence[int], likeness: Similarity) -> float:

@@ -185,7 +185,9 @@ def test_an_answer_leads_and_its_code_lands_in_the_users_file(editor, browser, s
         window.button("Go to source").click()
         see(window.code, "Small")
         window.button("Insert", window.document.locator("figure").last).click()
-        see(window.code, "print")
+        see(window.code, "a = 1")
+        see(window.code, "download")
+        window.code.click()  # only a text editor can go to a line, and the panel may have kept the focus
         window.go_to(6, 11)
         window.button("Insert", window.document.locator("figure").last).click()
         see(window.code, "print(fetchkit")

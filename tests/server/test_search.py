@@ -86,7 +86,7 @@ def test_late_results_join_below_those_shown(start, web):
     assert (last["id"], last["uri"], last["tag"]) == (reply["id"], reply["uri"], 7)
     assert last["results"][:-1] == reply["results"]
     assert last["results"][-1]["url"].endswith("/late")
-    assert last["markdown"].startswith(reply["markdown"].partition("Still waiting")[0])
+    assert last["markdown"].startswith(reply["markdown"].partition("No answer yet")[0])
     assert [shown["uri"] for shown in client.sent("window/showDocument")] == [reply["uri"]]
 
 

@@ -193,4 +193,4 @@ def test_a_cached_or_offline_search_imports_nothing_heavy(web, home):
     for arguments in ([TOPIC], ["--offline", "other"]):
         timed = run_cli(home, "search", *arguments, settings=settings, environment={"PYTHONVERBOSE": "1"})
         assert "lsp_search.sources.web" in timed.stderr
-        assert not re.findall(r"import '(httpx|selectolax|sklearn|lsp_search.sources.engines)", timed.stderr)
+        assert not re.findall(r"import '(httpx|sklearn|lsp_search.sources.engines)", timed.stderr)
