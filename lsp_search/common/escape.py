@@ -58,7 +58,7 @@ def code_block(code: str, language: str | None = None) -> str:
 
 
 def link_target(url: str) -> str:
-    """The URL as it can stand between a link's brackets. The caller vouches for its scheme."""
+    """The URL as it can stand between a link's brackets. The caller has checked its scheme."""
     return quote(url, safe="%/:?#@!$&'+,;=*~", errors="ignore")
 
 

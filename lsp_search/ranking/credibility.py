@@ -59,7 +59,7 @@ class CredibilityRater:
         )
 
     def may_be_copy(self, page: SiteAddress) -> bool:
-        """False for every site known to carry work of its own, and for those that the user vouches for."""
+        """False for every site known to carry work of its own, and for those that the user trusts."""
         if self.rating(page) in ("high", "medium"):
             return False
         verdict = self.label(Hit(title="", url=""), page)

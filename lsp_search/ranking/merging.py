@@ -39,7 +39,7 @@ class Candidate(Struct, kw_only=True):
         return tuple(dict.fromkeys(seen.outcome.source for seen in self.sightings))
 
     def places(self) -> list[int]:
-        """Its best place in each search index that vouches for it, best first."""
+        """Its best place in each search index that lists it, best first."""
         best: dict[str, int] = {}
         for seen in _trusted(self.sightings):
             index = seen.outcome.index or seen.outcome.source

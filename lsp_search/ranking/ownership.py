@@ -79,7 +79,7 @@ def _sites_of(package: Package) -> list[SiteAddress]:
 
 
 def _own_part(url: str, name: str) -> SiteAddress | None:
-    """The site or path that a package's link vouches for: never the whole of a host that many share."""
+    """The site or path that is a package's own, by its link: never the whole of a host that many share."""
     site = address(url)
     kind = site_kind(site)
     if kind == "forge":

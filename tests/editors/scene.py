@@ -11,7 +11,7 @@ from tests.support.loopback import Reply
 
 SERVER = shutil.which("lsp-search", path=sysconfig.get_path("scripts"))
 OTHER_SERVER = [sys.executable, str(Path(__file__).with_name("other_server.py"))]
-PATIENCE_S = 90  # only a failing test waits this long
+TIMEOUT_S = 90  # only a failing test waits this long
 
 APP = """\
 import fetchkit
@@ -64,7 +64,7 @@ PRIVATE_ERROR = (
 PRIVATE_NAMES = ("falcon", "db-prod", "ada")
 
 
-def eventually(probe, patience=PATIENCE_S, pause=0.02):
+def eventually(probe, patience=TIMEOUT_S, pause=0.02):
     """The first true value of `probe()`."""
     deadline = time.monotonic() + patience
     while not (value := probe()):
@@ -86,7 +86,7 @@ class Scene:
             "fallbacks": [],
             "endpoints": web.endpoints,
             "allowHosts": ["127.0.0.1"],
-            "timeoutMs": PATIENCE_S * 1000,
+            "timeoutMs": TIMEOUT_S * 1000,
         }
         packages = ".venv/lib/python3.11/site-packages"
         files = {
@@ -125,7 +125,7 @@ class Scene:
 
         def route(_):
             time.sleep(2)  # well past the grace that a search gives its sources
-            return release.wait(PATIENCE_S) and engines.BUILDERS[source](rows)
+            return release.wait(TIMEOUT_S) and engines.BUILDERS[source](rows)
 
         self.web.routes[f"/{source}"] = route
 

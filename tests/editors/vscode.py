@@ -14,7 +14,7 @@ import psutil
 from playwright.sync_api import Error, sync_playwright
 
 from scripts.editors.manifest import PATHS
-from tests.editors.scene import OTHER_SERVER, PATIENCE_S, eventually
+from tests.editors.scene import OTHER_SERVER, TIMEOUT_S, eventually
 from tests.support.home import isolated_environment
 from tests.support.needs import ROOT, program
 
@@ -125,7 +125,7 @@ class CodeServer:
         try:
             address = eventually(lambda: re.search(r"http://(127\.0\.0\.1:\d+)", log.read_text()))[1]
             page = context.new_page()
-            page.set_default_timeout(PATIENCE_S * 1000)
+            page.set_default_timeout(TIMEOUT_S * 1000)
             opening = json.dumps([["openFile", f"vscode-remote://{address}{quote(file.as_posix())}"]])
             page.goto(f"http://{address}/?folder={quote(str(file.parent))}&payload={quote(opening)}")
             page.locator(".view-line").first.wait_for()

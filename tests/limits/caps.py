@@ -6,7 +6,7 @@ Processor time does not grow on a busy machine. No test needs a third of either 
 import subprocess
 import sys
 
-from tests.support.client import PATIENCE_S, PROGRAM
+from tests.support.client import PROGRAM, TIMEOUT_S
 
 CPU_SECONDS = 30
 MEMORY_BYTES = 1536 * 2**20
@@ -31,5 +31,5 @@ def run_capped(*arguments, disk_is_full=False, **options):
     """Run `lsp-search` in the test's own home."""
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"} | options
     return subprocess.run(
-        capped(PROGRAM, *arguments, disk_is_full=disk_is_full), timeout=PATIENCE_S, **options
+        capped(PROGRAM, *arguments, disk_is_full=disk_is_full), timeout=TIMEOUT_S, **options
     )

@@ -14,7 +14,7 @@ from tests.support.home import isolated_environment
 
 PROGRAM = which("lsp-search", path=sysconfig.get_path("scripts"))
 PLUGIN = {"experimental": {"lspSearch": True}, "window": {"workDoneProgress": True}}
-PATIENCE_S = 150
+TIMEOUT_S = 150
 
 
 class RequestError(Exception):
@@ -78,7 +78,7 @@ class Client:
         return future
 
     def request(self, method, params):
-        return self.start(method, params).result(PATIENCE_S)
+        return self.start(method, params).result(TIMEOUT_S)
 
     def notify(self, method, params):
         self._send({"method": method, "params": params})
@@ -88,7 +88,7 @@ class Client:
         return self.start("workspace/executeCommand", params)
 
     def command(self, name, **arguments):
-        return self.start_command(name, **arguments).result(PATIENCE_S)
+        return self.start_command(name, **arguments).result(TIMEOUT_S)
 
     def configure(self, settings):
         self.notify("workspace/didChangeConfiguration", {"settings": {"lspSearch": settings}})
@@ -124,7 +124,7 @@ class Client:
     def wait_for(self, method, matches=lambda _: True):
         """The first notification or request of the server that matches, sent already or yet to come."""
         with self._arrival:
-            found = self._arrival.wait_for(lambda: [p for p in self.sent(method) if matches(p)], PATIENCE_S)
+            found = self._arrival.wait_for(lambda: [p for p in self.sent(method) if matches(p)], TIMEOUT_S)
         assert found, f"the server sent no matching {method}"
         return found[0]
 
@@ -185,5 +185,5 @@ def run_cli(home, *arguments, settings=None, cwd=None, stdin="", environment=Non
         encoding="utf-8",
         cwd=cwd or home,
         env=isolated_environment(Path(home)) | as_variables(settings) | (environment or {}),
-        timeout=PATIENCE_S,
+        timeout=TIMEOUT_S,
     )
