@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+import threading
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,8 +19,7 @@ else:
     run, server = lazy("lsp_search.cli.run"), lazy("lsp_search.server.main")
     mcp = lazy("lsp_search.mcp.server")
 
-# At Python's default of 700, collecting garbage while modules load adds a fifth to start-up.
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+_START_UP_SECONDS = 2
 _NO_MCP = """lsp-search: this command needs the mcp extra. To install it, run this in the project's folder:
   pip install ".[mcp]"
 """
@@ -36,7 +36,7 @@ def main() -> None:
         parser.error(f"--config: no such file: {config}")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads would only cost memory
     os.umask(0o077)  # every file that we or our workers write is for this user alone
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    _pause_garbage_collection()
     if options["command"] == "serve":
         server.serve(config, offline=options.get("offline", False))
     if options["command"] == "mcp":
@@ -44,3 +44,16 @@ def main() -> None:
             parser.exit(1, _NO_MCP)
         mcp.serve(config, offline=options.get("offline", False))
     sys.exit(run.run(options, config))
+
+
+def _pause_garbage_collection() -> None:
+    """Collecting while modules load would add a fifth to start-up. What they made is here to stay."""
+
+    def resume() -> None:
+        gc.freeze()
+        gc.enable()
+
+    gc.disable()
+    timer = threading.Timer(_START_UP_SECONDS, resume)
+    timer.daemon = True
+    timer.start()

@@ -6,7 +6,6 @@ from lsp_search.common.hits import Outcome
 from lsp_search.common.links import site_of
 from lsp_search.common.messages import Message, message
 from lsp_search.common.page import Page
-from lsp_search.context.stack import StackItem
 from lsp_search.pages.summary import CitedPassage, Example, Point, Summary
 from lsp_search.ranking.result import Consulted, Label
 from lsp_search.render import document as d
@@ -70,12 +69,6 @@ def summary_document(
 def summary_panel(title: str, summary: Summary | None) -> d.Document:
     points = summary.key_points[:HOVER_POINTS] if summary else ()
     return [d.Paragraph([d.Strong(title)]), d.Bullets([d.with_code(point.text) for point in points])]
-
-
-def import_panel(item: StackItem, docs_url: str | None) -> d.Document:
-    name = item.package.name if item.package else item.name
-    docs = d.Link(message("Docs"), docs_url) if docs_url else None
-    return [d.Paragraph(d.dotted(d.Strong(f"{name} {item.version or ''}"), docs))]
 
 
 def _point_lines(points: Sequence[Point], numbers: dict[str, int]) -> list[d.Line]:

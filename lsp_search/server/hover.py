@@ -8,6 +8,7 @@ from lsprotocol import types
 from lsp_search.common.lazy import lazy
 from lsp_search.common.settings import LOCAL_SOURCES
 from lsp_search.render.document import Document
+from lsp_search.render.imports import import_panel
 from lsp_search.render.markdown import Markdown
 from lsp_search.server.buffers import Buffer, Place
 from lsp_search.server.configuration import LiveConfiguration
@@ -17,9 +18,8 @@ from lsp_search.server.workspace import EditorWorkspace
 
 if TYPE_CHECKING:
     from lsp_search.ranking import homes
-    from lsp_search.render import reading
 else:
-    homes, reading = lazy("lsp_search.ranking.homes"), lazy("lsp_search.render.reading")
+    homes = lazy("lsp_search.ranking.homes")
 
 _URL = re.compile(
     rf"(?:https?://|(?:{'|'.join(LOCAL_SOURCES)}):(?=\w+/))"
@@ -65,4 +65,4 @@ class Hovers:
         if not (subject and subject.is_import and subject.item.package):
             return None
         docs_url = homes.docs_home(subject.item)
-        return reading.import_panel(subject.item, docs_url) if subject.item.version or docs_url else None
+        return import_panel(subject.item, docs_url) if subject.item.version or docs_url else None
