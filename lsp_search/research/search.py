@@ -42,7 +42,7 @@ _BLINK_S = 0.012  # a search that is over this soon is shown once
 
 async def find(services: Services, command: Command[SearchArguments]) -> AsyncGenerator[Findings]:
     """One of the findings is the reply. Closing the stream ends the search, except for paid calls."""
-    (rewritten, (sites, problems)) = await asyncio.gather(
+    rewritten, (sites, problems) = await asyncio.gather(
         rewritten_question(services, command), site_ratings(command.settings)
     )
     settings = command.settings
@@ -57,9 +57,8 @@ async def find(services: Services, command: Command[SearchArguments]) -> AsyncGe
         yield (shown := await search.reply())
         while not shown.done:
             await search.news_since(shown)
-            if (
-                not command.edge.policy.streams
-            ):  # with nobody to show them to, late results still fill the cache
+            if not command.edge.policy.streams:
+                # With nobody to show them to, late results still fill the cache.
                 shown = replace(shown, outcomes=scheduler.outcomes, done=not scheduler.busy)
             else:
                 yield (shown := with_late(shown, await search.findings("late")))
