@@ -325,6 +325,26 @@ def test_settings_options_and_methods_are_sections_of_their_own():
     assert [stub.name for stub in page.stubs] == ["Pot.empty"]
 
 
+def test_functions_with_the_same_parameters_and_one_description_share_a_section():
+    source = f"""
+        Tea
+        ===
+
+        .. function:: pour(cup)
+        .. function:: apour(cup)
+
+        Pours. {FILLER}
+
+        .. function:: stir(cup)
+        .. function:: boil(water)
+
+           Boils.
+    """
+    page = pages_of({"a.rst": source})["a.rst"]
+    assert [s.names for s in page.sections[1:]] == [("pour", "apour"), ("boil",)]
+    assert "apour(cup)" in page.markdown
+
+
 def test_each_item_of_a_changelog_has_its_release():
     files = {
         "CHANGES.rst": "Version 2.1\n-----------\n\n- Added lids, e.g. red. More.\n- Fixed spouts.\n\n"

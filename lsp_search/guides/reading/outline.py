@@ -49,6 +49,7 @@ class Outline:
         self._level = 0  # of the last heading
         self._waiting: list[AnchorMark | DefinitionMark] = []  # for what comes next
         self._has_text = True  # since the last head
+        self._parameters = ""  # of the last definition under that head
         before, *rest = MARK.split(text)
         self._write(before)
         is_nested = False
@@ -102,11 +103,15 @@ class Outline:
         is_alias = last and last.level == level and not self._has_text and mark.kind in ("term", "option")
         is_long = len(mark.signature) > MAX_HEADING_SIGNATURE
         shown = mark.names[0] if is_long else mark.signature
-        if is_alias or self._is_titled(mark):
+        parameters = mark.signature.partition("(")[2].rstrip(")")
+        # `get(key)` directly above `aget(key)`: the text that follows describes both.
+        is_variant = parameters and parameters == self._parameters and not self._has_text
+        if is_alias or is_variant or self._is_titled(mark):
             is_long = mark.signature.rpartition(".")[2] not in self.heads[-1].title
         else:
             markdown = escape(shown) if mark.kind == "term" else code_span(shown)
             self._start(level, markdown, mark.names[0], mark.anchor)
+        self._parameters = parameters
         self._attach(mark, self.heads[-1])
         if is_long:
             self._emit(
@@ -121,7 +126,7 @@ class Outline:
             self._attach(mark, head)
         self._waiting = []
         self._emit(f"{'#' * min(6, max(level, 2) if len(self.heads) > 1 else 1)} {markdown}\n\n")
-        self._has_text = False
+        self._has_text, self._parameters = False, ""
 
     def _attach(self, mark: AnchorMark | DefinitionMark, head: Head | None, line: int | None = None) -> None:
         if head:
