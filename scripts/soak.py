@@ -1,20 +1,26 @@
 """A seeded soak: `python -m scripts.soak [--seed N] [--seconds N]`.
 
-Two servers share one cache. They get edits, searches, fetches, cancellations and setting changes against
-flaky loopback engines, and they or their workers are killed at random moments. It fails on a crash, an
-unanswered request, an internal error, a process left behind, or a wrong result during the run or after it.
+Two language servers and an MCP server share one cache. The language servers get edits, searches, fetches,
+guide downloads, cancellations and setting changes against flaky loopback services, and they or their workers
+are killed at random moments. It fails on a crash, an unanswered request, an internal error, a process left
+behind, or a wrong result during the run or after it.
 """
 
 import argparse
+import asyncio
 import contextlib
 import random
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 
+from lsp_search.common.settings import LOCAL_SOURCES
 from scripts.bench.harness import family, scratch
+from tests.guides.archives import manual, serve_sdist, tarball
 from tests.support import engines
+from tests.support.agent import agent
 from tests.support.client import PLUGIN, Client, RequestError
 from tests.support.loopback import LoopbackServer, Reply
 from tests.support.project import APP, article, make_project
@@ -91,11 +97,14 @@ class Window:
             "search": lambda: self._ask("search", topic, query=topic, fresh=chance.random() < 0.5, **where),
             "fetch": lambda: self._ask("fetch", None, url=page, fresh=True),
             "summarize": lambda: self._ask("summarize", None, query=topic, **where),
-            "index": lambda: self._ask("index", None, **where),
+            "index": lambda: self._ask("index", None, fresh=chance.random() < 0.5, **where),
             "clear": lambda: self._ask("history", None, clear=True),
             "cancel": lambda: [client.notify("$/cancelRequest", {"id": f.id}) for f, _ in self.waiting[-1:]],
             "settings": lambda: client.configure(
-                {"sources": ["installed", *chance.sample(WEB_SOURCES, 3)], "offline": chance.random() < 0.1}
+                {
+                    "sources": [*LOCAL_SOURCES, *chance.sample(WEB_SOURCES, 3)],
+                    "offline": chance.random() < 0.1,
+                }
             ),
             "kill a worker": lambda: [_kill(process) for process in self._processes()[1:][-1:]],
             "kill": self._restart,
@@ -117,7 +126,8 @@ class Window:
                 self._tally["refused or cancelled"] += 1
                 continue
             for result in reply["results"] if topic else ():
-                assert result["symbol"] or topic in result["title"], f"{result['title']!r} answers {topic!r}"
+                is_local = result["url"].startswith(tuple(LOCAL_SOURCES))
+                assert is_local or topic in result["title"], f"{result['title']!r} answers {topic!r}"
             self._tally["answered"] += 1
 
     def _ask(self, name, topic, **arguments):
@@ -140,10 +150,33 @@ def _kill(process):
         process.kill()
 
 
+async def call_as_an_agent(home, app, web, chance, end):
+    """How many calls were answered. A tool error is an answer, unless it is an internal one."""
+    count = 0
+    async with agent(
+        home, app.parent, {"endpoints": web.endpoints, "allowHosts": ["127.0.0.1"], "timeoutMs": 1500}
+    ) as client:
+        while time.monotonic() < end:
+            calls = [
+                ("search", {"query": chance.choice(TOPICS), "path": app.name}),
+                ("read", {"url": f"{web.url}/page/{chance.randrange(20)}"}),
+                ("check", {"code": APP, "language": "python"}),
+                ("stack", {}),
+            ]
+            replies = asyncio.gather(*(client.call_tool(*call) for call in chance.sample(calls, 2)))
+            for reply in await asyncio.wait_for(replies, ANSWER_S):
+                assert "Internal error" not in reply.content[0].text, reply
+                count += 1
+            await asyncio.sleep(chance.random() * 0.3)
+    return count
+
+
 def soak(seed, seconds):
     chance, weather, tally = random.Random(seed), Weather(seed), Counter()
-    with scratch() as home, LoopbackServer() as web:
-        web.routes = {f"/{name}": weather.flaky(engine(name)) for name in WEB_SOURCES}
+    with scratch() as home, LoopbackServer() as web, ThreadPoolExecutor() as threads:
+        serve_sdist(web, "teapot", "1.2.3", tarball(manual()))
+        web.routes = {path: weather.flaky(lambda _, reply=reply: reply) for path, reply in web.routes.items()}
+        web.routes |= {f"/{name}": weather.flaky(engine(name)) for name in WEB_SOURCES}
         web.routes["/page"] = weather.flaky(
             lambda _: Reply(article("Tea", "Steep the tea in hot water. " * 20))
         )
@@ -152,10 +185,13 @@ def soak(seed, seconds):
         windows = [Window(home, app, web, tally) for _ in range(2)]
         try:
             end = time.monotonic() + seconds
+            calls = threads.submit(asyncio.run, call_as_an_agent(home, app, web, random.Random(seed), end))
             while time.monotonic() < end:
                 chance.choice(windows).act(chance)
                 time.sleep(chance.random() * 0.03)
             weather.calm = True
+            tally["MCP calls"] = calls.result()
+            tally["guide downloads"] = len(web.sent_to("/files/"))
             for window in windows:
                 window.check()
                 check_health(window, web)
@@ -171,12 +207,13 @@ def check_health(window, web):
     # Another address, because the flaky ones may still be resting.
     endpoints = web.endpoints | {"duckduckgo": f"{web.url}/calm"}
     window.client.configure(
-        {"sources": ["installed", "duckduckgo"], "endpoints": endpoints, "timeoutMs": 60_000}
+        {"sources": [*LOCAL_SOURCES, "duckduckgo"], "endpoints": endpoints, "timeoutMs": 60_000}
     )
     window.client.command("index", uri=window.uri)
     reply = window.client.command("search", query="steep tea", uri=window.uri, maxResults=20)
     assert "teapot.brew" in [result["symbol"] for result in reply["results"]]
-    assert [source["status"] for source in reply["sources"][:2]] == ["ok", "ok"]
+    assert any(result["url"].startswith("guides:") for result in reply["results"]), reply["sources"]
+    assert [source["status"] for source in reply["sources"][:3]] == ["ok"] * 3, reply["sources"]
     # A search that never says `done` has left a task running.
     for search in {update["id"] for update in window.client.sent("lspSearch/update")}:
         window.client.wait_for("lspSearch/update", lambda u, search=search: u["id"] == search and u["done"])
