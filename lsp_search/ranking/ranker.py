@@ -4,12 +4,12 @@ import asyncio
 import hashlib
 import logging
 import re
-from collections.abc import Iterator, Mapping, Sequence, Set
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping, Sequence, Set
 
 from msgspec.structs import replace
 
 from lsp_search.common.cache import Cache
+from lsp_search.common.failures import Failure
 from lsp_search.common.hits import Hit, Outcome
 from lsp_search.common.settings import Rating, Settings
 from lsp_search.common.worker import Worker
@@ -22,7 +22,7 @@ from lsp_search.ranking.fit import OTHER_LANGUAGE, Fit
 from lsp_search.ranking.local import merge_local
 from lsp_search.ranking.merging import Candidate, merge
 from lsp_search.ranking.result import Passage, Ranking, Result
-from lsp_search.ranking.similarity import Similarity, compare, load
+from lsp_search.ranking.similarity import Similarity, by_meaning, by_words
 from lsp_search.ranking.versions import version_in_title, versioned
 from lsp_search.semantic.model import usable
 
@@ -39,11 +39,11 @@ class Ranker:
         self._worker = worker
         self._cache = cache
 
-    async def warm_up(self, settings: Settings | None = None) -> None:
-        """Load scikit-learn in the worker, and the model if the settings name one that is here."""
-        with _surviving_the_worker():
-            model = await asyncio.to_thread(usable, settings) if settings else None
-            await self._worker.run(load, model.folder if model else None, timeout=WORKER_SECONDS)
+    async def warm_up(self, settings: Settings) -> None:
+        """Load the libraries, and the model if it is here, before the results arrive."""
+        await asyncio.to_thread(by_words, ["up"], "warm")
+        if model := await asyncio.to_thread(usable, settings):
+            await self._by_meaning(["up"], "warm", model.folder, None)
 
     async def ranked(
         self,
@@ -57,19 +57,21 @@ class Ranker:
     ) -> Ranking:
         """`outcomes` come in the order of the sources, which breaks ties.
 
-        If the worker is still loading or busy after `timeout_s` seconds, texts are not compared.
+        If the model is still loading or busy after `timeout_s` seconds, only words are compared.
         """
-        likeness: Mapping[str, Similarity] = {}
-        if web := _web(outcomes):
-            with suppress(TimeoutError):
-                async with asyncio.timeout(timeout_s):
-                    likeness = await self._likeness(web, rewrite, stack, settings)
+        web = _web(outcomes)
+        likeness = await self._likeness(web, rewrite, stack, settings, timeout_s) if web else {}
         return await asyncio.to_thread(_order, outcomes, likeness, rewrite, stack, sites)
 
     async def _likeness(
-        self, web: Sequence[Outcome], rewrite: Rewrite, stack: Stack, settings: Settings
+        self,
+        web: Sequence[Outcome],
+        rewrite: Rewrite,
+        stack: Stack,
+        settings: Settings,
+        timeout_s: float | None,
     ) -> dict[str, Similarity]:
-        """By text. What was computed for a query is kept, so that repeating it needs no worker."""
+        """By text. What was computed for a query is kept, so that repeating it loads no library."""
         query = rewrite.sent.words or rewrite.local
         context = (
             ""
@@ -80,25 +82,27 @@ class Ranker:
         model, weights = (found.folder, found.fingerprint) if found else (None, "")
         digests = {text: _digest(text) for outcome in web for text in map(_text, outcome.hits)}
         key = [text.encode(errors="replace") for text in (query, context, weights)]
-        kept = await self._cache.get("similarity", key, dict[bytes, Similarity])
+        kept = await self._cache.get("likeness", key, dict[bytes, Similarity])
         if kept and all(digest in kept.value for digest in digests.values()):
             return {text: kept.value[digest] for text, digest in digests.items()}
-        scores: list[Similarity] = []
-        with _surviving_the_worker():
-            scores = await self._worker.run(
-                compare, query, context, list(digests), model, timeout=WORKER_SECONDS
-            )
-        if scores and (not model or scores[0].in_meaning is not None):
-            await self._cache.put("similarity", key, dict(zip(digests.values(), scores, strict=True)))
-        return dict(zip(digests, scores, strict=False))
+        texts = list(digests)
+        columns = await asyncio.to_thread(by_words, texts, query, context)
+        if model and (meanings := await self._by_meaning(texts, query, model, timeout_s)):
+            columns.append(meanings)
+        scores = list(map(Similarity, *columns))
+        if not model or scores[0].in_meaning is not None:
+            await self._cache.put("likeness", key, dict(zip(digests.values(), scores, strict=True)))
+        return dict(zip(texts, scores, strict=True))
 
-
-@contextmanager
-def _surviving_the_worker() -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:  # the engines' order is worth more than a failed search
-        log.warning("Ranking without text similarity: %r", error)
+    async def _by_meaning(
+        self, texts: list[str], query: str, model: str, timeout_s: float | None
+    ) -> list[float]:
+        try:
+            async with asyncio.timeout(timeout_s):
+                return await self._worker.run(by_meaning, texts, query, model, timeout=WORKER_SECONDS)
+        except (Failure, TimeoutError) as error:
+            log.info("Ranking without the model: %r", error)
+            return []
 
 
 def _web(outcomes: Sequence[Outcome]) -> list[Outcome]:
@@ -133,7 +137,7 @@ def _order(
     may_lead = {r.key for r in local if r.hit.passage and r.score >= scoring.LEADING_STRENGTH}
     results, good = [], []
     for candidate in candidates:
-        alike = [likeness.get(_text(seen.hit), Similarity()) for seen in candidate.sightings]
+        alike = [likeness[_text(seen.hit)] for seen in candidate.sightings]
         suits = fit.factor(candidate.hit, candidate.page)
         places = candidate.places()
         relevance = max(scoring.relevance(places, each) for each in alike)

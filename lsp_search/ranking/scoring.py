@@ -11,9 +11,9 @@ from lsp_search.ranking.result import Label
 from lsp_search.ranking.similarity import Similarity
 
 # Relevance is a weighted mean, in which the engines' order has weight 1.
-WORDS = 1.1
+WORDS = 0.75
 CONTEXT = 0.1
-MEANING = 3.0
+MEANING = 3.5
 HALF_VALUE_PLACE = 10  # an engine's eleventh result is worth half its first
 FURTHER_VOTE = 0.5  # what a second index adds, beside the first
 

@@ -37,7 +37,7 @@ else:
 
 MAX_CHECKED_BLOCKS = 200
 _LANDING_S = 10
-_MODEL_PAGE_CHARACTERS = 300_000  # a longer page would hold up the worker that ranks
+_MODEL_PAGE_CHARACTERS = 300_000  # a longer page would hold up the ranking of searches
 _SPARE_RESULTS = 5  # to stand in for pages that fail
 _COLD_INDEX_S = 1
 

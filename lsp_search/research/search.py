@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 else:
     page_reading, download = lazy("lsp_search.research.page_reading"), lazy("lsp_search.semantic.download")
 
-# Sources that have not answered by now are not in the cache, so their results will need the worker.
+# Sources that have not answered by now are not in the cache, so their results will need comparing.
 _CACHE_READ_S = 0.03
 _FINISHING_S = 0.1
 _BLINK_S = 0.012  # a search that is over this soon is shown once

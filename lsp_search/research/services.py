@@ -32,7 +32,7 @@ class Services:
         self.cache = Cache(cache_folder())
         self.http = Http()
         self.tasks = Tasks()
-        self.worker = Worker()  # ranks, and holds the model
+        self.worker = Worker()  # holds the model
         # Apart, so that a slow page never holds up ranking, nor a summary the next page.
         self.page_worker, self.summary_worker = Worker(_SIDE_WORKER_IDLE_S), Worker(_SIDE_WORKER_IDLE_S)
         self.caller = Caller(self.http, self.cache)

@@ -8,11 +8,12 @@ from lsp_search.common.settings import LOCAL_SOURCES, Settings
 from lsp_search.context.stack import Stack
 from lsp_search.query.question import Rewrite, SafeQuery
 from lsp_search.ranking.ranker import Ranker
+from tests.support.model import write_model
 from tests.support.stacks import package, stack
 
 
 class InlineWorker:
-    """Spares each test the import of scikit-learn in a new process."""
+    """Spares each test a new process."""
 
     def __init__(self):
         self.jobs = 0
@@ -47,13 +48,19 @@ def urls(results):
     return [result.hit.url for result in results]
 
 
-async def ranked(ranker, query, outcomes, within=None, sites=None, own_subject=False):
+async def ranked(ranker, query, outcomes, within=None, sites=None, own_subject=False, model="off"):
     rewrite = Rewrite(
         shown=query, local=query, sent=SafeQuery(text=query, words=query), own_subject=own_subject
     )
     return (
-        await ranker.ranked(outcomes, rewrite, within or Stack(), Settings(model="off"), sites or {})
+        await ranker.ranked(outcomes, rewrite, within or Stack(), Settings(model=model), sites or {})
     ).results
+
+
+@pytest.fixture
+def model(tmp_path):
+    pytest.importorskip("onnxruntime", reason="needs the semantic extra")
+    return write_model(tmp_path / "model")
 
 
 @pytest.fixture
@@ -61,9 +68,8 @@ def rank(cache):
     return lambda query, *outcomes, **more: ranked(Ranker(InlineWorker(), cache), query, outcomes, **more)
 
 
-async def test_matching_words_lift_a_result_through_the_real_worker(worker, cache):
-    ranker = Ranker(worker, cache)
-    await ranker.warm_up()
+async def test_matching_words_lift_a_result_with_no_worker(cache):
+    ranker = Ranker(DeadWorker(), cache)
     found = [source("exa", hit("Welcome"), hit("Pricing"), hit("Copying directories"))]
     assert titles(await ranked(ranker, "copy a directory", found)) == [
         "Copying directories",
@@ -265,21 +271,22 @@ async def test_installed_hits_alone_keep_their_order_and_need_no_worker(cache):
     assert [result.score for result in results] == [0.3, 0.3, 0]
 
 
-async def test_a_repeated_search_needs_no_worker_whatever_order_its_sources_arrive_in(cache):
+async def test_a_repeated_search_needs_no_worker_whatever_order_its_sources_arrive_in(cache, model):
     one, two = source("exa", hit("Welcome"), hit("topic")), source("brave", hit("more on the topic"))
-    first = await ranked(Ranker(InlineWorker(), cache), "topic", [one, two])
+    first = await ranked(Ranker(InlineWorker(), cache), "topic", [one, two], model=model)
     worker = InlineWorker()
-    await ranked(Ranker(worker, cache), "topic", [two])
-    assert await ranked(Ranker(worker, cache), "topic", [one, two]) == first
+    await ranked(Ranker(worker, cache), "topic", [two], model=model)
+    assert await ranked(Ranker(worker, cache), "topic", [one, two], model=model) == first
     assert worker.jobs == 0
 
 
-async def test_without_the_worker_the_engines_order_stands_and_nothing_is_remembered(cache):
+async def test_without_the_models_worker_words_count_and_nothing_is_remembered(cache, model):
     found = [source("exa", hit("Welcome"), hit("topic"))]
-    ranker = Ranker(DeadWorker(), cache)
-    await ranker.warm_up()
-    assert titles(await ranked(ranker, "topic", found)) == ["Welcome", "topic"]
-    assert titles(await ranked(Ranker(InlineWorker(), cache), "topic", found)) == ["topic", "Welcome"]
+    ranker, worker = Ranker(DeadWorker(), cache), InlineWorker()
+    await ranker.warm_up(Settings(model=model))
+    assert titles(await ranked(ranker, "topic", found, model=model)) == ["topic", "Welcome"]
+    await ranked(Ranker(worker, cache), "topic", found, model=model)
+    assert worker.jobs == 1
 
 
 HOSTS = ["stackoverflow.com", "github.com", "docs.rs", "pkg.go.dev", "a.readthedocs.io", "angular.dev", "["]

@@ -5,6 +5,7 @@ import pytest
 
 from tests.support import engines
 from tests.support.client import PLUGIN, RequestError, position
+from tests.support.loopback import Reply
 from tests.support.project import APP
 
 ROWS = engines.rows_about("await error")
@@ -158,9 +159,9 @@ def test_history_is_newest_first_and_clears_with_the_cache(start, web):
 
 @pytest.mark.parametrize("how", ["killed", "left by its editor"])
 def test_no_worker_outlives_the_server(start, web, how):
-    web.routes["/duckduckgo"] = engines.duckduckgo(ROWS)
+    web.routes["/page"] = Reply("<p>A page is read in a worker.</p>")
     client = start()
-    client.command("search", query="await error")
+    client.command("fetch", url=f"{web.url}/page")
     workers = psutil.Process(client.process.pid).children(recursive=True)
     client.process.kill() if how == "killed" else client.process.stdin.close()
     client.process.wait(30)
