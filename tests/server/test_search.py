@@ -160,7 +160,7 @@ def test_history_is_newest_first_and_clears_with_the_cache(start, web):
 @pytest.mark.parametrize("how", ["killed", "left by its editor"])
 def test_no_worker_outlives_the_server(start, web, how):
     web.routes["/page"] = Reply("<p>A page is read in a worker.</p>")
-    client = start()
+    client = start(allowHosts=["127.0.0.1"])
     client.command("fetch", url=f"{web.url}/page")
     workers = psutil.Process(client.process.pid).children(recursive=True)
     client.process.kill() if how == "killed" else client.process.stdin.close()
