@@ -43,7 +43,8 @@ def main() -> None:
         if not find_spec("mcp"):
             parser.exit(1, _NO_MCP)
         mcp.serve(config, offline=options.get("offline", False))
-    sys.exit(run.run(options, config))
+    status = run.run(options, config)
+    os._exit(status)  # all output is flushed, and freeing every object would add a tenth to a search
 
 
 def _pause_garbage_collection() -> None:
