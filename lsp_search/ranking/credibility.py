@@ -48,8 +48,6 @@ class CredibilityRater:
         return self._ratings.find(page)
 
     def label(self, hit: Hit, page: SiteAddress) -> Label:
-        if hit.provenance:
-            return Label("high", hit.provenance)
         return (
             _by_rating(self.rating(page))
             or self._by_owner(hit, page)

@@ -7,6 +7,7 @@ from lsprotocol import types
 
 from lsp_search.common.lazy import lazy
 from lsp_search.common.settings import LOCAL_SOURCES
+from lsp_search.context.stack import Package
 from lsp_search.render.document import Document
 from lsp_search.render.imports import import_panel
 from lsp_search.render.markdown import Markdown
@@ -17,9 +18,9 @@ from lsp_search.server.page_panels import PagePanels
 from lsp_search.server.workspace import EditorWorkspace
 
 if TYPE_CHECKING:
-    from lsp_search.ranking import homes
+    from lsp_search.known import homes
 else:
-    homes = lazy("lsp_search.ranking.homes")
+    homes = lazy("lsp_search.known.homes")
 
 _URL = re.compile(
     rf"(?:https?://|(?:{'|'.join(LOCAL_SOURCES)}):(?=\w+/))"
@@ -34,6 +35,16 @@ def url_at(buffer: Buffer, place: Place) -> str | None:
         if found.start() <= column <= found.end():
             return found[0].rstrip(".,;:!?*")
     return None
+
+
+def docs_home(module: str, package: Package) -> str | None:
+    """Where to read about it, at the version that the user has."""
+    if not package.public:  # a click must not tell a registry its name
+        return homes.web_link(package.docs_url)
+    about = (package.ecosystem, package.name, package.version, package.docs_url)
+    if package.standard:
+        return homes.standard_home(package.ecosystem, module, package.version) or homes.own_site(*about)
+    return homes.package_home(*about)
 
 
 class Hovers:
@@ -64,5 +75,5 @@ class Hovers:
         subject = await self._workspace.subject_at(uri, place, self._configuration.current().settings)
         if not (subject and subject.is_import and subject.item.package):
             return None
-        docs_url = homes.docs_home(subject.item)
+        docs_url = docs_home(subject.item.name, subject.item.package)
         return import_panel(subject.item, docs_url) if subject.item.version or docs_url else None

@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lsp_search.ranking.homes import docs_home
 from lsp_search.ranking.ownership import Owners
 from lsp_search.ranking.versions import (
     for_installed_version,
@@ -10,7 +9,8 @@ from lsp_search.ranking.versions import (
     version_in_title,
     version_note,
 )
-from tests.support.stacks import item, package, stack
+from lsp_search.server.hover import docs_home
+from tests.support.stacks import package, stack
 
 PROJECT = stack(
     "python",
@@ -137,7 +137,7 @@ def test_a_version_cannot_change_more_than_its_part_of_the_link(version):
     ],
 )
 def test_docs_home(of, home):
-    assert docs_home(item(of)) == home
+    assert docs_home(of.name, of) == home
 
 
 def test_a_private_packages_own_docs_say_when_they_are_for_another_version():
