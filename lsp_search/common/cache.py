@@ -99,9 +99,7 @@ class Cache:
 
     def close(self) -> None:
         with self._lock:
-            if self._db:
-                self._db.close()
-            self._db = None
+            self._disconnect()
 
     async def _run(self, operation: Callable[[sqlite3.Connection], T]) -> T:
         return await asyncio.to_thread(self._run_surviving, operation)
@@ -117,13 +115,13 @@ class Cache:
                     # Text that is not UTF-8 fails in Python, so with no code. A code's high bits are detail.
                     if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF not in _DAMAGED:
                         raise
-                    self._discard()
+                    self._disconnect()
+                    self._delete_files()
                     return operation(self._connection())
             except (OSError, sqlite3.Error) as error:
                 log.warning("The cache at %s is unusable (%s); keeping it in memory", self._path, error)
-                if self._db:
-                    self._db.close()
-                self._db, self._memory = None, self._memory or _connect(":memory:")
+                self._disconnect()
+                self._memory = self._memory or _connect(":memory:")
                 self._retry_at = time.monotonic() + RETRY_SECONDS
                 return operation(self._memory)
 
@@ -135,11 +133,10 @@ class Cache:
             self._db = _connect(self._path)
         return self._db
 
-    def _discard(self) -> None:
+    def _disconnect(self) -> None:
         if self._db:
             self._db.close()
         self._db = None
-        self._delete_files()
 
     def _delete_files(self) -> None:
         for path in self._path.parent.glob(f"{self._path.name}*"):

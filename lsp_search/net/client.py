@@ -13,6 +13,7 @@ import anyio
 import httpcore
 import httpx
 import socksio
+from msgspec.structs import replace
 
 from lsp_search.common.messages import message
 from lsp_search.common.settings import Settings
@@ -166,16 +167,8 @@ def _redirected(request: Request, url: httpx.URL, reply: httpx.Response) -> tupl
         return Request("GET", request.url, accepts), target
     if reply.status_code in (307, 308):
         return request, target
-    as_get = Request(
-        "GET",
-        request.url,
-        request.headers,
-        key_headers=request.key_headers,
-        key_params=request.key_params,
-        keys_optional=request.keys_optional,
-        same_origin=not request.may_leave_origin,
-    )
-    return as_get, target
+    stays = not request.may_leave_origin
+    return replace(request, method="GET", params={}, form=None, json=None, same_origin=stays), target
 
 
 async def _read(reply: httpx.Response, url: httpx.URL, request: Request, limits: ExchangeLimits) -> Response:
