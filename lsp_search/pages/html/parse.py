@@ -19,8 +19,9 @@ MAX_ATTRIBUTES = 1_000  # of one tag; the parser compares each with all those be
 _FEW = 2_000
 _STRIDE = 2 * MAX_ATTRIBUTES  # bytes, which a tag with too many is sure to exceed
 _ATTRIBUTE = rb"""[\s/]*+[^\s/>=]++\s*+(?:=\s*+(?:"[^"]*+"|'[^']*+'|(?!["'])[^\s>]*+)|(?!=))"""
+# With no group between them, `re` goes back from the end of the stretch to a `<` in one quick scan.
 _LAST_TAG_IS_CROWDED = re.compile(
-    rb"(?>(.{0,%d})<[a-zA-Z])(?:%s){%d}" % (_STRIDE, _ATTRIBUTE, MAX_ATTRIBUTES + 2), re.DOTALL
+    rb"(?>.{0,%d}<([a-zA-Z]))(?:%s){%d}" % (_STRIDE, _ATTRIBUTE, MAX_ATTRIBUTES + 2), re.DOTALL
 )
 _TAG = re.compile(rb"<(?:script\b(?:[^<]++|<(?!/script))*+|(/?)([a-zA-Z][^\s/<>]*+)[^<>]{0,60})")
 _NEVER_NESTED = word_set("""
@@ -45,7 +46,7 @@ def _refuse_crowded_tag(source: bytes) -> None:
     """Such a tag is the last to begin in its stretch of the page, so few tags need be read."""
     for at in range(0, len(source), _STRIDE):
         if crowded := _LAST_TAG_IS_CROWDED.match(source, at, at + 32 * _STRIDE):
-            start = crowded.end(1)
+            start = crowded.start(1)
             if source.rfind(b"<script", 0, start) <= source.rfind(b"</script", 0, start):  # not `i<n`
                 raise too_complex()
 
