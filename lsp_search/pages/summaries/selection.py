@@ -91,7 +91,7 @@ def _points_and_figures(
 def _form(statement: Statement) -> float:
     """Early in its section, of some length, and neither a lead-in nor a question nor a personal remark."""
     return (
-        0.3 / (1 + statement.place)
+        0.5 * 0.8**statement.place
         + 0.3 * min(len(statement.text.encode()) / _FULL_LENGTH, 1)
         - 0.3 * bool(_NOT_A_STATEMENT.search(statement.text))
         - 0.15 * bool(_PERSONAL.search(statement.text))
