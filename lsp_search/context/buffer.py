@@ -15,7 +15,7 @@ from lsp_search.context.disk import Disk, unix_lines
 from lsp_search.context.edits import offset_of
 from lsp_search.context.fact_index import FactIndex
 from lsp_search.context.facts import Import
-from lsp_search.context.formats import json
+from lsp_search.context.formats import json, setting_in
 from lsp_search.context.languages import Language, language_for
 from lsp_search.context.outline import BufferOutline
 from lsp_search.context.references import CursorReference, reference_at
@@ -131,24 +131,15 @@ class _JupyterCell(Struct):
     source: str | list[str] = ""
 
 
-class _JupyterKernel(Struct):
-    language: str = ""
-
-
-class _JupyterMetadata(Struct):
-    kernelspec: _JupyterKernel | None = None
-
-
 class _JupyterNotebook(Struct):
     cells: list[_JupyterCell]
-    metadata: _JupyterMetadata | None = None
+    metadata: object = None
 
 
 def _notebook(text: str) -> tuple[str, str]:
     notebook = json(text, _JupyterNotebook)
-    kernel = notebook.metadata.kernelspec if notebook.metadata else None
     cells = ("".join(cell.source) for cell in notebook.cells if cell.cell_type == "code")
-    return kernel.language if kernel else "", "\n".join(cells)
+    return setting_in(notebook.metadata, "kernelspec", "language") or "", "\n".join(cells)
 
 
 def _plain(text: str) -> tuple[str, str]:

@@ -10,7 +10,7 @@ import stat
 import time
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from lsp_search.common.messages import Message, message
 
@@ -151,19 +151,16 @@ class Disk:
         """For a lockfile: it is parsed once for all the members of its workspace, and must not be altered."""
         if path is None or (seen := self._ask(signature, path)) is None:
             return None
-        return self._unless_broken(path, _lockfile_memo(path, parser).get(seen, lambda: _parse(path, parser)))
+        return self._unless_broken(path, _parse_lockfile(path, parser, seen))
 
     def _unless_broken(self, path: str, parsed: tuple[T | None, str | None]) -> T | None:
         value, cause = parsed
-        if cause is not None:
-            self.note_broken(path, cause)
-        return value
-
-    def note_broken(self, path: str, cause: str) -> None:
-        problem = message("{file} cannot be read and was skipped: {cause}", file=path, cause=cause)
-        if path not in self.broken:
+        if cause is not None and path not in self.broken:
             self.broken[path] = cause
-            self.problems.append(problem)
+            self.problems.append(
+                message("{file} cannot be read and was skipped: {cause}", file=path, cause=cause)
+            )
+        return value
 
     def _ask(self, probe: Callable[..., T], *arguments: str) -> T:
         answer = probe(*arguments)
@@ -180,35 +177,23 @@ def _parse(path: str, parser: Callable[[str], object]) -> tuple[Any, str | None]
         return None, str(error).partition("\n")[0][:160]
 
 
+@lru_cache(maxsize=6)
+def _parse_lockfile(path: str, parser: Callable[[str], object], _seen: Signature) -> tuple[Any, str | None]:
+    return _parse(path, parser)
+
+
 def _listed(folder: str) -> tuple[frozenset[str], dict[str, list[str]]]:
+    """The names, and those that each pattern was found to match."""
     seen = signature(folder)
     if seen is None or _is_recent(seen):
         return frozenset(names_in(folder) if seen else ()), {}
-    return _listing_memo(folder).get(seen, lambda: (frozenset(names_in(folder)), {}))
+    return _settled_listing(folder, seen)
+
+
+@lru_cache(maxsize=512)
+def _settled_listing(folder: str, _seen: Signature) -> tuple[frozenset[str], dict[str, list[str]]]:
+    return frozenset(names_in(folder)), {}
 
 
 def _is_recent(seen: Signature) -> bool:
     return abs(time.time_ns() - seen[0]) < _CLOCK_TICK_NS
-
-
-class _Memo:
-    """What was made of the latest state of one file or folder."""
-
-    def __init__(self) -> None:
-        self._held: tuple[Signature, Any] | None = None
-
-    def get(self, seen: Signature, make: Callable[[], T]) -> T:
-        held = self._held
-        if held is None or held[0] != seen:
-            held = self._held = seen, make()
-        return cast(T, held[1])
-
-
-@lru_cache(maxsize=512)
-def _listing_memo(folder: str) -> _Memo:
-    return _Memo()
-
-
-@lru_cache(maxsize=6)
-def _lockfile_memo(path: str, parser: Callable[[str], object]) -> _Memo:
-    return _Memo()

@@ -1,6 +1,6 @@
 """Works out the one edit that turns a text into the next, as tree-sitter wants it."""
 
-from collections.abc import Callable
+from bisect import bisect_left
 from typing import NamedTuple
 
 
@@ -15,11 +15,9 @@ class Edit(NamedTuple):
 
 def edit_between(old: bytes, new: bytes) -> Edit:
     view, shorter = memoryview(old), min(len(old), len(new))
-    start = _longest(shorter, lambda low, high: new.startswith(view[low:high], low))
-    tail = _longest(
-        shorter - start,
-        lambda low, high: new.startswith(view[len(old) - high : len(old) - low], len(new) - high),
-    )
+    # Bisection lets C do the comparing.
+    start = bisect_left(range(shorter), True, key=lambda at: not new.startswith(view[: at + 1]))
+    tail = bisect_left(range(shorter - start), True, key=lambda at: not new.endswith(view[-at - 1 :]))
     return edit_at(old, new, start, len(old) - tail, len(new) - tail)
 
 
@@ -39,15 +37,3 @@ def offset_of(text: bytes, line: int, column: int) -> int | None:
         return None
     start = len(text) - len(lines[-1])
     return start + len(lines[-1].partition(b"\n")[0].decode()[: max(0, column)].encode())
-
-
-def _longest(limit: int, agrees: Callable[[int, int], bool]) -> int:
-    """How far two texts agree. Bisection lets C do the comparing."""
-    low, high = 0, limit
-    while low < high:
-        middle = (low + high + 1) // 2
-        if agrees(low, middle):
-            low = middle
-        else:
-            high = middle - 1
-    return low

@@ -20,6 +20,7 @@ else:
 T = TypeVar("T")
 _PIECE = 200_000  # characters that a native parser takes at once; it holds the GIL meanwhile
 _MAX_DEPTH = 200
+_LINE = re.compile(r"^([ \t]*+)([^#\n].*)", re.MULTILINE)  # not a blank one or a comment
 _INDENT = re.compile(r"\n([ \t]++)[^\s#]")
 
 
@@ -80,12 +81,11 @@ def outline(text: str, deepest: int = 100) -> Iterator[tuple[int, str, str]]:
     """
     first_indent = _INDENT.search(text)
     unit = len(first_indent[1]) if first_indent else 2
-    for line in _lines(text):
-        content = line.lstrip(" \t")
-        indent = (len(line) - len(content)) * 2 // unit
-        if indent > deepest or not content or content[0] == "#":
+    for margin, content in map(re.Match.groups, _LINE.finditer(text)):
+        indent = len(margin) * 2 // unit
+        if indent > deepest:
             continue
-        if not indent and line.startswith(("<<<<<<<", ">>>>>>>")):
+        if not indent and content.startswith(("<<<<<<<", ">>>>>>>")):
             raise ValueError("it has a merge conflict")
         content = content.rstrip()
         key, _, value = (content[:-1], "", "") if content[-1:] == ":" else content.partition(": ")
@@ -102,12 +102,3 @@ def setting_in(tables: Any, *keys: str) -> str | None:
     for key in keys:
         tables = tables.get(key) if isinstance(tables, dict) else None
     return text_of(tables)
-
-
-def _lines(text: str) -> Iterator[str]:
-    start = 0
-    while start < len(text):
-        end = text.find("\n", start + _PIECE)
-        end = len(text) if end < 0 else end
-        yield from text[start:end].split("\n")
-        start = end

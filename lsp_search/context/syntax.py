@@ -28,7 +28,7 @@ def parse(
     language: Language, source: bytes, old: Tree | None = None, is_enough: Callable[[], bool] | None = None
 ) -> Tree:
     """Raises TimeoutError when it has had enough, which is asked every hundred steps."""
-    parser, stop = tree_sitter.Parser(_grammar(language)), is_enough or _deadline()
+    parser, stop = tree_sitter.Parser(_grammar(language)), is_enough or deadline(MAX_PARSE_SECONDS)
 
     def read(offset: int, _: tree_sitter.Point) -> bytes:
         return source[offset : offset + _READ_BYTES]
@@ -43,7 +43,7 @@ def parse(
 
 def facts_between(language: Language, tree: Tree, source: bytes, start: int, end: int) -> list[Placed]:
     """Those that touch this stretch. It is queried in windows, so that few nodes are alive at once."""
-    cursor, is_late = tree_sitter.QueryCursor(_query(language)), _deadline()
+    cursor, is_late = tree_sitter.QueryCursor(_query(language)), deadline(MAX_PARSE_SECONDS)
     cursor.set_max_start_depth(MAX_SYNTAX_DEPTH)
     found: list[Placed] = []
     for low in range(start, end + 1, _WINDOW_BYTES):
@@ -69,8 +69,9 @@ def _captured(captures: dict[str, list[tree_sitter.Node]], source: bytes) -> tup
     return first, last, texts
 
 
-def _deadline() -> Callable[[], bool]:
-    end = time.thread_time() + MAX_PARSE_SECONDS
+def deadline(seconds: float) -> Callable[[], bool]:
+    """Tells whether this thread has used that much processor time."""
+    end = time.thread_time() + seconds
     return lambda: time.thread_time() > end
 
 

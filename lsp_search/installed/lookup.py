@@ -41,7 +41,7 @@ class Lookup:
         if not found or found.entry.kind not in _CONTAINERS:
             return None
         names: set[str] = set()
-        for owner in self._lineage(found):
+        for owner in self.lineage(found):
             if owner is None or owner.entry.is_open or owner.entry.kind not in _CONTAINERS:
                 return None
             names.update(owner.entry.other_members, (short for short, _, _ in self._children(owner)))
@@ -49,7 +49,7 @@ class Lookup:
 
     def definition(self, found: Found) -> Found:
         """What another package defines, if this entry only passes it on."""
-        lineage = takewhile(bool, self._lineage(found))
+        lineage = takewhile(bool, self.lineage(found))
         return next((each for each in lineage if each and not _passes_on(each.entry)), found)
 
     def origin(self, found: Found) -> Found:
@@ -60,12 +60,12 @@ class Lookup:
     def types_of(self, found: Found) -> list[Found]:
         """The type of a value, and the bases of that."""
         is_value = found.entry.kind == "attribute" and len(found.entry.bases) == 1
-        return [*filter(None, self._lineage(found))][1:] if is_value else []
+        return [*filter(None, self.lineage(found))][1:] if is_value else []
 
     def contents(self, container: Found) -> dict[str, Found]:
         """The entries of a module or class by short name, the inherited ones too."""
         entries: dict[str, Found] = {}
-        for owner in filter(None, self._lineage(container)):
+        for owner in filter(None, self.lineage(container)):
             for short, shard, number in self._children(owner):
                 if short not in entries and (entry := shard.entry(number)).kind not in _NOT_APIS:
                     entries[short] = Found(entry, shard.package)
@@ -81,12 +81,12 @@ class Lookup:
     def _inherited(self, name: str) -> Found | None:
         parent, _, short = name.rpartition(".")
         container = self.find(parent) if parent else None
-        for owner in filter(None, self._lineage(container) if container else ()):
+        for owner in filter(None, self.lineage(container) if container else ()):
             if found := self._exact(f"{owner.entry.name}.{short}"):
                 return found
         return None
 
-    def _lineage(self, found: Found) -> Iterator[Found | None]:
+    def lineage(self, found: Found) -> Iterator[Found | None]:
         """The entry and all its bases, nearest first, with None for a base that is not indexed."""
         waiting: list[Found | None] = [found]
         seen = set()

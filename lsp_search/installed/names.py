@@ -30,6 +30,11 @@ def short_name(name: str) -> str:
     return name.rpartition(".")[2]
 
 
+def dotted(written: str) -> str:
+    """A name from code, as entries spell it."""
+    return written.replace("::", ".").removeprefix("node:").replace(".prototype.", ".")
+
+
 def is_standard(package: Package) -> bool:
     ecosystem = READABLE.get(package.ecosystem)
     return package.standard or bool(ecosystem and package.name in ecosystem.standard_packages)

@@ -26,19 +26,7 @@ _PUBLIC_HOSTS = (
     "sigs.k8s.io/", "go.opentelemetry.io/", "go.etcd.io/", "go.mongodb.org/", "gorm.io/", "gonum.org/",
 )  # fmt: skip
 _FORGES = ("github.com", "gitlab.com", "bitbucket.org", "codeberg.org")
-_DIRECTIVES = {
-    "module",
-    "go",
-    "toolchain",
-    "require",
-    "replace",
-    "exclude",
-    "retract",
-    "use",
-    "tool",
-    "godebug",
-    "ignore",
-}
+_DIRECTIVE = re.compile("module|go|toolchain|require|replace|exclude|retract|use|tool|godebug|ignore")
 _MAX_AWAITED = 100
 _LICENCE_BYTES = 4096
 _OPEN_LICENCE = re.compile(
@@ -160,7 +148,7 @@ def _statements(text: str) -> Iterator[tuple[str, list[str], str]]:
             block = None
         elif block:
             yield block, words, comment
-        elif words[0] not in _DIRECTIVES or len(words) < 2:
+        elif not _DIRECTIVE.fullmatch(words[0]) or len(words) < 2:
             raise ValueError(f"unexpected line: {line.strip()}")
         elif words[1] == "(":
             block = None if words[-1] == ")" else words[0]

@@ -10,7 +10,6 @@ from tree_sitter import Node
 from lsp_search.installed.checks.deprecation import deprecation_note, is_deprecated, keyword_note
 from lsp_search.installed.checks.problem import CodeProblem
 from lsp_search.installed.checks.replacements import replacement_in
-from lsp_search.installed.entry import Entry
 from lsp_search.installed.lookup import Found, Lookup
 from lsp_search.installed.names import short_name
 from lsp_search.known.ecosystems import Ecosystem
@@ -76,14 +75,15 @@ class ApiChecker:
         first, options = function.options[0], list(function.options)
         if first.entry.kind == "class" and receiver and receiver.is_instance:  # an accessor, as `df.plot`
             return
-        if all(found.entry.keywords is not None and keyword not in found.entry.keywords for found in options):
+
+        def refuses(found: Found) -> bool:
+            return found.entry.keywords is not None and keyword not in found.entry.keywords
+
+        if all(map(refuses, options)):
             owners = receiver.options if receiver and receiver.is_instance else ()
             heirs = (heir for owner in owners for heir in self._heirs(owner))
             overrides = filter(None, (self._find(f"{heir}.{short_name(function.name)}") for heir in heirs))
-            if all(
-                found.entry.keywords is not None and keyword not in found.entry.keywords
-                for found in overrides
-            ):
+            if all(map(refuses, overrides)):
                 self._report(at, first, function.name, keyword)
         elif not first.package.standard and all(
             notes := [keyword_note(f.entry.doc, keyword) for f in options]
@@ -142,15 +142,11 @@ class ApiChecker:
         """An annotation often names a base of what is really returned."""
         module = self._find(cls.entry.name.rpartition(".")[0])
         neighbours = self._lookup.contents(module).values() if module else ()
-        types = (near.entry for near in neighbours if near.entry.kind in _TYPES)
-        return [entry.name for entry in types if cls.entry.name in self._ancestors(entry)]
-
-    def _ancestors(self, entry: Entry) -> list[str]:
-        names = list(entry.bases)
-        for name in names:
-            if found := self._find(name):
-                names += (base for base in found.entry.bases if base not in names)
-        return names
+        return [
+            near.entry.name
+            for near in neighbours
+            if near.entry.kind in _TYPES and cls in [*self._lookup.lineage(near)][1:]
+        ]
 
     def _report(
         self, at: Node, found: Found, name: str, keyword: str | None = None, note: str | None = None

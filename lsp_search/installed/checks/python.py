@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from lsp_search.installed.checks.api_checker import ApiChecker, Value
 from lsp_search.installed.checks.walker import Walker, tree_of
+from lsp_search.installed.readers.python.conventions import USUAL_NAMES
 from lsp_search.installed.readers.syntax import field_text, first_word, named_child, text_of
 
 _PROMPT = re.compile(r"^[ \t]*(?:>>>|In \[\d*\]:) ", re.MULTILINE)
@@ -16,11 +17,6 @@ _DOCSTRING = re.compile("\"\"\"|'''")
 _MAGIC = re.compile(r"^[%!].*", re.MULTILINE)
 _TESTS_VERSION = re.compile(r"hasattr|version|PY[23]|platform|os\.name|isinstance", re.IGNORECASE)
 _CATCHES_ABSENCE = re.compile(r"except(?::|.*(?:ImportError|ModuleNotFoundError|AttributeError|TypeError))")
-# Names that are seldom anything but the module, as `time`, `signal` and `requests` often are.
-_UNMISTAKABLE = (
-    "asyncio", "collections", "django", "functools", "itertools", "matplotlib", "numpy", "os", "pandas",
-    "scipy", "sklearn", "sqlalchemy", "torch", "urllib",
-)  # fmt: skip
 
 
 def check_python(code: str, checker: ApiChecker, is_guess: bool) -> None:
@@ -32,15 +28,7 @@ def check_python(code: str, checker: ApiChecker, is_guess: bool) -> None:
 
 
 class _PythonWalker(Walker):
-    conventions: ClassVar = {name: (name,) for name in _UNMISTAKABLE} | {
-        "pd": ("pandas",),
-        "np": ("numpy",),
-        "plt": ("matplotlib.pyplot",),
-        "mpl": ("matplotlib",),
-        "sns": ("seaborn",),
-        "tf": ("tensorflow",),
-        "nx": ("networkx",),
-    }
+    conventions: ClassVar = {name: (module,) for name, module in USUAL_NAMES.items()}
 
     def _module(self, dotted: str, at: Node) -> Value | None:
         first, *rest = dotted.split(".")

@@ -1,7 +1,6 @@
 """Goes through code in order, keeping track of what each variable is known to hold."""
 
 import re
-import time
 from collections import ChainMap, Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,22 +9,18 @@ from typing import ClassVar
 from tree_sitter import Node
 
 from lsp_search.context.languages import language_for
-from lsp_search.context.syntax import parse
+from lsp_search.context.syntax import deadline, parse
 from lsp_search.installed.checks.api_checker import ApiChecker, Value
 from lsp_search.installed.readers.syntax import named_child, text_of
 
-MAX_PARSE_SECONDS = (
-    0.25  # of processor time for 50,000 characters; the grammars are quadratic on some broken code
-)
+# Of processor time for 50,000 characters. The grammars are quadratic on some broken code.
+MAX_PARSE_SECONDS = 0.25
 
 
 def tree_of(code: str, language_id: str) -> Node:
     """Raises TimeoutError."""
-    source, end = (
-        code.encode(errors="replace"),
-        time.thread_time() + MAX_PARSE_SECONDS * max(1, len(code) / 50_000),
-    )
-    return parse(language_for(language_id), source, is_enough=lambda: time.thread_time() > end).root_node
+    is_late = deadline(MAX_PARSE_SECONDS * max(1, len(code) / 50_000))
+    return parse(language_for(language_id), code.encode(errors="replace"), is_enough=is_late).root_node
 
 
 class Walker:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lsp_search.context.stack import Stack, Weight
-from lsp_search.installed.names import described_by, is_standard, top_module
+from lsp_search.installed.names import described_by, dotted, is_standard, top_module
 from lsp_search.installed.store.shard import Shard
 from lsp_search.known.technologies import mentioned, technology
 
@@ -41,13 +41,10 @@ def named_libraries(
 ) -> NamedLibraries:
     """`blamed` is the package that an error is about."""
     installed, at_hand = installed_names(shards), {name.lower() for name in proximity}
-    spellings: dict[
-        str, set[str]
-    ] = {}  # how the question writes a library, and the names that it is known by
+    # How the question writes a library, and the names that it is known by.
+    spellings: dict[str, set[str]] = {}
     for known in mentioned(text):
-        if names := installed.intersection(
-            name.lower() for name in (*known.packages[:1], *known.imports[:1])
-        ):
+        if names := installed.intersection(map(str.lower, (*known.packages[:1], *known.imports[:1]))):
             spellings |= dict.fromkeys((known.name, *known.aliases), names)
     words = _NAME.findall(text.lower())
     for before, word in zip(["", *words], words, strict=False):
@@ -77,13 +74,12 @@ def import_proximity(stack: Stack, shards: Sequence[Shard]) -> dict[str, float]:
         if item.kind == "library":
             for name in {item.name, described_by(item.package) if item.package else item.name}:
                 proximity[name] = max(proximity.get(name, 0), min(1, item.weight / Weight.IMPORTED))
-    for module in imported_modules(stack):
+    for module in map(dotted, stack.imports):
         proximity[module] = proximity[top_module(module)] = 1
     if subject := stack.subject:
         package = subject.item.package
-        proximity[described_by(package) if package and not is_standard(package) else subject.item.name] = (
-            _UNDER_CURSOR
-        )
+        name = described_by(package) if package and not is_standard(package) else subject.item.name
+        proximity[name] = _UNDER_CURSOR
     standard = {module for shard in shards if is_standard(shard.package) for module in shard.header.modules}
     for shard in shards:  # the most urgent come first, so proximity is handed down several levels
         passed = _BASE_SHARE * proximity.get(described_by(shard.package), 0)
@@ -91,8 +87,3 @@ def import_proximity(stack: Stack, shards: Sequence[Shard]) -> dict[str, float]:
             if module not in standard:
                 proximity[module] = max(proximity.get(module, 0), passed)
     return proximity
-
-
-def imported_modules(stack: Stack) -> list[str]:
-    """As entries spell them."""
-    return [module.removeprefix("node:").replace("::", ".") for module in stack.imports]

@@ -8,11 +8,10 @@ from itertools import pairwise
 from lsp_search.common.thesaurus import synonyms
 from lsp_search.common.words import IDENTIFIER, split_words, terms, whole_term, word_terms
 from lsp_search.context.stack import Stack
-from lsp_search.installed.names import described_by, is_standard
+from lsp_search.installed.names import described_by, dotted, is_standard
 from lsp_search.installed.search.libraries import (
     NamedLibraries,
     import_proximity,
-    imported_modules,
     installed_names,
     named_libraries,
     names_of,
@@ -47,9 +46,8 @@ _LANGUAGE = re.compile(
     r"\b(?:(?:in|with|using) )?(?:python3?|javascript|typescript|rust|golang)\b[:,]?", re.I
 )
 _EXCEPTION = re.compile(r"(?<![\w.])[\w.]++(?:(?<=Error)|(?<=Exception)): (?=\w+\W+\w)")
-_EXCEPTION_IN_ERROR = re.compile(
-    r"(?<![\w.])\w++(?:(?<=Error)|(?<=Exception)):? (?=\S+ \S)"
-)  # but a library's
+# One with a module's name before it is a library's, which tells more.
+_EXCEPTION_IN_ERROR = re.compile(r"(?<![\w.])\w++(?:(?<=Error)|(?<=Exception)):? (?=\S+ \S)")
 _DOTTED = re.compile(r"[\w@/$-]++(?:(?:\.|::)[\w/$-]++)*+")
 
 
@@ -59,7 +57,7 @@ class Concept:
 
     terms: dict[str, float]
     weight: float
-    is_joined: bool = False  # two words run together, which is only looked for in names
+    is_joined: bool = False  # two words run together, which only counts in a name
     is_verb: bool = False
 
 
@@ -89,11 +87,9 @@ class ParsedQuery:
 
     def proximity_of(self, shard: Shard, module: str) -> float:
         own = self.import_proximity.get(module, 0)
-        return (
-            own
-            if is_standard(shard.package)
-            else max(own, self.import_proximity.get(described_by(shard.package), 0))
-        )
+        if is_standard(shard.package):
+            return own
+        return max(own, self.import_proximity.get(described_by(shard.package), 0))
 
     def perhaps_names(self, shard: Shard, module: str) -> bool:
         return bool(self.libraries.perhaps and self.libraries.perhaps.intersection(names_of(shard, module)))
@@ -101,11 +97,9 @@ class ParsedQuery:
     def naming_of(self, shard: Shard, module: str) -> float:
         """1 if the question surely names the library of this module."""
         named = self.libraries.surely
-        return (
-            max(named.get(n, 0) for n in names_of(shard, module))
-            if named and not is_standard(shard.package)
-            else 0
-        )
+        if not named or is_standard(shard.package):
+            return 0
+        return max(named.get(name, 0) for name in names_of(shard, module))
 
 
 def parse_query(rewrite: Rewrite, stack: Stack, shards: Sequence[Shard]) -> ParsedQuery:
@@ -117,19 +111,15 @@ def parse_query(rewrite: Rewrite, stack: Stack, shards: Sequence[Shard]) -> Pars
     # A library's name says where to look, not what for. So it cannot reorder that library's own entries.
     rest = libraries.rest if terms(libraries.rest) else telling
     words = [word for word in split_words(rest) if not word.isdigit()][:MAX_WORDS]
-    spelled = [
-        name.replace("::", ".").replace(".prototype.", ".") for name in _DOTTED.findall(rest)[:MAX_WORDS]
-    ]
+    spelled = [dotted(name) for name in _DOTTED.findall(rest)[:MAX_WORDS]]
     return ParsedQuery(
         text=text,
         terms=terms(" ".join(words)),
         concepts=_concepts(words),
         names=[name for name in spelled if len(spelled) == 1 or _looks_like_code(name)],
         libraries=libraries,
-        imports=imported_modules(stack),
-        imported_names={
-            local: name.removeprefix("node:").replace("::", ".") for local, name in stack.imported_names
-        },
+        imports=[dotted(module) for module in stack.imports],
+        imported_names={local: dotted(name) for local, name in stack.imported_names},
         import_proximity=proximity,
         outside=_outside(text, stack, installed_names(shards)),
         subject=None if rewrite.own_subject else _subject(stack),
@@ -165,7 +155,7 @@ def without_language(text: str) -> str:
 
 def _subject(stack: Stack) -> str | None:
     if stack.subject and not stack.subject.is_import:
-        return stack.subject.name.replace("::", ".")
+        return dotted(stack.subject.name)
     return stack.cursor_name
 
 

@@ -79,11 +79,8 @@ def in_order(candidates: list[Scored], weighting: Mapping[str, float], limit: in
     varied = []
     for score, (candidate, signals) in heapq.nlargest(4 * limit, scored, key=itemgetter(0)):
         features = candidate.features
-        name, short, twin = (
-            (features.name,),
-            short_name(features.name),
-            (short_name(features.name).lower(), features.summary),
-        )
+        name, short = (features.name,), short_name(features.name)
+        twin = short.lower(), features.summary
         if not repeats[name] or features.kind == "section":  # a package and its typings share names
             cost = weights.NAMESAKE * repeats[short] + weights.TWIN * repeats[twin]
             signals["lead"] = max(score - total, _LEAST_LEAD)  # the log of its share of all the odds

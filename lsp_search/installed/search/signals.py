@@ -36,14 +36,11 @@ class EntrySignals:
         self._query = query
         self._votes = votes
         self._places: dict[str, list[tuple[int, float]]] = {}  # each term's concepts, with its worth there
-        self._joined: dict[str, float] = {}
         self._said: dict[str, float] = dict.fromkeys(query.terms, 1)
         self._mass = 0.0
         for place, concept in enumerate(matches.concepts):
-            worth = matches.shares(concept)
-            if concept.is_joined:
-                self._joined |= worth
-            else:
+            if not concept.is_joined:
+                worth = matches.shares(concept)
                 self._mass += max(worth.values())
                 for term, share in worth.items():
                     self._places.setdefault(term, []).append((place, share))
@@ -62,11 +59,11 @@ class EntrySignals:
         summary = _summary_terms(features.summary)
         is_section = features.kind == "section"
         owner, _, short = features.name.rpartition(" › " if is_section else ".")
+        spelled = self._spelled(short)
+        dots = features.name.count(".") - (features.kind in ("method", "attribute"))
         signals = self._fields(candidate.codes) | {
             "one": 1,
-            "spelled": self._spelled(short)
-            if is_section
-            else max(self._spelled(short), self._letters(short)),
+            "spelled": spelled if is_section else max(spelled, self._letters(short)),
             "unsaid": min(3, sum(term not in self._said for term in word_terms(short)[1:])),
             "owner": self._spelled(short_name(owner)),
             "focus": sum(self._said.get(term, 0) for term in summary) / (len(summary) + 2),
@@ -74,7 +71,6 @@ class EntrySignals:
             "owner_users": math.log1p(self._votes.get(owner, 0)),
             "uses": math.log1p(features.uses),
             "share": math.log(features.share),
-            "mentions": math.log1p(features.mentions),
             "length": math.log1p(features.length / 50),
             "internal": features.internal,
             "deprecated": features.deprecated,
@@ -83,9 +79,7 @@ class EntrySignals:
             "attribute": features.kind == "attribute" and not (owner == module and features.summary),
             "section": is_section,
             "submodule": features.name.startswith(self._submodules),
-            "depth": 0
-            if is_section
-            else max(0, features.name.count(".") - (features.kind in ("method", "attribute")) - 1),
+            "depth": 0 if is_section else max(0, dots - 1),
             "exception": short.endswith(("Error", "Exception", "Warning")),
             "undocumented": not features.length,
             "release": is_section and bool(_RELEASE.search(features.name)),
@@ -129,9 +123,7 @@ class EntrySignals:
     def _fields(self, codes: dict[str, int]) -> dict[str, float]:
         """Each concept counts once in a field, by the best of its terms."""
         found: dict[int, tuple[float, float, float]] = {}
-        joined = 0.0
         for term, code in codes.items():
-            joined += self._joined.get(term, 0) if code & IN_NAME else 0
             for place, share in self._places.get(term, ()):
                 new = share * _BEST[code], share * _SUMMARY[code], share * _BODY[code]
                 old = found.get(place)
@@ -142,7 +134,6 @@ class EntrySignals:
             "best": best / scale,
             "summary": summary / scale,
             "body": body / scale,
-            "joined": joined / scale,
             "verb_alone": all(
                 place in self._verbs or not (row[1] or row[0] > row[2]) for place, row in found.items()
             ),

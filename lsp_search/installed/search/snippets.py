@@ -13,13 +13,14 @@ from lsp_search.context.stack import Package
 from lsp_search.installed.document import passage_of
 from lsp_search.installed.entry import Entry
 from lsp_search.installed.names import title_of, url_of
+from lsp_search.markup.blocks import runs
 from lsp_search.markup.summary import plain, summary
 
 SNIPPET_CHARACTERS = 300
 _SCANNED_CHARACTERS = 20_000
 # A paragraph ends at a blank line, and before the next parameter or list item.
 _PASSAGE_END = re.compile(r"\n[ \t]*\n|\n(?=[\w*]+ ?:|[ \t]*(?:[-*] |:param |@param ))")
-_NOT_PROSE = re.compile(r"\s*(?:>>>|```|\.\. |[<|])")
+_NOT_PROSE = re.compile(r"\s*(?:>>>|```|\.\. |[<|#])")
 _HEADING = re.compile(r"^.*\n[-=~]{3,}$", re.MULTILINE)
 
 
@@ -60,13 +61,10 @@ def _snippet(entry: Entry, wanted: Collection[str]) -> str:
     opening = summary(entry.doc, entry.markup)
     lacking = set(wanted).difference(terms(f"{entry.name} {opening}"))
     best, most = "", 0
-    for passage in _PASSAGE_END.split(entry.doc[:_SCANNED_CHARACTERS]) if lacking else ():
-        passage = _HEADING.sub("", passage)
+    for passage in _paragraphs(entry.doc[:_SCANNED_CHARACTERS]) if lacking else ():
         lowered = passage.lower()
         # A stem is nearly always the start of its word, and this is far cheaper than stemming the passage.
-        may_win = sum(term.rstrip("i") in lowered for term in lacking) > most and not _NOT_PROSE.match(
-            passage
-        )
+        may_win = sum(term.rstrip("i") in lowered for term in lacking) > most
         if may_win and (count := len(lacking.intersection(terms(passage)))) > most:
             best, most = passage, count
     if not best:
@@ -77,3 +75,10 @@ def _snippet(entry: Entry, wanted: Collection[str]) -> str:
         passage = passage[:first].rpartition(". ")[2] + passage[first:]
     lead = one_line(opening, SNIPPET_CHARACTERS // 3).removesuffix("…")
     return f"{lead} … {passage}" if lead and not passage.startswith(lead) else passage
+
+
+def _paragraphs(doc: str) -> list[str]:
+    """Those that are prose."""
+    if "```" in doc:
+        doc = "\n\n".join(run for run in runs(doc) if isinstance(run, str))
+    return [part for part in _PASSAGE_END.split(_HEADING.sub("", doc)) if not _NOT_PROSE.match(part)]

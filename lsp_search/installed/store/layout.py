@@ -57,7 +57,6 @@ class EntryFeatures(Struct, array_like=True, gc=False):
     summary: str
     length: Count  # of the docs
     uses: Count
-    mentions: Count  # in the docs of other entries
     # Of the uses of all members with its short name, by how much each class is used.
     share: Annotated[float, Meta(gt=0, le=1)]
     internal: bool

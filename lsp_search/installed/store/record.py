@@ -16,7 +16,9 @@ from lsp_search.installed.store.content import SAMPLED_FILES, digest, stamps
 # The code that decides what a shard holds. Changing any other code keeps the index.
 INDEXING_CODE = (
     "common/words.py",
+    "context/disk.py",
     "context/ecosystems/python/distributions.py",
+    "context/formats.py",
     "installed/checks/deprecation.py",
     "installed/entry.py",
     "installed/names.py",

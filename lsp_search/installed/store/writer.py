@@ -32,8 +32,6 @@ from lsp_search.markup.summary import summary
 
 MAX_DOC_CHARACTERS = 100_000
 _SUMMARY_CHARACTERS = 400
-# Code in docs: a call, or a name in backticks. It is for reversed text, where it is many times faster.
-_MENTION = re.compile(r"[(`](\w+)")
 _LONG_WORD = re.compile(r"\w{3,}")
 _ADDRESS = re.compile(r"https?://.*")
 # BM25's saturation and length normalisation: usual length in terms, and how much the length counts.
@@ -79,7 +77,6 @@ class _ShardWriter:
         self._features: list[bytes] = []  # encoded, which takes a third of the memory
         self._modules: dict[str, int] = {}
         self._module_of: list[int] = []
-        self._mentions: Counter[str] = Counter()
         self._class_uses: dict[str, int] = {}
         self._borrowed: set[str] = set()
         self._base_modules: set[str] = set()
@@ -131,9 +128,6 @@ class _ShardWriter:
     def _describe(self, entry: Entry) -> EntryFeatures:
         """Its features, but for those that depend on the entries still to come."""
         self._module_of.append(self._modules.setdefault(module_of(entry, self._package), len(self._modules)))
-        self._mentions.update(
-            {name[::-1] for name in _MENTION.findall(entry.doc[::-1])} - {short_name(entry.name)}
-        )
         self._base_modules.update(map(top_module, entry.bases))
         self._has_api |= entry.kind not in ("module", "section")
         if entry.is_cut and entry.kind == "module":
@@ -147,7 +141,6 @@ class _ShardWriter:
             summary=summary(entry.doc, entry.markup)[:_SUMMARY_CHARACTERS] if entry.doc else "",
             length=len(entry.doc),
             uses=entry.uses,
-            mentions=0,
             share=1,
             internal=entry.internal,
             deprecated=entry.deprecated and is_deprecated(Found(entry, self._package)),
@@ -164,15 +157,13 @@ class _ShardWriter:
         for features in map(_decode_features, self._features):
             rivals[short_name(features.name)] += claim(features)
         for features in map(_decode_features, self._features):
-            short = short_name(features.name)
-            features.mentions = 0 if features.kind == "section" else self._mentions[short]
-            features.share = claim(features) / rivals[short] if claim(features) else 1
+            features.share = claim(features) / rivals[short_name(features.name)] if claim(features) else 1
             yield features
 
 
 def _prior(features: EntryFeatures) -> int:
     """The points that an entry has in the first stage of a search, whatever the question."""
-    points = 40 + 2 * math.log1p(features.uses) + math.log1p(features.mentions)
+    points = 40 + 2 * math.log1p(features.uses)
     points += math.log1p(features.length / 50) + 1.5 * math.log(features.share) - 10 * features.internal
     return max(0, round(points - 5 * (features.kind in ("attribute", "section", "module"))))
 

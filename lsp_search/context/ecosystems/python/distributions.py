@@ -53,6 +53,11 @@ def recorded_files(dist_info: str) -> list[str]:
     return [row[0].strip().replace("\\", "/") for row in rows if row]
 
 
+def metadata_file(dist_info: str) -> str:
+    """The oldest kind of .egg-info is itself that file."""
+    return next(filter(os.path.exists, (f"{dist_info}/METADATA", f"{dist_info}/PKG-INFO")), dist_info)
+
+
 def path_file_folders(path: str) -> list[str]:
     """The folders that a .pth file adds to the import path. Its lines of code are left alone."""
     lines = (line.strip() for line in peek(path).split("\n"))
@@ -61,7 +66,7 @@ def path_file_folders(path: str) -> list[str]:
 
 def _distribution(location: str) -> Distribution | None:
     files = set(names_in(location))
-    metadata = f"{location}/{'METADATA' if 'METADATA' in files else 'PKG-INFO'}" if files else location
+    metadata = metadata_file(location)
     headers, end, _ = peek(metadata, _HEADER_BYTES).partition("\n\n")
     if not end and len(headers) > _HEADER_BYTES // 2:
         headers = peek(metadata).partition("\n\n")[0]

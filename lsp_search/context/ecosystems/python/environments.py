@@ -7,9 +7,9 @@ import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import platformdirs
+import rtoml
 
 from lsp_search.common.messages import message
 from lsp_search.context.disk import Disk, join, upwards
@@ -24,7 +24,7 @@ from lsp_search.context.ecosystems.python.interpreters import (
 )
 from lsp_search.context.ecosystems.python.manifests import PythonManifest
 from lsp_search.context.ecosystems.python.requirements import canonical
-from lsp_search.context.formats import setting_in, toml
+from lsp_search.context.formats import setting_in
 
 _USUAL_NAMES = (".venv", "venv", "env", ".env", ".conda", ".pixi/envs/default")
 _CONDA_HOMES = (".conda", "miniconda3", "anaconda3", "miniforge3", "mambaforge", "micromamba")
@@ -102,7 +102,10 @@ def _poetry(disk: Disk, folder: str, project: str) -> Iterator[str]:
     config = disk.variable("POETRY_CONFIG_DIR") or platformdirs.user_config_dir(
         "pypoetry", False, roaming=True
     )
-    files = [_settings(disk, join(folder, "poetry.toml")), _settings(disk, join(config, "config.toml"))]
+    files = [
+        disk.parse(join(folder, "poetry.toml"), rtoml.loads),
+        disk.parse(join(config, "config.toml"), rtoml.loads),
+    ]
 
     def setting(variable: str, *keys: str) -> str | None:
         return disk.variable(variable) or next(filter(None, (setting_in(f, *keys) for f in files)), None)
@@ -118,12 +121,12 @@ def _poetry(disk: Disk, folder: str, project: str) -> Iterator[str]:
 
 
 def _hatch(disk: Disk, folder: str, project: str) -> Iterator[str]:
-    own = setting_in(_settings(disk, join(folder, "hatch.toml")), "envs", "default", "path")
-    pyproject = _settings(disk, join(folder, "pyproject.toml"))
+    own = setting_in(disk.parse(join(folder, "hatch.toml"), rtoml.loads), "envs", "default", "path")
+    pyproject = disk.parse(join(folder, "pyproject.toml"), rtoml.loads)
     if own := own or setting_in(pyproject, "tool", "hatch", "envs", "default", "path"):
         yield _absolute(folder, own)
     file = disk.variable("HATCH_CONFIG") or join(platformdirs.user_config_dir("hatch", False), "config.toml")
-    config = _settings(disk, file)
+    config = disk.parse(file, rtoml.loads)
     data = disk.variable("HATCH_DATA_DIR") or setting_in(config, "dirs", "data")
     usual = join(data or platformdirs.user_data_dir("hatch", False), "env", "virtual")
     home = _absolute(folder, setting_in(config, "dirs", "env", "virtual") or usual)
@@ -185,10 +188,6 @@ def _on_path(disk: Disk, *more_names: str) -> Iterator[Environment]:
 
 def _pyenv_root(disk: Disk) -> str:
     return disk.folder("PYENV_ROOT", ".pyenv", *(["pyenv-win"] if os.name == "nt" else []))
-
-
-def _settings(disk: Disk, path: str) -> dict[str, Any] | None:
-    return disk.parse(path, lambda text: toml(text, dict[str, Any]))
 
 
 def _absolute(folder: str, path: str) -> str:

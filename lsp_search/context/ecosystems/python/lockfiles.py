@@ -2,7 +2,9 @@
 
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import starmap
 from typing import Any
 
 from msgspec import Struct, field
@@ -52,56 +54,42 @@ class _TomlLock(Struct):
     package: list[_LockedDistribution] = []
 
 
-def _toml_lock(text: str, origin: Callable[[_LockedDistribution], Origin]) -> Lock:
+def _by_name(entries: Iterable[Requirement]) -> Lock:
     lock: Lock = {}
-    for piece in toml_in_pieces(text, _TomlLock):
-        for entry in piece.package:
-            markers = entry.resolution_markers or (text_of(entry.markers) or "").split(" or ")
-            lock.setdefault(canonical(entry.name), []).append(
-                Requirement(entry.name, entry.version, origin(entry), markers=tuple(markers))
-            )
+    for entry in entries:
+        lock.setdefault(canonical(entry.name), []).append(entry)
     return lock
 
 
-def _uv(text: str) -> Lock:
-    def origin(entry: _LockedDistribution) -> Origin:
-        if "registry" in entry.source:
-            return origin_of(entry.source["registry"])
-        if not entry.source:
-            return "unknown"
-        return "elsewhere" if "git" in entry.source or "url" in entry.source else "workspace"
+def _toml_lock(origin: Callable[[_LockedDistribution], Origin], text: str) -> Lock:
+    def locked(entry: _LockedDistribution) -> Requirement:
+        markers = entry.resolution_markers or (text_of(entry.markers) or "").split(" or ")
+        return Requirement(entry.name, entry.version, origin(entry), markers=tuple(markers))
 
-    return _toml_lock(text, origin)
+    return _by_name(locked(entry) for piece in toml_in_pieces(text, _TomlLock) for entry in piece.package)
 
 
-def _poetry(text: str) -> Lock:
-    def origin(entry: _LockedDistribution) -> Origin:
-        if not entry.source:  # Poetry names every source but PyPI
-            return "registry"
-        return (
-            "workspace"
-            if entry.source.get("type") in ("directory", "file")
-            else origin_of(entry.source["url"])
-        )
-
-    return _toml_lock(text, origin)
+def _uv_origin(entry: _LockedDistribution) -> Origin:
+    if "registry" in entry.source:
+        return origin_of(entry.source["registry"])
+    if not entry.source:
+        return "unknown"
+    return "elsewhere" if "git" in entry.source or "url" in entry.source else "workspace"
 
 
-def _pdm(text: str) -> Lock:
-    def origin(entry: _LockedDistribution) -> Origin:
-        address = entry.git or entry.url
-        return "workspace" if entry.path else origin_of(address) if address else "registry"
-
-    return _toml_lock(text, origin)
-
-
-class _PipfileSource(Struct):
-    name: str = ""
-    url: str = ""
+def _poetry_origin(entry: _LockedDistribution) -> Origin:
+    if not entry.source:  # Poetry names every source but PyPI
+        return "registry"
+    is_local = entry.source.get("type") in ("directory", "file")
+    return "workspace" if is_local else origin_of(entry.source["url"])
 
 
-class _PipfileMeta(Struct):
-    sources: list[_PipfileSource] = []
+def _pdm_origin(entry: _LockedDistribution) -> Origin:
+    return _outside_an_index(entry.path, entry.git or entry.url) or "registry"
+
+
+def _outside_an_index(path: str | None, address: str | None) -> Origin | None:
+    return "workspace" if path else origin_of(address) if address else None
 
 
 class _PipfileEntry(Struct):
@@ -113,29 +101,22 @@ class _PipfileEntry(Struct):
 
 
 class _PipfileLock(Struct):
-    meta: _PipfileMeta = field(name="_meta", default_factory=_PipfileMeta)
+    meta: dict[str, Any] = field(name="_meta", default_factory=dict)
     default: dict[str, _PipfileEntry] = {}
     develop: dict[str, _PipfileEntry] = {}
 
 
 def _pipenv(text: str) -> Lock:
     data = json(text, _PipfileLock)
-    indexes: dict[str | None, Origin] = {source.name: origin_of(source.url) for source in data.meta.sources}
-    if set(indexes.values()) == {"registry"}:  # a transitive package names no index
-        indexes[None] = "registry"
+    indexes = {index.get("name"): origin_of(index.get("url", "")) for index in data.meta.get("sources", ())}
+    # A transitive package names no index.
+    indexes[None] = "registry" if set(indexes.values()) == {"registry"} else "unknown"
 
-    def origin(entry: _PipfileEntry) -> Origin:
-        address = entry.git or entry.file
-        return (
-            "workspace"
-            if entry.path
-            else origin_of(address)
-            if address
-            else indexes.get(entry.index, "unknown")
-        )
+    def locked(name: str, entry: _PipfileEntry) -> Requirement:
+        origin = _outside_an_index(entry.path, entry.git or entry.file) or indexes.get(entry.index, "unknown")
+        return Requirement(name, pinned(entry.version), origin)
 
-    entries = data.develop | data.default
-    return {canonical(name): [Requirement(name, pinned(e.version), origin(e))] for name, e in entries.items()}
+    return _by_name(starmap(locked, (data.develop | data.default).items()))
 
 
 class _PylockFile(Struct):
@@ -167,13 +148,10 @@ class _Pylock(Struct):
 
 
 def _pylock(text: str) -> Lock:
-    lock: Lock = {}
-    for entry in toml(text, _Pylock).packages:
-        locked = Requirement(
-            entry.name, entry.version, entry.origin(), markers=tuple(entry.marker.split(" or "))
-        )
-        lock.setdefault(canonical(entry.name), []).append(locked)
-    return lock
+    return _by_name(
+        Requirement(entry.name, entry.version, entry.origin(), markers=tuple(entry.marker.split(" or ")))
+        for entry in toml(text, _Pylock).packages
+    )
 
 
 def _pixi(text: str) -> Lock:
@@ -204,10 +182,10 @@ def _pixi(text: str) -> Lock:
     return lock
 
 
-PARSERS = {
-    "uv.lock": _uv,
-    "poetry.lock": _poetry,
-    "pdm.lock": _pdm,
+PARSERS: dict[str, Callable[[str], Lock]] = {
+    "uv.lock": partial(_toml_lock, _uv_origin),
+    "poetry.lock": partial(_toml_lock, _poetry_origin),
+    "pdm.lock": partial(_toml_lock, _pdm_origin),
     "Pipfile.lock": _pipenv,
     "pixi.lock": _pixi,
     "pylock.toml": _pylock,

@@ -157,11 +157,8 @@ def _conda(text: str) -> PythonManifest:
             if spec[1] == "python":
                 manifest.python = line
             elif spec[1] != "pip":
-                entry = (
-                    Requirement(spec[1], spec[2].rstrip("."))
-                    if spec[2]
-                    else requirement(line.partition(" #")[0])
-                )
+                pin = Requirement(spec[1], spec[2].rstrip(".")) if spec[2] else None
+                entry = pin or requirement(line.partition(" #")[0])
                 manifest.requirements += [entry] if entry else []
     return manifest
 

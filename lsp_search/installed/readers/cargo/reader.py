@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-import msgspec
+import rtoml
 
+from lsp_search.context.formats import setting_in
 from lsp_search.context.stack import Package
 from lsp_search.installed.entry import Entry
 from lsp_search.installed.readers.cargo.declarations import Crate
@@ -30,24 +31,11 @@ _NO_MODULE = ("src", "lib", "mod", *_STANDARD_CRATES)
 _TESTS = re.compile(r"^#\[cfg\((?:all\()?test\b.*\nmod \w+ \{", re.MULTILINE)
 
 
-class _LibraryTarget(msgspec.Struct):
-    name: str = ""
-    path: str = "src/lib.rs"
-
-
-class _LibraryManifest(msgspec.Struct):
-    lib: _LibraryTarget = msgspec.field(default_factory=_LibraryTarget)
-
-
 def read(package: Package) -> Iterator[Entry]:
     if not package.location:
         return
     files = PackageFiles(package.location)
-    library = _LibraryTarget("std") if package.standard else _library(files)
-    name = library.name or package.name.replace("-", "_")
-    crate = (
-        _standard_library(files) if package.standard else Crate(files, posixpath.normpath(library.path), {})
-    )
+    name, crate = ("std", _standard_library(files)) if package.standard else _library(files, package.name)
     public: dict[tuple[str, int], str] = {}
     for entry in publish([(name, crate.root)] if crate.sources else [], "rustdoc"):
         public.setdefault((entry.path, entry.line), entry.name)
@@ -78,8 +66,11 @@ def _standard_library(files: PackageFiles) -> Crate:
     return std
 
 
-def _library(files: PackageFiles) -> _LibraryTarget:
+def _library(files: PackageFiles, package: str) -> tuple[str, Crate]:
+    """The name that it is imported by, and its items."""
     try:
-        return msgspec.toml.decode(files.read("Cargo.toml") or b"", type=_LibraryManifest).lib
-    except (msgspec.DecodeError, RecursionError):
-        return _LibraryTarget()
+        manifest = rtoml.loads((files.read("Cargo.toml") or b"").decode())
+    except ValueError:
+        manifest = {}
+    root = posixpath.normpath(setting_in(manifest, "lib", "path") or "src/lib.rs")
+    return setting_in(manifest, "lib", "name") or package.replace("-", "_"), Crate(files, root, {})

@@ -21,16 +21,6 @@ _IMPORTABLE = re.compile(
 _CONDITIONS = ("types", "import", "node", "default", "require")
 
 
-class _PackageJson(msgspec.Struct):
-    # Published manifests hold every type of value in these fields.
-    types: Any = None
-    typings: Any = None
-    module: Any = None
-    main: Any = None
-    exports: Any = None
-    types_versions: Any = msgspec.field(default=None, name="typesVersions")
-
-
 def is_typed(path: str) -> bool:
     return path.endswith(_TYPES)
 
@@ -57,15 +47,15 @@ class EntryPoints(NamedTuple):
 def entry_points(files: PackageFiles) -> EntryPoints:
     """Scripts are read only if there are no types."""
     try:
-        manifest = msgspec.json.decode(files.read("package.json") or b"", type=_PackageJson)
+        manifest = msgspec.json.decode(files.read("package.json") or b"", type=dict[str, Any])
     except (msgspec.DecodeError, RecursionError):
-        manifest = _PackageJson()
-    exports = manifest.exports
+        manifest = {}
+    exports = manifest.get("exports")
     if not (isinstance(exports, dict) and any(key.startswith(".") for key in exports)):
         exports = {".": exports}
-    main = [exports.get("."), manifest.types, manifest.typings, manifest.module, manifest.main, "index"]
-    if not manifest.exports:
-        moved = _types_versions(manifest.types_versions)
+    main = [exports.get("."), *map(manifest.get, ("types", "typings", "module", "main")), "index"]
+    if not manifest.get("exports"):
+        moved = _types_versions(manifest.get("typesVersions"))
         stated = [posixpath.normpath(path) for path in _targets(main)]
         main = [*(t.replace("*", path) for t in _targets(moved.get("*")) for path in stated), *main]
         exports = {f"./{key}": value for key, value in moved.items()}

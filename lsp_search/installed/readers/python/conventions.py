@@ -1,4 +1,4 @@
-"""What particular libraries do to document and declare their API, as data for the reader."""
+"""What particular libraries do to document and declare their API, as data for the reader and the check."""
 
 from typing import NamedTuple
 
@@ -27,3 +27,12 @@ PLAIN_DECORATORS = {
     "asynccontextmanager", "cache", "lru_cache", "no_type_check", "Substitution", "array_function_dispatch",
     "setupmethod", "_generative", "deconstructible", "validate_call", "xp_capabilities", "interpd",
 }  # fmt: skip
+
+# The modules that examples use without importing them. Not `time` or `requests`, which are often variables.
+USUAL_NAMES = {
+    "pd": "pandas", "np": "numpy", "plt": "matplotlib.pyplot", "mpl": "matplotlib", "sns": "seaborn",
+    "tf": "tensorflow", "nx": "networkx",
+} | {name: name for name in (
+    "asyncio", "collections", "django", "functools", "itertools", "matplotlib", "numpy", "os", "pandas",
+    "scipy", "sklearn", "sqlalchemy", "torch", "urllib",
+)}  # fmt: skip

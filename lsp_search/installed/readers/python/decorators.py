@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from lsp_search.installed.readers.python import conventions, syntax
 from lsp_search.installed.readers.python.model import Binding
+from lsp_search.installed.readers.syntax import field_text, text_of
 
 _GIVES_DOC = re.compile(r"doc|wraps|appender", re.IGNORECASE)
 
@@ -16,7 +17,7 @@ def apply_decorators(definition: Binding, decorators: list[Node]) -> None:
         if node is None:
             continue
         is_call = node.type == "call"
-        name = syntax.text(node.child_by_field_name("function") if is_call else node).rpartition(".")[2]
+        name = text_of(node.child_by_field_name("function") if is_call else node).rpartition(".")[2]
         given = syntax.arguments(node) if is_call else []
         if name in conventions.DEPRECATING_DECORATORS:
             said = [text for text in map(syntax.string, given) if text and " " in text]
@@ -28,7 +29,7 @@ def apply_decorators(definition: Binding, decorators: list[Node]) -> None:
         elif given and _GIVES_DOC.search(name):
             source = given[0].named_child(0) if given[0].type == "binary_operator" else given[0]
             definition.doc = definition.doc or syntax.clean(syntax.string(source) or "")
-            definition.doc_from = syntax.text(source).removesuffix(".__doc__")
+            definition.doc_from = text_of(source).removesuffix(".__doc__")
         elif name not in conventions.PLAIN_DECORATORS:
             definition.is_wrapped = True
             if definition.scope:
@@ -40,12 +41,7 @@ def apply_decorators(definition: Binding, decorators: list[Node]) -> None:
 def warns_of_deprecation(statement: Node | None) -> str | None:
     """The message, if this statement warns of a deprecation whatever the arguments."""
     call = statement.named_child(0) if statement and statement.type == "expression_statement" else None
-    if (
-        not call
-        or call.type != "call"
-        or not syntax.text(call.child_by_field_name("function")).endswith("warn")
-    ):
-        return None
-    if "deprecat" not in syntax.text(call).lower():
+    is_warning = call and call.type == "call" and field_text(call, "function").endswith("warn")
+    if not (call and is_warning and "deprecat" in text_of(call).lower()):
         return None
     return syntax.string(next(iter(syntax.arguments(call)), None)) or ""

@@ -10,17 +10,7 @@ from lsp_search.context.ecosystems.python.distributions import path_file_folders
 from lsp_search.context.stack import Package
 from lsp_search.installed.readers.files import MAX_FILE_BYTES
 
-_NOT_API = {
-    "tests",
-    "_tests",
-    "_vendor",
-    "_vendored",
-    "vendored",
-    "typeshed",
-    "site-packages",
-    "conftest",
-    "__main__",
-}
+_NOT_API = re.compile(r"_?(?:tests|vendored)|_vendor|typeshed|site-packages|conftest|__main__")
 _SUFFIXES = (".py", ".pyi", ".so", ".pyd")
 _FINDER_TARGET = re.compile(r"'(\w+)': '([^']+)'")
 
@@ -95,7 +85,7 @@ def modules_among(root: Path, paths: Iterable[str], package: str = "") -> Iterat
 
 def _is_test(names: list[str]) -> bool:
     # `django.test` and `werkzeug.test` are APIs, so `test` counts only at the top.
-    return names[0] == "test" or names[-1].startswith("test_") or not _NOT_API.isdisjoint(names)
+    return names[0] == "test" or names[-1].startswith("test_") or any(map(_NOT_API.fullmatch, names))
 
 
 def _module_at(path: Path) -> Path | None:

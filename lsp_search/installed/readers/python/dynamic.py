@@ -8,7 +8,8 @@ import re
 
 from tree_sitter import Node
 
-from lsp_search.installed.readers.python.syntax import text
+from lsp_search.installed.readers.python.syntax import QUOTED_NAME
+from lsp_search.installed.readers.syntax import field_text, text_of
 
 _WRITES_GLOBALS = re.compile(
     r"globals\(\)(?!\.(?:get|keys|items|values|copy)\b|\[[^\]\n]*\](?! *=[^=])|, *locals\(\)|:| and | or )"
@@ -23,7 +24,6 @@ _WRITES_ITSELF = re.compile(
 _SERVES_ITEMS = re.compile(r"def __getattr__\(self, (\w+)(?s:.{0,2000}?)return self\[\1\]")
 _SETS_BY_NAME = re.compile(r"""setattr(?:__)?\(\s*\w+,\s*["'](\w+)["']""")
 _UNPICKLING = re.compile(r"^( +)def __setstate__.*\n(?:\1 .*\n|\n)*", re.MULTILINE)
-_QUOTED_NAME = re.compile(r"""["'](\w+)["']""")
 _LISTS_NAMES = re.compile(r"""\w+ (?:== ["']\w+["']|in [(\[{][\w"',\s]+[)\]}])""")
 # What adds no function to those that are seen: a submodule, a global, an item such as a table's column.
 _NOTHING_NEW = re.compile(
@@ -55,12 +55,12 @@ def served_names(getattr_body: Node) -> tuple[list[str], bool]:
     names, serves_others = [], False
     waiting = [getattr_body]
     for node in waiting:
-        condition = text(node.child_by_field_name("condition"))
+        condition = field_text(node, "condition")
         if _LISTS_NAMES.fullmatch(condition):
-            names += _QUOTED_NAME.findall(condition)
+            names += QUOTED_NAME.findall(condition)
             waiting += node.children_by_field_name("alternative")
         elif node.type == "return_statement":
-            serves_others |= not _NOTHING_NEW.fullmatch(text(node))
+            serves_others |= not _NOTHING_NEW.fullmatch(text_of(node))
         else:
             waiting += node.named_children
     return names, serves_others

@@ -7,15 +7,15 @@ from tree_sitter import Node
 from lsp_search.installed.readers.python import dynamic, syntax
 from lsp_search.installed.readers.python.conventions import DOC_SETTERS
 from lsp_search.installed.readers.python.model import Binding, PythonModule
+from lsp_search.installed.readers.syntax import text_of
 
-_QUOTED_NAME = re.compile(r"""["'](\w+)["']""")
 _GLOBAL = re.compile(r"global ([\w, ]+)\n")
 _SETATTR = re.compile(r"setattr\(\s*([A-Z_][\w.]*),")
 
 
 def note_exports(module: PythonModule, value: Node | None) -> None:
     """An assignment to `__all__`."""
-    module.exported.update(_QUOTED_NAME.findall(syntax.text(value)))
+    module.exported.update(syntax.QUOTED_NAME.findall(text_of(value)))
     if value:
         module.lists_all = value.type in ("list", "tuple") and all(
             item.type == "string" for item in syntax.statements(value)
@@ -24,9 +24,9 @@ def note_exports(module: PythonModule, value: Node | None) -> None:
 
 def note_statement(module: PythonModule, node: Node) -> None:
     """A call or an augmented assignment at the top level."""
-    subject = syntax.text(node.named_child(0))
+    subject = text_of(node.named_child(0))
     if subject.startswith("__all__"):
-        names = _QUOTED_NAME.findall(syntax.text(node))
+        names = syntax.QUOTED_NAME.findall(text_of(node))
         module.exported.update(names)
         module.lists_all &= bool(names)
     elif node.type == "call" and (prefix := DOC_SETTERS.get(subject.rpartition(".")[2])) is not None:
@@ -42,7 +42,7 @@ def note_patch(module: PythonModule, owner: Binding | None, target: str, value: 
     elif doc := syntax.string(value):
         module.attached_docs.append((parent, doc))
     else:
-        module.borrowed_docs.append((parent, syntax.text(value).removesuffix(".__doc__")))
+        module.borrowed_docs.append((parent, text_of(value).removesuffix(".__doc__")))
 
 
 def note_dynamic_names(module: PythonModule, source: str) -> None:
@@ -52,7 +52,7 @@ def note_dynamic_names(module: PythonModule, source: str) -> None:
         module.scope.unlisted.update(names.replace(",", " ").split())
     if module.is_package and "__getattr__" in source:
         if "lazy" in source and not module.lists_all:
-            module.lazy_names.update(_QUOTED_NAME.findall(source))
+            module.lazy_names.update(syntax.QUOTED_NAME.findall(source))
         module.lazy_names.update(module.exported)
 
 

@@ -1,7 +1,6 @@
 """Collects what one file binds at its top level and in its classes. Function bodies are not walked."""
 
 import re
-from functools import cache
 
 import tree_sitter_python
 from tree_sitter import Language, Node, Parser
@@ -11,21 +10,17 @@ from lsp_search.installed.readers.python.decorators import apply_decorators, war
 from lsp_search.installed.readers.python.messages import raised_messages
 from lsp_search.installed.readers.python.model import Binding, Kind, Namespace, PythonModule
 from lsp_search.installed.readers.python.parameters import read_annotation, read_parameters
-from lsp_search.installed.readers.python.syntax import dotted, one_line, statements, text
+from lsp_search.installed.readers.python.syntax import dotted, one_line, statements
+from lsp_search.installed.readers.syntax import field_text, text_of
 
+_PYTHON = Language(tree_sitter_python.language())
 _SHARED_DOC_CHARACTERS = 60
 _SHOWN_VALUE_BYTES = 80
 _BRANCHES = {"try_statement", "except_clause", "else_clause", "finally_clause", "block", "case_clause"}
 _BINDING_BLOCKS = {"with_statement", "for_statement", "while_statement", "match_statement"}
 _INSTANCE_ATTRIBUTE = re.compile(r"self\.(\w++)(?= *+(?:[:,)]|=(?!=)))|cls\.(\w++)(?= *+=(?!=))")
 _DOCUMENTED_ATTRIBUTE = re.compile(r"((?:#:.*+\n *+){1,60}+)self\.(\w++)(?= *+[:=])")  # by Sphinx's `#:`
-_QUOTED_NAME = re.compile(r"""["'](\w+)["']""")
 _WORD = re.compile(r"\w+")
-
-
-@cache
-def _parser() -> Parser:
-    return Parser(Language(tree_sitter_python.language()))
 
 
 def outline(module: PythonModule, source: str, path: str, version: tuple[int, int] | None = None) -> None:
@@ -43,7 +38,7 @@ class _Outliner:
 
     def read(self, source: str) -> None:
         module = self._module
-        root = _parser().parse(source.encode()).root_node
+        root = Parser(_PYTHON).parse(source.encode()).root_node
         module.itself.path = module.itself.path or self._path
         module.itself.doc = module.itself.doc or syntax.docstring(next(statements(root), None))
         module.has_source |= not self._in_stub
@@ -60,7 +55,7 @@ class _Outliner:
         for node in block.named_children:
             kind, above, assigned = node.type, assigned, []
             if kind == "comment":
-                line = text(node)
+                line = text_of(node)
                 comment = comment + line[2:].strip() + "\n" if line.startswith("#:") else ""
                 continue
             if kind in ("function_definition", "class_definition", "decorated_definition"):
@@ -77,13 +72,13 @@ class _Outliner:
                 scope.bind(self._new(dotted(node.named_child(0)), "value", node, owner))
             elif kind in _BRANCHES or kind in _BINDING_BLOCKS:
                 if kind in _BINDING_BLOCKS:
-                    scope.unlisted.update(_WORD.findall(text(node).partition("\n")[0]))
+                    scope.unlisted.update(_WORD.findall(text_of(node).partition("\n")[0]))
                 self._block(node, scope, owner)
             comment = ""
 
     def _branches(self, node: Node, scope: Namespace, owner: Binding | None) -> None:
         for branch in (node, *node.children_by_field_name("alternative")):
-            taken = syntax.holds(text(branch.child_by_field_name("condition")), self._version)
+            taken = syntax.holds(field_text(branch, "condition"), self._version)
             body = branch.child_by_field_name("consequence") or branch.child_by_field_name("body")
             if body and taken is not False:
                 self._block(body, scope, owner)
@@ -96,7 +91,7 @@ class _Outliner:
     def _define(self, outer: Node, scope: Namespace, owner: Binding | None) -> None:
         node = outer.child_by_field_name("definition") or outer
         is_class = node.type == "class_definition"
-        name, body = text(node.child_by_field_name("name")), node.child_by_field_name("body")
+        name, body = field_text(node, "name"), node.child_by_field_name("body")
         definition = self._new(name, "class" if is_class else "function", node, owner)
         opening = statements(body)
         first = next(opening, None)
@@ -123,9 +118,7 @@ class _Outliner:
         superclasses = node.child_by_field_name("superclasses")
         for base in statements(superclasses):
             if base.type == "keyword_argument":
-                scope.has_metaclass |= text(base).startswith("metaclass") and not text(base).endswith(
-                    "ABCMeta"
-                )
+                scope.has_metaclass |= bool(re.fullmatch(r"(?s)metaclass.*(?<!ABCMeta)", text_of(base)))
             elif name := dotted(base):
                 definition.bases.append(name)
             else:
@@ -133,7 +126,7 @@ class _Outliner:
         if body:
             self._block(body, scope, definition)
         if not self._in_stub:
-            source = text(body)
+            source = text_of(body)
             scope.unlisted.update(filter(None, map("".join, _INSTANCE_ATTRIBUTE.findall(source))))
             scope.unlisted.update(dynamic.names_set(source))
             for found in _DOCUMENTED_ATTRIBUTE.finditer(source) if "#:" in source else ():
@@ -165,13 +158,13 @@ class _Outliner:
             value = value.child_by_field_name("right")
         assigned = []
         for target in filter(None, targets):
-            name = text(target)
+            name = text_of(target)
             if len(shared := syntax.string(value) or "") > _SHARED_DOC_CHARACTERS:
                 self._module.texts[name] = shared
             if name == "__all__":
                 effects.note_exports(self._module, value)
             elif name == "__slots__":
-                scope.unlisted.update(_QUOTED_NAME.findall(text(value)))
+                scope.unlisted.update(syntax.QUOTED_NAME.findall(text_of(value)))
             elif target.type == "identifier":
                 assigned.append(self._value(self._new(name, "value", node, owner), annotation, value))
                 scope.bind(assigned[-1])
@@ -202,7 +195,7 @@ class _Outliner:
         return definition
 
     def _import(self, node: Node, scope: Namespace) -> None:
-        origin = text(node.child_by_field_name("module_name"))
+        origin = field_text(node, "module_name")
         if dots := len(origin) - len(origin.lstrip(".")):
             package = self._module.name.split(".")
             package = package[: len(package) - dots + self._module.is_package]
@@ -211,10 +204,7 @@ class _Outliner:
         if not imported:
             self._module.stars.append(origin)
         for item in imported:
-            name, alias = (
-                text(item.child_by_field_name("name") or item),
-                text(item.child_by_field_name("alias")),
-            )
+            name, alias = field_text(item, "name") or text_of(item), field_text(item, "alias")
             if not origin and not alias:
                 name = name.partition(".")[0]
             definition = self._new(alias or name, "import", node, None)

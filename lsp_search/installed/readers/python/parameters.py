@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from lsp_search.installed.readers.python import syntax
 from lsp_search.installed.readers.python.model import Binding
+from lsp_search.installed.readers.syntax import field_text, text_of
 from lsp_search.installed.signatures import split_signature
 
 _ANNOTATED = re.compile(r"(?:\w+\.)?Annotated\[")
@@ -31,7 +32,7 @@ def read_parameters(function: Binding, parameters: Node | None, body: Node | Non
     else:
         function.signature = syntax.one_line(parameters)
     if function.name == "__init__" and "**" in function.signature:
-        source = syntax.text(body)
+        source = text_of(body)
         if passed := _PASSES_ON.search(source):
             function.passes_on = True
             function.is_wrapped |= len(re.findall(rf"\b{passed[1]}\b", source)) > 1  # it may take some out
@@ -40,7 +41,7 @@ def read_parameters(function: Binding, parameters: Node | None, body: Node | Non
 def _without_metadata(parameter: Node, doc: str, fields: list[str]) -> str:
     if not (annotation := parameter.child_by_field_name("type")):
         return syntax.one_line(parameter)
-    name, default = syntax.text(parameter.named_child(0)), parameter.child_by_field_name("value")
+    name, default = text_of(parameter.named_child(0)), parameter.child_by_field_name("value")
     declared, about = read_annotation(annotation)
     if about and f":param {name}:" not in doc:
         fields.append(f":param {name}: " + about.replace("\n", "\n    "))
@@ -49,7 +50,7 @@ def _without_metadata(parameter: Node, doc: str, fields: list[str]) -> str:
 
 def read_annotation(annotation: Node) -> tuple[str, str]:
     """The type, and what its metadata says of it."""
-    subscript = annotation.named_child(0) if _ANNOTATED.match(syntax.text(annotation)) else None
+    subscript = annotation.named_child(0) if _ANNOTATED.match(text_of(annotation)) else None
     items = list(syntax.statements(subscript))[1:] if subscript and subscript.type in _SUBSCRIPTS else []
     items = list(syntax.statements(items[0])) if items and items[0].type == "type_parameter" else items
     return syntax.one_line(items[0] if items else annotation), "\n\n".join(
@@ -62,9 +63,9 @@ def _said_by(metadata: Node) -> str:
     call = metadata.named_child(0) if metadata.type == "type" else metadata
     if not call or call.type != "call":
         return ""
-    called = syntax.text(call.child_by_field_name("function")).rpartition(".")[2]
+    called = field_text(call, "function").rpartition(".")[2]
     for argument in syntax.arguments(call):
-        if syntax.text(argument.child_by_field_name("name")) == "description":
+        if field_text(argument, "name") == "description":
             return syntax.clean(syntax.string(argument.child_by_field_name("value")) or "")
         if called in ("Doc", "deprecated"):
             return "Deprecated: " * (called == "deprecated") + syntax.clean(syntax.string(argument) or "")

@@ -6,6 +6,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from lsp_search.context.disk import peek
+from lsp_search.context.ecosystems.python.distributions import metadata_file
 from lsp_search.context.stack import Package
 from lsp_search.installed.entry import Entry
 from lsp_search.installed.readers import guides
@@ -103,14 +105,12 @@ def _relative(path: Path, location: Path) -> str:
 
 
 def _guides(package: Package, dist_info: Path) -> Iterator[Entry]:
-    for name in ("METADATA", "PKG-INFO"):
-        if text := read_text(dist_info / name):
-            headers, _, body = text.partition("\n\n")
-            markup: Markup = "markdown" if "text/markdown" in headers else "rst"
-            above = text.count("\n") - body.count("\n")
-            for section in guides.sections(body, markup, package.name, name):
-                section.line += above
-                yield section
+    metadata = metadata_file(str(dist_info))
+    headers, _, body = peek(metadata).partition("\n\n")
+    markup: Markup = "markdown" if "text/markdown" in headers else "rst"
+    for section in guides.sections(body, markup, package.name, os.path.relpath(metadata, dist_info)):
+        section.line += headers.count("\n") + 2
+        yield section
     for folder in (dist_info, dist_info / "licenses", *distribution.source_roots(package).values()):
         for section in guides.read_guides(folder, package.name):
             section.path = _relative(folder / section.path, dist_info)

@@ -25,16 +25,7 @@ _NOT_LIBRARIES = {
     "__phello__",
 }
 # Importing these opens a window or a terminal, or runs another package's replacement.
-_NEVER_IMPORTED = {
-    *_NOT_LIBRARIES,
-    "tkinter",
-    "_tkinter",
-    "turtle",
-    "readline",
-    "rlcompleter",
-    "distutils",
-    "__main__",
-}
+_INTRUSIVE = {"tkinter", "_tkinter", "turtle", "readline", "rlcompleter", "distutils", "__main__"}
 
 
 def is_library(module: str) -> bool:
@@ -76,9 +67,8 @@ def own_doc(name: str) -> str:
 
 @cache
 def _module(name: str) -> object:
-    top, _, _ = name.partition(".")
-    parent = name.rpartition(".")[0]
-    if top not in sys.stdlib_module_names or _NEVER_IMPORTED.intersection(name.split(".")):
+    parts, parent = name.split("."), name.rpartition(".")[0]
+    if parts[0] not in sys.stdlib_module_names or (_NOT_LIBRARIES | _INTRUSIVE).intersection(parts):
         return None
     if parent and not hasattr(_module(parent), "__path__"):
         return None

@@ -10,21 +10,20 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from lsp_search.installed.readers.syntax import text_of
+
 MAX_SIGNATURE_CHARACTERS = 4000
+QUOTED_NAME = re.compile(r"""["'](\w+)["']""")
 _DOTTED = re.compile(r"[\w.]+")
 _COMMENT = re.compile(r"(?:^|\s)#\s.*")
 _VERSION_TEST = re.compile(r"sys\.version_info *(>=|<) *\((\d{1,3}), *(\d{1,3})\b[^)]*\)")
-
-
-def text(node: Node | None) -> str:
-    return node.text.decode(errors="replace") if node and node.text else ""
 
 
 def dotted(node: Node | None) -> str:
     """`a.b` for `a.b` and `a.b[int]`, and nothing for any other expression."""
     if node and node.type in ("type", "generic_type", "subscript"):
         return dotted(node.named_child(0))
-    if node and node.type in ("identifier", "attribute") and _DOTTED.fullmatch(name := text(node)):
+    if node and node.type in ("identifier", "attribute") and _DOTTED.fullmatch(name := text_of(node)):
         return name
     return ""
 
@@ -33,14 +32,14 @@ def string(node: Node | None) -> str | None:
     """The value of a string literal, also through the usual `dedent(…)`, `% …` and `.format(…)`."""
     match node.type if node else None, node:
         case "string", Node() as literal:
-            return _unquoted(text(literal))
+            return _unquoted(text_of(literal))
         case "concatenated_string", Node() as literals:
             return "".join(string(child) or "" for child in literals.named_children)
         case "parenthesized_expression" | "binary_operator" | "attribute", Node() as outer:
             return string(outer.named_child(0))
         case "call", Node() as call:
             function = call.child_by_field_name("function")
-            if text(function).endswith("dedent"):
+            if text_of(function).endswith("dedent"):
                 return string(next(iter(arguments(call)), None))
             return string(function)
     return None
@@ -73,7 +72,7 @@ def one_line(node: Node | None) -> str:
     """A parameter list, annotation or value without its comments and line breaks."""
     if not node or node.end_byte - node.start_byte > 10 * MAX_SIGNATURE_CHARACTERS:
         return ""
-    line = text(node)
+    line = text_of(node)
     if "\n" in line:
         line = " ".join(_COMMENT.sub("", line).split())
         line = line.replace("( ", "(").replace("[ ", "[").replace(", )", ")").replace(", ]", "]")
