@@ -116,7 +116,8 @@ def _edited(
     libraries = tuple(name for name in original.sent.libraries if name in words.lower())
     tracker = original.sent.tracker if libraries == original.sent.libraries else None
     sent = replace(original.sent, text=words, words=words, libraries=libraries, tracker=tracker)
-    return Rewrite(shown=original.shown, local=words or original.local, sent=sent, error=original.error)
+    shown, local = words or original.shown, words or original.local
+    return Rewrite(shown=shown, local=local, sent=sent, error=original.error)
 
 
 def _copied(edit: str, source: str, sent: str) -> list[PrivateSpan]:

@@ -22,7 +22,10 @@ class PastSearch(Struct):
 
 
 async def remember(cache: Cache, rewrite: Rewrite) -> None:
-    latest = PastSearch(rewrite.shown, rewrite.sent.text, rewrite.arguments, time.time())
+    arguments = rewrite.arguments
+    if not rewrite.sent.text:  # the docs on this machine are asked again, and the edit still sends nothing
+        arguments = {"error" if rewrite.error else "selection": rewrite.shown, "edited": arguments["edited"]}
+    latest = PastSearch(rewrite.shown, rewrite.sent.text, arguments, time.time())
 
     def add(earlier: list[PastSearch] | None) -> list[PastSearch]:
         others = (

@@ -143,6 +143,20 @@ def test_a_blocked_site_stays_blocked_in_the_next_window(start, web):
     }
 
 
+def test_a_search_that_sent_nothing_is_repeated_from_history_as_itself(start, web):
+    client = start()
+    assert client.command("search", selection="falcon_margin")["sentQuery"] == ""
+    (entry,) = client.command("history")["history"]
+    again = client.command("search", **entry["arguments"])
+    assert (again["query"], again["sentQuery"]) == ("falcon_margin", "")
+    assert [past["query"] for past in client.command("history")["history"]] == ["falcon_margin"]
+    assert web.requests == []
+
+
+def test_an_edited_search_is_named_by_its_edit(start):
+    assert start().command("search", query="await", edited="slow download")["query"] == "slow download"
+
+
 def test_history_is_newest_first_and_clears_with_the_cache(start, web):
     web.routes["/duckduckgo"] = engines.duckduckgo(ROWS)
     client = start()
