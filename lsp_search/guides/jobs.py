@@ -14,10 +14,9 @@ from lsp_search.guides import store
 from lsp_search.guides.editions import Edition, is_same_name
 from lsp_search.guides.files import Files, read_files, text_of
 from lsp_search.guides.model import Origin
-from lsp_search.guides.reading.drafts import Draft
+from lsp_search.guides.reading.drafts import Draft, draft_page
 from lsp_search.guides.reading.layout import DocsLayout, find_layout
-from lsp_search.guides.reading.links import without_order
-from lsp_search.guides.reading.manual import draft_pages, link_pages
+from lsp_search.guides.reading.links import link_pages, without_order
 from lsp_search.known.homes import guide_url
 
 _MANIFEST_FIELD = re.compile(r'(?m)^\s{0,4}"?(name|version)"? ?[:=] "([^"]+)"')
@@ -47,14 +46,14 @@ def draft_share(origin: Origin, edition: Edition, number: int, shares: int) -> S
         layout = find_layout(files, edition.name, edition.version, language=edition.language, folder="")
     layout = replace(layout, modules=origin.modules)
     by_size = sorted([*layout.pages, *layout.changelogs], key=lambda path: -len(files[path]))
-    drafts = draft_pages(files, layout, by_size[number::shares])
+    drafts = [draft for path in by_size[number::shares] if (draft := draft_page(files, layout, path))]
     return Share(layout, msgpack.encode(drafts), len(drafts), _repository(files))
 
 
 def write_manual(path: Path, origin: Origin, edition: Edition, shares: Sequence[Share]) -> None:
     drafts = [draft for share in shares for draft in msgpack.decode(share.drafts, type=list[Draft])]
     drafts.sort(key=lambda draft: draft.page.path)
-    pages = link_pages(drafts, shares[0].layout, edition.address)
+    pages = link_pages(drafts, shares[0].layout.root, edition.address)
     linked = (replace(page, online_url=_online_url(origin, edition, page.path)) for page in pages)
     store.write(path, linked, msgpack.encode(edition))
 

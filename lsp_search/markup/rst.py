@@ -33,7 +33,7 @@ _RULE = re.compile(r"""([-=~^"'*+#_`.:])\1{2,}""")
 _DIRECTIVE = re.compile(r"\.\. +([\w:-]+?) ?::(?: +|$)(.*)")
 _FOOTNOTE = re.compile(r"\.\. +(\[[\w#*]+\].*)")
 _TARGET = re.compile(r"\.\. _`?([^:`\n]+)`?:\s+(https?://\S+)")
-_BULLET = re.compile(r"(?:[-*+•]|\(?(\d{1,3}|#)[.)]) +(?=\S)")
+BULLET = re.compile(r"(?:[-*+•]|\(?(\d{1,3}|#)[.)]) +(?=\S)")
 _MKDOCS_NOTE = re.compile(r'(?:!!!|\?\?\?\+?) +(\w+)(?: +"(.*)")?')
 _RELATIVE_LINK = re.compile(r"\[[^\[\]]*\]\(\.\.?/\S*\)")
 _DASHED_TERM = re.compile(r"(\*{0,2}\w[\w.]*) +--? +(?=\S)")
@@ -101,7 +101,7 @@ class RstConverter:
             block, at = found
             if block:
                 is_tight = (
-                    parts and _BULLET.match(block) and _BULLET.match(parts[-1]) and "\n\n" not in parts[-1]
+                    parts and BULLET.match(block) and BULLET.match(parts[-1]) and "\n\n" not in parts[-1]
                 )
                 parts += ["\n" if is_tight else "\n\n", block]
         self.depth -= 1
@@ -130,7 +130,7 @@ class RstConverter:
         """An indented block that nothing announced: code, aligned columns, or more prose."""
         if _CODE_LINE.match(body[0]):
             return code_block("\n".join(body), self.language if self.language != "text" else None)
-        is_markup = body[0].startswith((">>>", "..", "==", "+-", ":", "```")) or _BULLET.match(body[0])
+        is_markup = body[0].startswith((">>>", "..", "==", "+-", ":", "```")) or BULLET.match(body[0])
         if not is_markup and sum(bool(_COLUMNS.search(line)) for line in body) >= max(2, len(body) // 4):
             return code_block("\n".join(body), "text")
         return self.convert(body)
@@ -224,7 +224,7 @@ class RstConverter:
         return (quote(self.convert([line[2:] for line in lines[at:end]])), end) if end > at else None
 
     def _list_item(self, lines: Sequence[str], at: int) -> Block | None:
-        if not (found := _BULLET.match(lines[at]) or _DASHED_TERM.match(lines[at])):
+        if not (found := BULLET.match(lines[at]) or _DASHED_TERM.match(lines[at])):
             return None
         wrapped = at + 1  # Markdown lets an item's later lines go unindented
         while (
@@ -279,7 +279,7 @@ class RstConverter:
 
     def _continued(self, paragraph: Sequence[str], body: list[str]) -> str | None:
         """A paragraph with the indented lines right under it, unless those are a block of their own."""
-        is_block = paragraph[-1].endswith(":") or _BULLET.match(body[0]) or body[0][:3] in (">>>", ".. ")
+        is_block = paragraph[-1].endswith(":") or BULLET.match(body[0]) or body[0][:3] in (">>>", ".. ")
         if is_block or sum(bool(_COLUMNS.search(line)) for line in body) > 1:
             return None
         is_term = len(paragraph) == 1 and len(paragraph[0]) < 50
@@ -300,7 +300,7 @@ class RstConverter:
             or fields.FIELD.match(line)
             or _is_google_title(line)
             or title_at(lines, index)
-            or (may_be_item and (_BULLET.match(line) or _DASHED_TERM.match(line)))
+            or (may_be_item and (BULLET.match(line) or _DASHED_TERM.match(line)))
         )
 
 

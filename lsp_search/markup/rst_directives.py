@@ -1,5 +1,6 @@
 """reST's directives (`.. name:: argument`), Sphinx's included."""
 
+import re
 from collections.abc import Sequence
 
 from lsp_search.common.escape import code_block, code_span, escape_inline
@@ -32,18 +33,8 @@ _UNSHOWN = {
     "default-role",
 }  # fmt: skip
 
-
-KNOWN = {
-    *_CODE,
-    *_CODE_IN,
-    *VERSION_NOTES,
-    *ADMONITIONS,
-    *_TITLED,
-    *_CONTAINERS,
-    *_UNSHOWN,
-    "math",
-    "list-table",
-}
+_OTHERS = {"math", "list-table"}
+KNOWN = _OTHERS.union(_CODE, _CODE_IN, VERSION_NOTES, ADMONITIONS, _TITLED, _CONTAINERS, _UNSHOWN)
 
 
 def split_options(body: Sequence[str]) -> tuple[dict[str, str], Sequence[str]]:
@@ -66,7 +57,7 @@ def directive(name: str, argument: str, body: Sequence[str], convert: Convert) -
     if name in _UNSHOWN:
         return ""
     if name in _CODE:
-        return code_block(text, "python" if argument in ("", "pycon", "py", "python3") else argument)
+        return code_block(text, re.sub(r"^(?:pycon|py|python3|)(?:\+.*)?$", "python", argument))
     if name in _CODE_IN or (name == "plot" and text and ">>>" not in text):
         return code_block(text, _CODE_IN.get(name, "python"))
     if name == "math":

@@ -5,8 +5,9 @@ import io
 import tarfile
 import textwrap
 
+from lsp_search.guides.reading.drafts import draft_page
 from lsp_search.guides.reading.layout import find_layout
-from lsp_search.guides.reading.manual import read_manual
+from lsp_search.guides.reading.links import link_pages
 from tests.support.loopback import Reply
 
 FILLER = "\n\n".join(f"Paragraph {number} says how leaves are kept dry." for number in range(60))
@@ -34,6 +35,11 @@ def manual(text="Steep for three minutes."):
         "docs/index.md": f"# Tea\n\n{FILLER}\n\nSee [brewing](brewing.md#steeping).",
         "docs/brewing.md": f"# Brewing\n\nBoil water.\n\n## Steeping\n\n{text}",
     }
+
+
+def read_manual(files, layout, address):
+    drafts = (draft_page(files, layout, path) for path in [*layout.pages, *layout.changelogs])
+    return link_pages(list(filter(None, drafts)), layout.root, address)
 
 
 def pages_of(files, **options):

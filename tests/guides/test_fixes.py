@@ -8,12 +8,12 @@ from lsp_search.guides.fixes.claims import claim_in
 from lsp_search.guides.fixes.error_pages import error_pages
 from lsp_search.guides.fixes.finding import with_fixes, with_replacement
 from lsp_search.guides.reading.layout import find_layout
-from lsp_search.guides.reading.manual import read_manual
 from lsp_search.guides.search.model import Target
 from lsp_search.installed.checks.problem import CodeProblem
 from lsp_search.installed.checks.replacements import replacement_in
 from lsp_search.query.question import ParsedError
 from tests.ecosystems.support import lay_out
+from tests.guides.archives import read_manual
 
 FILES = {
     "CHANGELOG.md": """

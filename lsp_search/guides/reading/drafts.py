@@ -21,7 +21,7 @@ from lsp_search.guides.reading.includes import Includes, source_text
 from lsp_search.guides.reading.layout import DocsLayout, is_changelog_path, is_upgrade_path
 from lsp_search.guides.reading.marks import HERE, MARK, HeadingMark, Marks
 from lsp_search.guides.reading.notebooks import notebook_to_markdown
-from lsp_search.guides.reading.outline import Head, LinkTarget, Outline
+from lsp_search.guides.reading.outline import LinkTarget, Outline
 from lsp_search.guides.reading.python_text import is_python_text, python_text_to_rst
 from lsp_search.guides.reading.sphinx import SphinxConverter
 from lsp_search.markup.sections import nested
@@ -143,7 +143,7 @@ def _sections(outline: Outline, path: str) -> Iterator[Section]:
     is_changelog = is_changelog_path(path)
     upgrade = upgrade_target(outline.heads[0].title) if is_upgrade_path(path) else None
     for heads, end in nested(outline.heads, len(lines)):
-        head: Head = heads[-1]
+        head = heads[-1]
         trail = tuple(above.title for above in heads)
         release = release_of(trail) if is_changelog else upgrade
         items = items_of(lines[head.line : end]) if is_changelog and release else []

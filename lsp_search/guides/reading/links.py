@@ -34,9 +34,19 @@ def without_order(path: str) -> str:
     return _ORDER_PREFIX.sub("", path)
 
 
-class Linker:
+def link_pages(drafts: Sequence[Draft], root: str, address: str) -> list[GuidePage]:
+    """A page's address is `address` and its path. A file that another includes, or repeats, is no page."""
+    included = {path for draft in drafts for path in draft.included}
+    distinct: dict[str, Draft] = {}
+    for draft in drafts:
+        if draft.page.path not in included or draft.included:
+            distinct.setdefault(draft.page.markdown, draft)
+    linker = _Linker(list(distinct.values()), root, address)
+    return [linker.link(draft.page) for draft in distinct.values()]
+
+
+class _Linker:
     def __init__(self, drafts: Sequence[Draft], root: str, address: str) -> None:
-        """`address` is that of the manual: a page's is that and its path."""
         self._root = root
         self._address = address
         self._pages = {site_path(draft.page.path): draft.page for draft in drafts}
@@ -60,11 +70,8 @@ class Linker:
             if written not in places:
                 places[written] = self._find(page, written)
             if not (place := places[written]):
-                touches = (
-                    "`"
-                    in found.string[max(found.start() - 1, 0)] + found.string[found.end() : found.end() + 1]
-                )
-                return f" {text} " if touches else text  # two code spans that touch would become one
+                beside = found.string[max(found.start() - 1, 0)] + found.string[found.end() : found.end() + 1]
+                return f" {text} " if "`" in beside else text  # two code spans that touch would become one
             path, anchor, title = place
             text = escape_inline(title) if title and "!=" in written else text
             references.append(Reference(path, anchor, text.replace("`", "").replace("\\", "")))

@@ -17,7 +17,7 @@ from lsp_search.guides.reading.marks import (
 )
 from lsp_search.guides.reading.titles import title_of
 from lsp_search.markup.blocks import dedent, hang, labelled, quote
-from lsp_search.markup.rst import Block, Reader, RstConverter, link_targets, looks_like_code
+from lsp_search.markup.rst import BULLET, Block, Reader, RstConverter, link_targets, looks_like_code
 from lsp_search.markup.rst_directives import KNOWN, split_options
 from lsp_search.markup.rst_fields import FIELD, items
 from lsp_search.markup.rst_inline import Inline
@@ -27,7 +27,6 @@ _SUBSTITUTION = re.compile(r"\.\. \|([^|\n]+)\| +(?:replace:: +(.*)|\w+::)")
 _SUBSTITUTED = re.compile(r"(?<![\w|`])\\\|(\w(?:[\w .\\-]{0,40}\w)?)\\\|(?:\\_){0,2}(?![\w`])")
 _ANONYMOUS_TARGET = re.compile(r"(?m)^ *(?:\.\. __:|__) +(\S+)")
 _ANONYMOUS_LINK = re.compile(r"(?<![\w`.-])(?:`([^`<]{1,200})`|([A-Za-z][A-Za-z0-9.-]{0,40}))__(?![\w(`])")
-_ITEM = re.compile(r"(?:[-*+•]|\(?(?:\d{1,3}|#)[.)]) ")
 _NAME = re.compile(r"(?:(?:async|class|def) +)?@?([^\s(\[=:,]*)")
 _OPTION = re.compile(r"(?<![\w-])--?\w[\w-]*")
 _PYTHON_OBJECTS = {
@@ -111,7 +110,7 @@ class SphinxConverter(RstConverter):
         return self._by_first_character.get(line[0]) or (self._title,)
 
     def _interrupts(self, lines: Sequence[str], index: int, in_list: bool = False) -> bool:
-        return lines[index].startswith(".. ") or (in_list and bool(_ITEM.match(lines[index])))
+        return lines[index].startswith(".. ") or (in_list and bool(BULLET.match(lines[index])))
 
     def _table(self, lines: Sequence[str], at: int) -> Block | None:
         found = super()._table(lines, at)
@@ -170,10 +169,8 @@ class SphinxConverter(RstConverter):
                 return hang("- ", self.convert(content))
             case "changelog_imports":
                 return ""
-            case "code-block" | "code" | "sourcecode":
-                language = re.sub(r"^(?:pycon|py|python3|)(?:\+.*)?$", "python", argument)
-                caption = self._prose([options["caption"]]) if options.get("caption") else ""
-                return _joined(caption, code_block("\n".join(dedent(content)), language))
+            case "code-block" | "code" | "sourcecode" if options.get("caption"):
+                return _joined(self._prose([options["caption"]]), super()._directive(name, argument, body))
             case "admonition" | "topic" | "sidebar" if "\ufdd0" not in (text := self.convert(content)):
                 return quote(labelled(f"**{self._prose([argument])}**", text))
         if name not in KNOWN and not argument and looks_like_code(next(filter(None, content), "")):
@@ -231,10 +228,8 @@ class SphinxConverter(RstConverter):
         name = _first_name(signature)
         names: tuple[str, ...]
         if is_python:
-            owner = next(filter(None, self._owners[::-1]), "")
-            shown = name if "." in name or not owner else f"{owner}.{name}"
-            anchor = name = self._full_name(name)
-            names = (shown, name)
+            names = (self._with_owner(name), self._full_name(name))
+            anchor = name = names[1]
         elif flags := _OPTION.findall(signature) if signature.startswith("-") else []:
             names, name = tuple(flags), flags[0]
             anchor = "-".join(filter(None, ["cmdoption", self._program, name.lstrip("-")]))
@@ -257,9 +252,12 @@ class SphinxConverter(RstConverter):
         self._owners.pop()
         return _joined(head, stub, *(self._prose([fact]) for fact in facts), text)
 
-    def _full_name(self, name: str) -> str:
+    def _with_owner(self, name: str) -> str:
         owner = next(filter(None, self._owners[::-1]), "")
-        name = name if "." in name or not owner else f"{owner}.{name}"
+        return name if "." in name or not owner else f"{owner}.{name}"
+
+    def _full_name(self, name: str) -> str:
+        name = self._with_owner(name)
         is_full = not self._module or name.partition(".")[0].lstrip("_") == self._module.partition(".")[0]
         return name if is_full else f"{self._module}.{name}"
 
