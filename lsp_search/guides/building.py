@@ -141,7 +141,7 @@ class ManualBuilder:
         await asyncio.gather(*(worker.run(jobs.warm_up) for worker in self._workers))
 
     async def _read(self, origin: Origin, wanted: Wanted, context: LocalContext) -> "jobs.Share":
-        """Index what is there, as the manual or, if it is only a changelog, as that."""
+        """Index what is there, as the manual or, if it has no docs folder, as its stand-in."""
         await load(jobs)
         path, edition = Path(origin.path), wanted.edition
         is_small = await asyncio.to_thread(

@@ -127,8 +127,17 @@ class Downloader(msgspec.Struct, frozen=True, kw_only=True):
 
     async def python_docs(self) -> None:
         base, minor = self.settings.endpoints.get("python", _PYTHON_DOCS).rstrip("/"), self.edition.version
-        url = f"{base}/{minor}/archives/python-{minor}-docs-text.tar.bz2"
-        if not _is_found(await self._download(Request("GET", url), base == _PYTHON_DOCS)):
+
+        async def get(path: str) -> bool:
+            request = Request("GET", f"{base}/{minor}/{path}")
+            return _is_found(await self._download(request, base == _PYTHON_DOCS))
+
+        if await get(f"archives/python-{minor}-docs-text.tar.bz2"):
+            return
+        # Before 3.12 the name has the number of the latest patch, which only the download page tells.
+        page = await asyncio.to_thread(self.target.read_bytes) if await get("download.html") else b""
+        named = re.search(rb"python-[\w.+]{1,20}-docs-text\.tar\.bz2", page)
+        if not (named and await get(f"archives/{named[0].decode()}")):
             raise absent(message("No archive of the docs was found for this version."))
 
     async def _tarball(self, repository: str, ref: str) -> bool:

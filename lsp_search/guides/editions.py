@@ -18,7 +18,7 @@ from lsp_search.query.outgoing import why_private
 
 LATEST = "latest"
 
-# A `changelog` is all that was found of a package, and stands in until its `release` can be had.
+# A `changelog` is the README and changelog of a package, and stands in until its `release` can be had.
 Kind = Literal["setting", "working-copy", "release", "changelog", "site", "language"]
 
 

@@ -39,9 +39,12 @@ CHANGELOG_FILE = re.compile(
     r"(?:[-_.]v?\d[\w.]*?)?(?:\.(?:mdx?|markdown|rst|txt))?",
     re.IGNORECASE,
 )
+# The manual of a package that has no docs folder.
+README_FILE = re.compile(r"(?:readme|api|usage|guide|tutorial|examples|faq)\.(?:md|rst)", re.IGNORECASE)
 _SKIPPED_FOLDERS = {"node_modules", ".git", ".venv", "__pycache__"}
 
-_Member = tuple[str, int, Callable[[], bytes] | None]  # path, size, and how to read it if it is a plain file
+# Path, size, and how to read a plain file, or where a link leads.
+_Member = tuple[str, int, Callable[[], bytes] | str | None]
 
 
 def read_files(path: Path, parts: Sequence[str] = ()) -> Files:
@@ -62,7 +65,7 @@ def read_files(path: Path, parts: Sequence[str] = ()) -> Files:
 
 
 def manual_parts(package: Path) -> tuple[str, ...]:
-    """The docs folders and changelogs of an installed package, found without reading all its files."""
+    """The docs folders, README and changelogs of an installed package, without reading all its files."""
     parts = []
     for base in ("", "dist/"):
         with contextlib.suppress(OSError), os.scandir(package / base) as entries:
@@ -70,6 +73,7 @@ def manual_parts(package: Path) -> tuple[str, ...]:
                 base + entry.name
                 for entry in entries
                 if (DOCS_FOLDER if entry.is_dir() else CHANGELOG_FILE).fullmatch(entry.name)
+                or README_FILE.fullmatch(base + entry.name)
             ]
     return tuple(sorted(parts))
 
@@ -94,6 +98,7 @@ def text_of(data: bytes) -> str:
 
 def _collect(members: Iterator[_Member]) -> Files:
     files: Files = {}
+    links: dict[str, str] = {}
     unpacked = kept = examples = 0
     for count, (name, size, read) in enumerate(members, 1):
         unpacked += size
@@ -104,7 +109,9 @@ def _collect(members: Iterator[_Member]) -> Files:
         name = posixpath.normpath(name.replace("\\", "/"))
         if not read or size > _size_limit(name) or name.startswith(("/", "../")):
             continue
-        if name.lower().endswith(_EXAMPLE_SUFFIXES):
+        if isinstance(read, str):
+            links[name] = posixpath.normpath(posixpath.join(posixpath.dirname(name), read))
+        elif name.lower().endswith(_EXAMPLE_SUFFIXES):
             examples += size
             if examples <= MAX_EXAMPLES_BYTES:  # a large project's code is no reason to go without its manual
                 files[name] = read()
@@ -112,7 +119,9 @@ def _collect(members: Iterator[_Member]) -> Files:
             raise Failure(message("It has more than {limit} MB of text.", limit=MAX_TEXT_BYTES // MB))
         else:
             files[name] = read()
-    return files
+    # `docs/index.md` is often a link to the README. A file is lent once, so links cannot multiply the text.
+    lent = {target: name for name, target in links.items() if target in files}
+    return files | {name: files[target] for target, name in lent.items()}
 
 
 def _size_limit(path: str) -> int:
@@ -126,7 +135,7 @@ def _tar_members(path: Path) -> Iterator[_Member]:
     with tarfile.open(path) as archive:
         while member := archive.next():
             file = archive.extractfile(member) if member.isfile() else None
-            yield member.name, member.size, file.read if file else None
+            yield member.name, member.size, file.read if file else member.linkname if member.issym() else None
 
 
 def _zip_members(path: Path) -> Iterator[_Member]:

@@ -11,15 +11,13 @@ from msgspec.structs import replace
 from lsp_search.common.failures import Failure
 from lsp_search.common.messages import message
 from lsp_search.guides import store
-from lsp_search.guides.editions import Edition, is_same_name
+from lsp_search.guides.editions import Edition
 from lsp_search.guides.files import Files, read_files, text_of
 from lsp_search.guides.model import Origin
 from lsp_search.guides.reading.drafts import Draft, draft_page
-from lsp_search.guides.reading.layout import DocsLayout, find_layout
+from lsp_search.guides.reading.layout import DocsLayout, find_layout, own_manifests
 from lsp_search.guides.reading.links import link_pages, without_order
 from lsp_search.known.homes import guide_url
-
-_MANIFEST_FIELD = re.compile(r'(?m)^\s{0,4}"?(name|version)"? ?[:=] "([^"]+)"')
 
 
 class Share(Struct, frozen=True):
@@ -37,15 +35,15 @@ def warm_up() -> None:
 
 def draft_share(origin: Origin, edition: Edition, number: int, shares: int) -> Share:
     files = read_files(Path(origin.path), origin.parts)
-    if origin.files_url and edition.kind == "release" and (other := _other_version(files, edition)):
-        raise Failure(message("The repository's tag is that of version {version}.", version=other[:40]))
+    if origin.files_url and edition.kind == "release":
+        _check_version(files, edition)
     layout = find_layout(
         files, edition.name, edition.version, language=edition.language, folder=origin.folder
     )
     if origin.is_all_docs and not _is_project(files, layout):
         layout = find_layout(files, edition.name, edition.version, language=edition.language, folder="")
     layout = replace(layout, modules=origin.modules)
-    by_size = sorted([*layout.pages, *layout.changelogs], key=lambda path: -len(files[path]))
+    by_size = sorted(layout.paths, key=lambda path: -len(files[path]))
     drafts = [draft for path in by_size[number::shares] if (draft := draft_page(files, layout, path))]
     return Share(layout, msgpack.encode(drafts), len(drafts), _repository(files))
 
@@ -66,17 +64,12 @@ def _is_project(files: Files, layout: DocsLayout) -> bool:
     return bool(layout.pages) and (is_marked or layout.root.startswith("doc"))
 
 
-def _other_version(files: Files, edition: Edition) -> str | None:
+def _check_version(files: Files, edition: Edition) -> None:
     """In a repository of several packages, a tag that is only a number may be another package's."""
-    for path, data in files.items():
-        if path.endswith(("/package.json", "/pyproject.toml")) and not re.search(
-            "test|fixture|example", path
-        ):
-            fields = dict(reversed(_MANIFEST_FIELD.findall(text_of(data))))
-            version = fields.get("version", "0.0.0")
-            if is_same_name(fields.get("name", ""), edition.name) and not version.startswith("0.0.0"):
-                return None if version == edition.version else version
-    return None
+    versions = own_manifests(files, edition.name)
+    others = [version for folder, version in versions.items() if folder and not version.startswith("0.0.0")]
+    if others and edition.version not in versions.values():
+        raise Failure(message("The repository's tag is that of version {version}.", version=others[0][:40]))
 
 
 def _online_url(origin: Origin, edition: Edition, path: str) -> str | None:

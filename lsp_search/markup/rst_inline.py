@@ -26,6 +26,7 @@ _MAY_NEED_ESCAPING = re.compile(r"[`*\[\]|\\<&~_]")
 # A project's own short name for a module, which its docs leave out: `_orm.Session`.
 _MODULE_ALIAS = re.compile(r"^_[a-z]+\.(?=[A-Za-z])")
 _TITLED = re.compile(r"(.*?)<([^<>]+)>", re.DOTALL)
+_DEFAULT_ROLE = re.compile(r"~?\.?\w[\w.]*|[^<>]+ <~?\w+(?:\.\w+)+>")
 _PROSE_ROLES = {"ref", "doc", "term", "abbr", "dfn", "emphasis", "guilabel", "menuselection", "sub", "sup"}
 _VERBATIM_ROLES = {"math", "file", "code", "samp", "command", "kbd"}
 _NUMBERED_ROLES = {
@@ -91,7 +92,7 @@ class Inline:
         if found["reference"]:
             return self._reference(found["quoted"])
         if name := found["quoted"]:
-            return self.role("any", None, name) if re.fullmatch(r"~?\.?\w[\w.]*", name) else code_span(name)
+            return self.titled_role("any", name) if _DEFAULT_ROLE.fullmatch(name) else code_span(name)
         if found["bare"]:
             return f"<{found['bare']}>"
         if found["stressed"]:

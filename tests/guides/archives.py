@@ -38,7 +38,7 @@ def manual(text="Steep for three minutes."):
 
 
 def read_manual(files, layout, address):
-    drafts = (draft_page(files, layout, path) for path in [*layout.pages, *layout.changelogs])
+    drafts = (draft_page(files, layout, path) for path in layout.paths)
     return link_pages(list(filter(None, drafts)), layout.root, address)
 
 

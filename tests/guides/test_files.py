@@ -44,6 +44,15 @@ def test_an_archive_cannot_name_or_link_to_a_file_outside(read, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["archive"]
 
 
+def test_a_link_in_an_archive_gives_the_file_that_it_leads_to(read):
+    buffer = io.BytesIO(tarball(DOCS, compression=""))
+    with tarfile.open(fileobj=buffer, mode="a") as archive:
+        link = tarfile.TarInfo("project-1.0/docs/index.md")
+        link.type, link.linkname = tarfile.SYMTYPE, "../README.md"
+        archive.addfile(link)
+    assert read(buffer.getvalue()) == DOCS | {"docs/index.md": b"R"}
+
+
 def test_a_link_in_a_folder_cannot_leave_it(tmp_path):
     (tmp_path / "docs").mkdir()
     (tmp_path / "docs/a.md").write_text("A")

@@ -25,8 +25,14 @@ NEIGHBOURS = {
         .. class:: Kettle
 
            It boils.
+
+        .. glossary::
+
+           Index
+              A list.
     """,
     "cups.md": "# Cups\n\n## Big ones\n\nText.",
+    "_lid.mdx": "Keep the lid on.",
 }
 
 # Each is a page's source and its Markdown, with a line of tildes between them.
@@ -226,6 +232,105 @@ CASES = {
 
         Pour.
     """,
+    "scripts.mdx": f"""
+        import Lid from './_lid.mdx'
+
+        export const title = "Tea";
+
+        <Lid />
+
+        &nbsp;
+
+        <Example>
+          {{
+            <img className="round" />
+          }}
+        </Example>
+
+        <ApiTable
+          rows={{[["hot", "95"]]}}
+        />
+
+        ```html
+        <!-- [!code classes:hot] -->
+        <p class="hot"></p>
+        ```
+
+        ```py file=./examples/pot.py
+        ```
+
+        <h2 id="use"><a href="#use">Using it</a></h2>
+
+        See [above](#use).
+        ~~~~~~~~
+        # Tea
+
+        Keep the lid on.
+
+        ```jsx
+        <ApiTable
+          rows={{[["hot", "95"]]}}
+        />
+        ```
+
+        ```html
+        <p class="hot"></p>
+        ```
+
+        ```py
+        import tea
+
+        def pour():
+            return 1
+        ```
+
+        ## Using it
+
+        See [above]({BASE}scripts.mdx#use).
+    """,
+    "macros.md": """
+        # Tea
+
+        {%- from 'tabs.html' import tabs %}
+
+        {{ tabs({
+            package: "tea"
+        }) }}
+
+        {% raw %}Kept{% endraw %} as it is.
+
+        {{ cups }}
+
+        @include _lid.mdx
+        ~~~~~~~~
+        # Tea
+
+        {% raw %}Kept{% endraw %} as it is.
+
+        Keep the lid on.
+    """,
+    "fields.rst": f"""
+        Tea
+        ===
+
+        .. |New| replace:: :raw-html:`<b>new</b>`
+
+        .. function:: steep(time)
+
+           |New| Takes `a kettle <tea.Kettle>` and a :class:`pandas.Index`.
+
+           :param time: In minutes.
+        ~~~~~~~~
+        # Tea
+
+        ## `steep(time)`
+
+        New Takes [`a kettle`]({BASE}other.rst#tea.Kettle) and a `pandas.Index`.
+
+        **Parameters**
+
+        - `time`: In minutes.
+    """,
     "python.txt": """
         "tea" --- Brewing
         *****************
@@ -284,6 +389,16 @@ def test_a_link_finds_its_page_however_the_site_serves_it(link):
         {"guide/a.md": f"# A\n\n[cups]({link})", "guide/01-tea-cups.md": f"{served}# Cups\n\nText."}
     )
     assert f"[cups]({BASE}guide/01-tea-cups.md)" in pages["guide/a.md"].markdown
+
+
+def test_a_gallerys_examples_are_pages_and_a_sites_templates_are_not():
+    example = '"""\nTea\n===\n\nBrew it.\n"""\n\nboil()\n\n# %%\n# Pouring\n# -------\n# Slowly.\npour()\n'
+    files = {"doc/conf.py": "sphinx_gallery_conf = {}", "doc/index.rst": FILLER, "doc/a.rst": "{{ name }}"}
+    pages = pages_of(files | {"examples/tea.py": example, "examples/tool.py": "run()"}, folder=None)
+    assert list(pages) == ["doc/index.rst", "examples/tea.py"]
+    assert pages["examples/tea.py"].markdown == (
+        "# Tea\n\nBrew it.\n\n```python\nboil()\n```\n\n## Pouring\n\nSlowly.\n\n```python\npour()\n```"
+    )
 
 
 def test_a_book_in_html_is_read():
@@ -364,10 +479,27 @@ def test_each_item_of_a_changelog_has_its_release():
     assert [path for path, page in pages.items() if page.is_changelog] == ["CHANGES.rst"]
 
 
+@pytest.mark.parametrize("name", ["CHANGELOG", "CHANGELOG.md"])
+@pytest.mark.parametrize("line", ["v{} - May 2", "= {} (20200502) =", "**{}**"])
+def test_a_changelog_needs_no_headings(name, line):
+    text = f"{line.format('2.1')}\n\n* Added lids.\n\n{line.format('2.0')}\n* Fixed spouts.\n"
+    sections = pages_of({name: text}, folder=None)[name].sections
+    assert [(s.trail[-1], s.release) for s in sections if s.kind == "change"] == [
+        ("Added lids.", "2.1"),
+        ("Fixed spouts.", "2.0"),
+    ]
+
+
 @pytest.mark.parametrize(
     ("kept", "left", "options"),
     [
-        ("docs/a.md CHANGELOG.md", "README.md tests/docs/a.md docs/_build/a.md docs/words.txt", {}),
+        ("README.md api.md", "CONTRIBUTING.md tools/README.md", {}),
+        ("packages/tea/README.md", "README.md", {}),
+        ("docs/en/a.md", "docs/ptBR/a.md docs/kr/a.md", {}),
+        ("docs/a.md", "docs/zh-CN/b.md docs/a.cn.md", {}),
+        ("docs/a.md docs/react/a.md", "docs/vue/a.md", {"name": "@pot/react-tea"}),
+        ("docs/react/a.md docs/vue/a.md", "", {}),
+        ("docs/a.md CHANGELOG.md", "tests/docs/a.md docs/_build/a.md docs/words.txt", {}),
         ("Doc/a.txt Doc/b.txt", "Doc/requirements.txt", {}),
         ("docs/en/a.md", "docs/fr/a.md docs/zh/a.md", {}),
         ("docs/en/a.md docs/zh/a.md", "docs/fr/a.md", {"language": "zh-CN"}),
@@ -381,8 +513,13 @@ def test_each_item_of_a_changelog_has_its_release():
     ],
 )
 def test_which_files_are_the_manual(kept, left, options):
-    layout = find_layout(encoded(dict.fromkeys(f"{kept} {left}".split(), FILLER)), "tea", "1.0", **options)
-    assert [*layout.pages, *layout.changelogs] == kept.split()
+    files = encoded(dict.fromkeys(f"{kept} {left}".split(), FILLER))
+    assert list(find_layout(files, **{"name": "tea", "version": "1.0"} | options).paths) == kept.split()
+
+
+def test_a_readme_is_a_page_unless_it_is_small_beside_the_docs():
+    for docs, readmes in ((FILLER * 2, ("README.md",)), (FILLER * 20, ())):
+        assert find_layout(encoded({"README.md": FILLER, "docs/a.md": docs}), "tea").readmes == readmes
 
 
 PIECES = st.sampled_from(

@@ -160,6 +160,11 @@ async def test_a_changelog_answers_while_there_is_no_manual(web, user):
     assert (await user.search(TEA, fresh=True)).hits[0].path == "docs/brewing.md"
 
 
+async def test_the_installed_readme_answers_when_the_repository_has_no_docs(web, user, tmp_path):
+    location = write(tmp_path, {"Readme.md": manual()["docs/brewing.md"]})
+    assert (await user.search(replace(NPM_TEA, location=location))).hits[0].path == "Readme.md"
+
+
 async def test_docs_on_the_disk_need_no_download(web, user, tmp_path):
     location = write(tmp_path, {f"dist/{path}": text for path, text in manual().items()})
     assert (await user.search(replace(NPM_TEA, location=location))).hits[0].path == "dist/docs/brewing.md"
@@ -177,10 +182,13 @@ async def test_a_docs_repository_is_not_labelled_as_the_exact_version(web, user)
     assert len(web.requests) == 1
 
 
-async def test_pythons_own_docs_are_for_the_minor_version(web, user):
+@pytest.mark.parametrize("release", ["3.12", "3.12.20"])
+async def test_pythons_own_docs_are_for_the_minor_version(web, user, release):
     text = 'Steeping\n********\n\ntea.steep(minutes)\n\n   Returns "None" after some *minutes*.\n'
     archive = tarball({"library/tea.txt": text, "contents.txt": "All\n***\n\nText.\n"}, compression="bz2")
-    web.routes["/python/3.12/archives/python-3.12-docs-text.tar.bz2"] = Reply(archive)
+    link = f"archives/python-{release}-docs-text.tar.bz2"
+    web.routes[f"/python/3.12/{link}"] = Reply(archive)
+    web.routes["/python/3.12/download.html"] = Reply(f'<a href="{link}">Download</a>')
     python = replace(TEA, name="python", version="3.12.4", standard=True)
     hit = (await user.search(python, imported=False, asking="python steeping minutes")).hits[0]
     assert (hit.version, hit.path) == ("3.12", "library/tea.txt")

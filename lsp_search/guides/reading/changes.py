@@ -16,6 +16,14 @@ _MAJOR = re.compile(r"(?<![\w.-])[vV]?(\d{1,3})(?![\w.-])")
 _LEADS = re.compile(r"\W*(?:(?:version|release)s? +)?v?\d", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<!\.\w)(?<!etc)\. ")
 _ITEM = re.compile(r"(?:[-*+]|\d{1,3}[.)]) +")
+_BARE_RELEASE = re.compile(
+    r"(?m)(?:\A|(?<=\n\n))[=* ]{0,5}((?:Version )?v?\d+\.\d[^\n]{0,60}?)[=*: ]*\n(?=\n? {0,2}[-*] )"
+)
+
+
+def with_release_headings(source: str) -> str:
+    """Plain changelogs only put the version above its items. An underline suits both Markdown and reST."""
+    return _BARE_RELEASE.sub(r"\1\n---\n\n", source)
 
 
 def release_of(trail: Iterable[str]) -> str | None:

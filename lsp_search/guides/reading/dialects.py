@@ -19,7 +19,7 @@ MAX_TAG_LINES = 60
 
 _NOTES = {*ADMONITIONS, "info", "pitfall", "callout", "aside", "alert", "admonition", "deprecated", "check"}
 _ITEM = re.compile(r" *(?:[-*+]|\d{1,3}[.)]) {1,4}(?=\S)")
-_MAY_OPEN = re.compile(r"[ \t]*(?:[`~:/!?=<{(%]|--8<|import |export |> \[!|\[\]\(\))")
+_MAY_OPEN = re.compile(r"[ \t]*(?:[`~:/!?=<{(%]|--8<|@include |&nbsp;$|import |export |> \[!|\[\]\(\))")
 _INDENTED = re.compile(
     r"""(?:!!!|\?\?\?\+?|(?P<tab>===)\+?) *(?P<kind>[\w-]*+)[\w -]*"""
     r"""(?:["'](?P<title>.*)["'])?"""
@@ -28,7 +28,8 @@ _FENCED = re.compile(r"(?P<mark>:{3,}|/{3,}) *(?P<kind>\{[\w:-]+\}|[\w.-]+)[ |\[
 _AUTODOC = re.compile(r"::: +(\w+(?:\.\w+)*)")
 _INCLUDE = re.compile(
     r"""\{\* *(?P<code>\S+)(?:.*?\bln\[(?P<lines>[\d:,]+)\])?.*\*\}|<<< +(?P<snippet>[^\s{]+).*"""
-    r"""|\{!>? *(?P<a>[^\s!]+).*!\}|-+8<-+ +["'](?P<b>.+)["']|<!-- *@include: *(?P<c>[^\s{]+).*-->"""
+    r"""|\{!>? *(?P<a>[^\s!]+).*!\}|-+8<-+ +["'](?P<b>.+)["']"""
+    r"""|(?:<!-- *)?@include:? *(?P<c>[^\s{]+?)(?:\{.*)?(?: *-->)?"""
     r"""|\{\{ *#(?:rustdoc_)?include +(?P<d>\S+?) *\}\}"""
     r"""|\{%-? *include(?:-markdown)? +["'](?P<e>[^"']+)["'].*%\}"""
 )
@@ -37,11 +38,22 @@ _ANCHOR = re.compile(
     r"""|<(?:a|span|div) +(?:id|name)=["'](?P<html>[^"']+)["'] *(?:/>|> *</\w+>)"""
 )
 _ESM = re.compile(r"""import (?:.* from )?["'].*["'];?$|import \{$|export (?:const|default|function) """)
+_PARTIAL = re.compile(r"""(?m)^import (\w+) from ["'](.+\.mdx?)["']""")
+_EXPORTED = re.compile(r"""(?m)^export const (title|description) = "(.*)";?$""")
+_MACRO = re.compile(r"\s*(?:(?:\{%.*?%\}|\{\{.*?\}\}) *)++$", re.DOTALL | re.MULTILINE)
+_HTML_HEADING = re.compile(r"""<h([1-6])\b(?:[^<>]*?\bid=["']([\w.:-]+))?[^<>]*>(.+)</h\1>""")
 _TAG_START = re.compile(r"<([A-Z][\w.]*|div|details|section|figure|center)(?=[\s/>]|$)")
 _TAG = re.compile(r"""<[\w.]+(?:[^<>"'{]|"[^"]*"|'[^']*'|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*+\})*+\})*+>""")
 _ATTRIBUTE = re.compile(r"""\b(?:title|label|summary|filename|header)=["']([^"']+)["']""")
 _FILE_NAME = re.compile(
     r"""\b(?:title|filename)=["']([^"']+)["']| \[([^\]\d][^\]]*)\]| ([\w/-]+\.[a-z]{2,4})\b"""
+)
+_CODE_IMPORT = re.compile(r"""\bfile=["']?(?:<rootDir>)?([^\s"'#]+)""")
+_CODE_INCLUDE = re.compile(r"(?m)^[ \t]*+((?:\{!|--8<|\{\{).*)")
+# What tells the site to highlight or annotate a line of code.
+_CODE_NOTE = re.compile(
+    r"(?m)^[ \t]*+(?:(?://|#|/\*|<!--) \[!code .*\](?: \*/| -->)?|<!--- \w+: (?:true|false) +--->)$\n?"
+    r"| {0,20}(?://|#) (?:\[!code .*\]|\(\d+\)!)$"
 )
 _ICON = r":(?:material|octicons|fontawesome|simple)-[\w-]+: ?"
 _INLINE = re.compile(
@@ -64,10 +76,12 @@ class DialectConverter:
         self._path = path
         self._defined = {label.lower() for label in re.findall(r"(?m)^ *\[([^\[\]\n]+)\]:", source)}
         self._closed: set[str] = set()  # the elements that have an end tag
+        self._partials: dict[str, str] = {}  # the components that are other files of Markdown
         self._depth = 0
 
     def document(self, text: str) -> str:
         self._closed.update(re.findall(r"</([\w.]+)>", text))
+        self._partials.update(_PARTIAL.findall(text) if ".md" in text else ())
         return self._convert(split_front_matter(text)[1].split("\n"))
 
     def _convert(self, lines: Sequence[str]) -> str:
@@ -144,41 +158,55 @@ class DialectConverter:
             return self._box(
                 line[4:-1].lower(), None, [text.lstrip()[2:] for text in lines[at + 1 : end]]
             ), end
-        if _ESM.match(lines[at]) and (at == 0 or not lines[at - 1]):
-            return "", next((i for i in range(at, len(lines)) if not lines[i]), len(lines))
-        if (
-            line.startswith(("{{", "{%")) and self._includes.layout.generator == "mkdocs"
-        ):  # a macro is not run
-            ends = (i + 1 for i in range(at, min(len(lines), at + 10)) if lines[i].endswith(("}}", "%}")))
-            return ("", after) if (after := next(ends, None)) else None
-        if line.startswith("{/*") and "*/}" not in line:
-            return "", next((i + 1 for i in range(at, len(lines)) if "*/}" in lines[i]), len(lines))
+        if after := self._end_of_unshown(lines, at):
+            return "", after
+        if found := _HTML_HEADING.fullmatch(line):
+            title = re.sub(r"</?a\b[^<>]*>", "", found[3])
+            return f"{'#' * int(found[1])} {title}" + (f" {{#{found[2]}}}" if found[2] else ""), at + 1
         return self._element(lines, at)
+
+    def _end_of_unshown(self, lines: Sequence[str], at: int) -> int | None:
+        """The line after what only the site's builder can use: imports, macros, scripts and comments."""
+        line = lines[at].strip()
+        if _ESM.match(lines[at]) and (at == 0 or not lines[at - 1]):
+            return next((i for i in range(at, len(lines)) if not lines[i]), len(lines))
+        # Where a site has no macros, `{{ name }}` is an example of a template.
+        has_variables = self._includes.layout.generator == "mkdocs"
+        if re.match(r"\{%|\{\{ *\w+\(", line) or (has_variables and line.startswith("{{")):
+            macro = _MACRO.match("\n".join(lines[at : at + MAX_TAG_LINES]).partition("\n\n")[0])
+            return at + macro[0].count("\n") + 1 if macro else None
+        if line == "{" and self._path.endswith(".mdx"):
+            return indented_end(lines, at + 1, lines[at].index("{")) + 1
+        if line.startswith("{/*") and "*/}" not in line:
+            return next((i + 1 for i in range(at, len(lines)) if "*/}" in lines[i]), len(lines))
+        return at + 1 if line == "&nbsp;" else None
 
     def _fence(self, fence: Fence) -> str:
         if directive := re.match(r"(\{[\w:-]+\}) *(.*)", fence.info):
             return self._container(directive[1], directive[2], fence.lines)
         if "hidden" in fence.info.split()[1:]:
             return ""
-        text = "\n".join(map(self._code_line, fence.lines))
         language = re.sub(r"^[ {.]*([\w+#-]*).*", r"\1", fence.info).lower()
-        if any(
-            "[!code --]" in line for line in fence.lines
-        ):  # without the marks, old and new would look alike
+        text = "\n".join(fence.lines)
+        if "[!code --]" in text:  # without the marks, old and new would look alike
             signs = (
                 "-" if "[!code --]" in line else "+" if "[!code ++]" in line else " " for line in fence.lines
             )
-            text, language = "\n".join(map(add, signs, text.split("\n"))), "diff"
+            text, language = "\n".join(map(add, signs, fence.lines)), "diff"
+        if "!" in text:
+            text = _CODE_NOTE.sub("", text)
+        text = _CODE_INCLUDE.sub(self._included_code, text)
+        if not text.strip() and (imported := _CODE_IMPORT.search(fence.info)):
+            text = self._includes.text(imported[1], {}) or ""
         if not text.strip():
             return ""
         code = code_block(text, language)
         name = _FILE_NAME.search(fence.info)
         return f"{code_span(name[name.lastindex or 0])}\n\n{code}" if name else code
 
-    def _code_line(self, line: str) -> str:
-        if line.lstrip().startswith(("{!", "--8<", "{{")) and (found := _INCLUDE.fullmatch(line.strip())):
-            return (self._includes.text(*_target_of(found)) or "").rstrip("\n")
-        return re.sub(r" *(?://|#) (?:\[!code .*\]|\(\d+\)!)$", "", line) if "!" in line else line
+    def _included_code(self, line: re.Match[str]) -> str:
+        found = _INCLUDE.fullmatch(line[1].rstrip())
+        return (self._includes.text(*_target_of(found)) or "").rstrip("\n") if found else line[0]
 
     def _include(self, found: re.Match[str]) -> str:
         target, options = _target_of(found)
@@ -237,11 +265,13 @@ class DialectConverter:
         name, first = start[1], at + tag[0].count("\n") + 1
         title = _ATTRIBUTE.search(tag[0])
         label = escape_inline(title[1]) if title else None
-        if (audience := name.removesuffix("Only")) not in (
-            name,
-            "Client",
-        ) and f"/{audience.lower()}/" not in f"/{self._path}":
+        audience = name.removesuffix("Only")  # as in Next.js's `<AppOnly>`
+        if audience not in (name, "Client") and f"/{audience.lower()}/" not in f"/{self._path}":
             label = f"{audience} only"
+        if name in self._partials:
+            return self._includes.prose(self._partials[name].removeprefix("@site"), {}, self.document), first
+        if name.endswith("Table") and tag[0].endswith("/>") and "\n" in tag[0]:  # its attributes are its rows
+            return code_block(tag[0], "jsx"), first
         if tag[0].endswith("/>") or name not in self._closed:
             return "", first
         depth = 1
@@ -274,7 +304,7 @@ def split_front_matter(text: str) -> tuple[dict[str, str], str]:
     """The fields that have one line of text, and the rest of the page."""
     found = re.match(r"(---|\+\+\+) *\n(.*?\n)??\1 *(?:\n|$)", text, re.DOTALL)
     if not found:
-        return {}, text
+        return dict(_EXPORTED.findall(text) if "export const " in text else ()), text
     fields = re.findall(r"(?m)^(\w+) ?[:=] +([^>|\s].*)", found[2] or "")
     return {key: re.sub(r"""^(["'])(.*)\1$""", r"\2", value.strip()) for key, value in fields}, text[
         found.end() :

@@ -15,12 +15,12 @@ from lsp_search.common.markdown import sanitize
 from lsp_search.common.markdown_reader import ParsedMarkdown, slug
 from lsp_search.guides.files import Files
 from lsp_search.guides.model import GuidePage, Section
-from lsp_search.guides.reading.changes import items_of, release_of, upgrade_target
+from lsp_search.guides.reading.changes import items_of, release_of, upgrade_target, with_release_headings
 from lsp_search.guides.reading.dialects import DialectConverter, split_front_matter
 from lsp_search.guides.reading.includes import Includes, source_text
 from lsp_search.guides.reading.layout import DocsLayout, is_changelog_path, is_upgrade_path
 from lsp_search.guides.reading.marks import HERE, MARK, HeadingMark, Marks
-from lsp_search.guides.reading.notebooks import notebook_to_markdown
+from lsp_search.guides.reading.notebooks import gallery_to_rst, notebook_to_markdown
 from lsp_search.guides.reading.outline import LinkTarget, Outline
 from lsp_search.guides.reading.python_text import is_python_text, python_text_to_rst
 from lsp_search.guides.reading.sphinx import SphinxConverter
@@ -33,6 +33,7 @@ else:
 
 _HEADING_ID = re.compile(r"\s*\{[ :]*#([\w:.-]+)[^{}]*\}$")
 _NESTED_HEADING_ID = re.compile(r"(?m)^([ >]+#{1,6} .*) \{#[\w-]+\}$")
+_TEMPLATE = re.compile(r"\s*\{[{%]")  # of the pages that the site would generate
 # How each site generator makes a heading's fragment.
 _SLUGS: dict[str, Callable[[str], str]] = {
     "github": slug,
@@ -55,12 +56,18 @@ def draft_page(files: Files, layout: DocsLayout, path: str) -> Draft | None:
     fields: dict[str, str] = {}
     if path.lower().endswith(".ipynb"):
         source = notebook_to_markdown(source)
+    elif path.endswith(".py"):
+        source = gallery_to_rst(source)
+    elif path in layout.changelogs:
+        source = with_release_headings(source)
     if path.lower().endswith(".html"):
         text = _with_heading_marks(_from_html(source, path), marks, slug)
     elif path.lower().endswith((".md", ".mdx", ".markdown", ".ipynb")) or source.startswith("# "):
         fields = split_front_matter(source)[0]
         text = DialectConverter(marks, includes, path, source).document(source)
         text = _with_heading_marks(sanitize(text, HERE + quote(path)), marks, _SLUGS[layout.generator])
+    elif _TEMPLATE.match(source):
+        return None
     else:
         rst = python_text_to_rst(source) if path.endswith(".txt") and is_python_text(source) else source
         text = SphinxConverter(marks, includes).document(rst)

@@ -64,10 +64,10 @@ class Includes:
 
     def _find(self, target: str) -> str | None:
         """Tools start a path at the page, at the docs' folder, or at a folder above that."""
-        bases = [] if target.startswith(("/", "@/")) else [posixpath.dirname(self._open[-1])]
+        bases = [] if target.startswith(("/", "@/", "~/")) else [posixpath.dirname(self._open[-1])]
         root = self.layout.root.split("/")
         bases += ["/".join(root[:depth]) for depth in range(len(root) - 1, -1, -1)]
-        paths = (posixpath.normpath(posixpath.join(base, target.lstrip("@/"))) for base in bases)
+        paths = (posixpath.normpath(posixpath.join(base, target.lstrip("@~/"))) for base in bases)
         if found := next((path for path in paths if path in self._files), None):
             return found
         # The site's configuration may name yet another folder to start at.

@@ -7,7 +7,16 @@ from collections.abc import Collection, Iterable
 
 from msgspec import Struct
 
-from lsp_search.guides.files import CHANGELOG_FILE, CHANGELOG_NAME, DOCS_FOLDER, PAGE_SUFFIXES, Files
+from lsp_search.guides.editions import is_same_name
+from lsp_search.guides.files import (
+    CHANGELOG_FILE,
+    CHANGELOG_NAME,
+    DOCS_FOLDER,
+    PAGE_SUFFIXES,
+    README_FILE,
+    Files,
+    text_of,
+)
 
 _NOT_DOCS_FOLDER = re.compile(
     r"tests?|testing|__tests__|fixtures|examples?|templates?|vendor|third[-_]?party|node_modules|\..*"
@@ -20,21 +29,31 @@ _SKIPPED = re.compile(
 _CHANGELOG_PATH = re.compile(rf"(?:^|/)(?:{CHANGELOG_NAME})(?:[-_.]v?\d|[./]|$)", re.IGNORECASE)
 _UPGRADE_PATH = re.compile(r"migrat|upgrad", re.IGNORECASE)
 _LANGUAGE = re.compile(
-    r"(ar|az|bg|bn|cs|da|de|el|em|en|es|fa|fi|fr|he|hi|hu|id|it|ja|ko|nl|pl|pt|ro|ru|sv|th|tr|uk|ur|vi|yo|zh)"
-    r"(?:[-_](?:[A-Za-z]{2}|han[st]))?",
-    re.IGNORECASE,
+    r"(?i:(ar|az|bg|bn|br|ca|cn|cs|da|de|el|em|en|es|fa|fi|fr|he|hi|hr|hu|id|it|ja|jp|ka|ko|kr|ku|lt|nb|nl|pl|pt"
+    r"|ro|ru|sk|sr|sv|ta|th|tr|tw|ua|uk|ur|uz|vi|yo|zh))(?:[-_]?([A-Z]{2}|[Hh]an[st])|[-_]([a-z]{2}))?"
 )
+_FRAMEWORKS = {"react", "preact", "vue", "angular", "svelte", "solid", "lit", "qwik"}
+_MANIFESTS = ("package.json", "pyproject.toml")
+_SAMPLE = re.compile("test|fixture|example|template")
+_MANIFEST_FIELD = re.compile(r'(?m)^\s{0,4}"?(name|version)"? ?[:=] "([^"]+)"')
+_GALLERY = re.compile(r"(?:examples|galleries|tutorials)/.*\.(?:py|rst)")
 _SITE_FILES = ("conf.py", "index.rst", "index.md", "index.mdx", "index.txt", "contents.rst")
 MIN_DOCS_BYTES = 2000  # less is a pointer to docs that are elsewhere
+MIN_README_SHARE = 0.1  # of the docs' size. A shorter README only advertises them
 
 
 class DocsLayout(Struct, frozen=True):
     root: str  # where the site's paths start; empty, or it ends in a slash
     pages: tuple[str, ...]
     changelogs: tuple[str, ...]  # outside the docs folder
+    readmes: tuple[str, ...] = ()
     generator: str = "github"  # what builds the site from Markdown, which decides the headings' fragments
     version: str = ""  # that the manual is for
     modules: dict[str, str] = {}  # as in `Origin`
+
+    @property
+    def paths(self) -> tuple[str, ...]:
+        return *self.pages, *self.readmes, *self.changelogs
 
 
 def find_layout(
@@ -51,14 +70,39 @@ def find_layout(
         p for top in tops for p in candidates if p.startswith(top) and not _SKIPPED.search(p[len(top) :])
     ]
     pages = _without_translations(_in_main_formats(pages, folder is not None), language)
-    pages = _without_other_versions(pages, version.partition(".")[0])
-    if folder is None and sum(len(files[path]) for path in pages) < MIN_DOCS_BYTES:
+    pages = _without_other_frameworks(_without_other_versions(pages, version.partition(".")[0]), short)
+    size = sum(len(files[path]) for path in pages)
+    if folder is None and size < MIN_DOCS_BYTES:
         pages = []
-    changelogs = sorted(set(_changelogs(files, short)) - set(pages))
     top = tops[0] if tops else ""
+    root = _root(files, pages, top)
+    if pages and b"sphinx_gallery" in files.get(root + "conf.py", b""):
+        pages += sorted(set(filter(_GALLERY.fullmatch, files)) - set(pages))
+    own = {f"packages/{short}", *own_manifests(files, name)} - {""}  # in a repository of several packages
+    changelogs = _files_in(files, {"", short, *own}, CHANGELOG_FILE)
+    readmes = _files_in(files, own, README_FILE) or _files_in(files, {""}, README_FILE)
+    if folder or sum(len(files[path]) for path in readmes) < MIN_README_SHARE * size:
+        readmes = []
     return DocsLayout(
-        _root(files, pages, top), tuple(pages), tuple(changelogs), _generator(files, top), version
+        root=root,
+        pages=tuple(pages),
+        changelogs=tuple(sorted(set(changelogs) - set(pages))),
+        readmes=tuple(sorted(set(readmes) - set(pages))),
+        generator=_generator(files, top),
+        version=version,
     )
+
+
+def own_manifests(files: Files, name: str) -> dict[str, str]:
+    """The folders whose manifest has the package's name, and the version that each gives."""
+    found = {}
+    for path, data in files.items():
+        folder, _, file = path.rpartition("/")
+        if file in _MANIFESTS and not _SAMPLE.search(folder.replace(name.rpartition("/")[2], "")):
+            fields = dict(reversed(_MANIFEST_FIELD.findall(text_of(data))))
+            if is_same_name(fields.get("name", ""), name):
+                found[folder] = fields.get("version", "0.0.0")
+    return found
 
 
 def is_changelog_path(path: str) -> bool:
@@ -99,8 +143,9 @@ def _without_translations(pages: list[str], language: str) -> list[str]:
     everything = set(pages)
     spoken = {path: _language_of(path) for path in pages}
     codes = {code for code, _ in spoken.values()}
-    # `id` and `it` are words too, so a folder counts only beside English or if it repeats the originals.
+    # `id` and `it` are words too, so such a folder counts only beside English or if it repeats the originals.
     translated = {code for code, original in spoken.values() if "en" in codes or original in everything}
+    translated |= {code for code in codes if "" in codes and ("-" in code or code in ("zh", "ja", "ko"))}
     wanted = {"", "en", language.lower(), language.lower()[:2]}
     return [path for path in pages if spoken[path][0] in wanted or spoken[path][0] not in translated]
 
@@ -116,19 +161,19 @@ def _without_other_versions(pages: list[str], major: str) -> list[str]:
     ]
 
 
+def _without_other_frameworks(pages: list[str], name: str) -> list[str]:
+    """`react-query` shares its site with `vue-query`, and each has a folder in it."""
+    own = _FRAMEWORKS.intersection(name.split("-"))
+    has_folder = any(not own.isdisjoint(path.split("/")) for path in pages)
+    return [path for path in pages if not has_folder or (_FRAMEWORKS - own).isdisjoint(path.split("/"))]
+
+
 def _language_of(path: str) -> tuple[str, str]:
     """The language that the path names, and the path without it."""
-    *folders, name = path.split("/")
-    for index, folder in enumerate(folders):
-        if _LANGUAGE.fullmatch(folder):
-            code = folder.lower().replace("_", "-")
-            return "en" if code[:2] == "en" else code, "/".join(
-                [*folders[:index], *folders[index + 1 :], name]
-            )
-    if (found := re.search(r"[._]([a-z]{2}(?:[-_]\w{2,4})?)(?=\.\w+$)", name)) and _LANGUAGE.fullmatch(
-        found[1]
-    ):
-        return found[1].lower().replace("_", "-"), path.replace(found[0] + ".", ".")
+    for part in re.finditer(r"(?<![^/])([\w-]{2,7})/|[._]([a-z]{2}(?:[-_]\w{2,4})?)(?=\.\w+$)", path):
+        if found := _LANGUAGE.fullmatch(part[1] or part[2]):
+            code = "-".join(filter(None, found.groups())).lower()
+            return "en" if code[:2] == "en" else code, path[: part.start()] + path[part.end() :]
     return "", path
 
 
@@ -151,10 +196,6 @@ def _generator(files: Files, top: str) -> str:
     return "vitepress" if any(b'"vitepress"' in manifest for manifest in manifests) else "github"
 
 
-def _changelogs(files: Files, name: str) -> Iterable[str]:
-    """Those at the top, and in a monorepo those in the package's own folder."""
-    for path in files:
-        folder, _, file = path.rpartition("/")
-        is_own = not folder or (folder.rpartition("/")[2].lower() == name and folder.count("/") < 3)
-        if is_own and CHANGELOG_FILE.fullmatch(file):
-            yield path
+def _files_in(files: Files, folders: Collection[str], pattern: re.Pattern[str]) -> list[str]:
+    parts = ((path, *posixpath.split(path)) for path in files)
+    return [path for path, folder, name in parts if folder in folders and pattern.fullmatch(name)]

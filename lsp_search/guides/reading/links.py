@@ -135,6 +135,8 @@ class _Linker:
             parts = name.split(".")
             names = [name, *(".".join(parts[-count:]) for count in (2, 1) if parts[-count:][0][:1].isupper())]
             found = next(filter(None, map(self._named.get, names)), [])
+            # `pandas.Index` is not the glossary's "Index".
+            found = [one for one in found if role == "any" or one[1].kind != "term"]
         if not found:
             owner, _, member = name.rpartition(".")
             place = self._by_name(page, "class", owner) if owner.rpartition(".")[2][:1].isupper() else None

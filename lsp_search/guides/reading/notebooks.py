@@ -1,5 +1,7 @@
-"""A Jupyter notebook as Markdown."""
+"""Code with text between it: a Jupyter notebook, or an example of Sphinx-Gallery."""
 
+import re
+import textwrap
 from typing import Any
 
 import msgspec
@@ -7,6 +9,9 @@ import msgspec
 from lsp_search.common.escape import code_block
 
 MAX_OUTPUT_LINES = 20
+
+_GALLERY_START = re.compile(r'''(?:\s*#[^\n]*)*+\s*r?"""(.*?)"""''', re.DOTALL)
+_GALLERY_TEXT = re.compile(r"(?m)^(?:# ?%%.*|#{20,})\n((?:#.*\n)*)")
 
 
 class _Output(msgspec.Struct):
@@ -52,6 +57,20 @@ def notebook_to_markdown(text: str) -> str:
             if any(printed):
                 blocks.append(code_block("\n".join(printed[:MAX_OUTPUT_LINES]), "text"))
     return "\n\n".join(blocks).replace("\ufdd0", "")
+
+
+def gallery_to_rst(source: str) -> str:
+    """Empty if it does not start with a docstring that has a title."""
+    start = _GALLERY_START.match(source)
+    if not (start and re.search(r"\n[=-]{3}", start[1])):
+        return ""
+    blocks = [start[1]]
+    for number, part in enumerate(_GALLERY_TEXT.split(source[start.end() :])):
+        if number % 2:
+            blocks.append(re.sub(r"(?m)^# ?", "", part))
+        elif part.strip():
+            blocks.append(".. code:: python\n\n" + textwrap.indent(part, "   "))
+    return "\n\n".join(blocks)
 
 
 def _printed(output: _Output) -> str:

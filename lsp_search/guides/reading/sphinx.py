@@ -23,7 +23,7 @@ from lsp_search.markup.rst_fields import FIELD, items
 from lsp_search.markup.rst_inline import Inline
 
 _LABEL = re.compile(r"\.\. _`?([^:`]+)`?:$")
-_SUBSTITUTION = re.compile(r"\.\. \|([^|\n]+)\| +(?:replace:: +(.*)|\w+::)")
+_SUBSTITUTION = re.compile(r"\.\. \|([^|\n]+)\| +(?:replace:: +(?!:raw)(.*)|image::|unicode::)")
 _SUBSTITUTED = re.compile(r"(?<![\w|`])\\\|(\w(?:[\w .\\-]{0,40}\w)?)\\\|(?:\\_){0,2}(?![\w`])")
 _ANONYMOUS_TARGET = re.compile(r"(?m)^ *(?:\.\. __:|__) +(\S+)")
 _ANONYMOUS_LINK = re.compile(r"(?<![\w`.-])(?:`([^`<]{1,200})`|([A-Za-z][A-Za-z0-9.-]{0,40}))__(?![\w(`])")
@@ -115,6 +115,11 @@ class SphinxConverter(RstConverter):
     def _table(self, lines: Sequence[str], at: int) -> Block | None:
         found = super()._table(lines, at)
         return (defuse(found[0]), found[1]) if found and found[0].startswith("|") else found
+
+    def _fields(self, lines: Sequence[str], at: int) -> Block | None:
+        """A method's "Parameters" must not look like the next section of the page."""
+        found = super()._fields(lines, at)
+        return found and (re.sub(r"(?m)^## (\w+)$", r"**\1**", found[0]), found[1])
 
     def _unmarked(self, body: list[str]) -> str:
         return super()._unmarked(body) if looks_like_code(body[0]) else self.convert(body)
