@@ -2,6 +2,7 @@
 
 import re
 
+MAX_OVERLOADS = 4  # that are kept of a TypeScript function
 _PUNCTUATION = re.compile(r""""[^"]*"|'[^'&<>]*'|[-=]>|[][(){}<>,]""")
 
 

@@ -16,6 +16,7 @@ from lsp_search.common.settings import Settings
 from lsp_search.context.session import Session
 from lsp_search.installed.checks.check import check
 from lsp_search.installed.lookup import Lookup
+from lsp_search.installed.names import top_module
 from lsp_search.installed.store.selection import select
 from lsp_search.markup.convert import to_markdown
 from scripts.bench import installed_packages
@@ -166,6 +167,24 @@ PYTHON_KEYWORDS = [
     ("import asyncio\nasyncio.sleep(1, loop=loop)", "loop"),
     ("import random\nrandom.shuffle(x, random=f)", "random="),
 ]
+# Written when options were checked in other packages, and before they were in these.
+TYPESCRIPT_OPTIONS = [
+    ("import { useQuery } from '@tanstack/react-query';\nuseQuery({ queryKey, cacheTime: 5 });", "cacheTime"),
+    (
+        "import { useQuery } from '@tanstack/react-query';\nuseQuery({ queryKey, onSuccess() {} });",
+        "onSuccess",
+    ),
+    ("import * as q from '@tanstack/react-query';\nq.useMutation({ useErrorBoundary: true });", "useError"),
+    ("import { QueryClient } from '@tanstack/react-query';\nnew QueryClient({ logger });", "logger"),
+    ("import mongoose from 'mongoose';\nmongoose.connect(url, { useCreateIndex: true });", "useCreateIndex"),
+    ("import { createRoot } from 'react-dom/client';\ncreateRoot(node, { hydrate: true });", "hydrate"),
+    ("import { format } from 'date-fns';\nformat(day, 'P', { awareOfUnicodeTokens: true });", "awareOf"),
+    ("import fs from 'node:fs';\nfs.rmdirSync(path, { recursive: true });", "recursive"),
+    ("import express from 'express';\nexpress.static(folder, { hidden: true });", "hidden"),
+    ("import axios from 'axios';\naxios.create({ baseUrl: url });", "baseUrl"),
+    ("import { z } from 'zod';\nz.string({ required_error: 'a' });", "required_error"),
+    ("import { retry } from 'rxjs';\nretry({ attempts: 3 });", "attempts"),
+]
 # Remarks on the packages' own examples that are right, each confirmed by importing the package or reading it.
 MISTAKES_IN_DOCS = (
     "numpy.strings.rsplit", "numpy.strings.split", "numpy.strings.join", "numpy.typing.NBitBase",
@@ -173,7 +192,7 @@ MISTAKES_IN_DOCS = (
     "sqlalchemy.Metadata", "sqlalchemy.sql.UnaryExpression", "sqlalchemy.orm.properties.Composite",
     "sqlalchemy.orm.properties.Relationship", "date-fns/locale/eo.eoLocale", "DatabaseSync.createSQLTagStore",
     "react-router.unstable_getRSCStream", "react-router.unstable_RSCHydratedRouter",
-    "react-router.unstable_createCallServer", "Buffer.slice",
+    "react-router.unstable_createCallServer", "Buffer.slice", "process.process",
 )  # fmt: skip
 
 
@@ -196,6 +215,8 @@ def remarks_on(code, language, stack, lookup):
 
 def measure(label, stack, changes, folder, verbose):
     entries = {package: entries_of(package) for package in select(stack).packages}
+    bases = {top_module(base) for found in entries.values() for entry in found for base in entry.bases}
+    entries |= {p: entries_of(p) for p in select(stack, bases).packages if p not in entries}
     (folder / label).mkdir()
     shards = shards_of(entries, folder / label)
     documented = [entry for found in entries.values() for entry in found]
@@ -278,7 +299,11 @@ def main(arguments=()):
             else installed_packages.project("code-checks").file
         )
         stack = stack_of(file, "typescript", Settings())
-        changes = {"known changes": TYPESCRIPT_CHANGES, "held-back changes": TYPESCRIPT_HELD_BACK}
+        changes = {
+            "known changes": TYPESCRIPT_CHANGES,
+            "held-back changes": TYPESCRIPT_HELD_BACK,
+            "options": TYPESCRIPT_OPTIONS,
+        }
         measure("TypeScript", stack, changes, folder, options.verbose)
 
 

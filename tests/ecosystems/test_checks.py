@@ -86,8 +86,15 @@ REACT_DOM = """
     export function createPortal(): void;
     export function root(): Root;
     export interface Root { /** @deprecated */ flush(): void }
-    export class Store { get(): void }
+    export class Store { constructor(options?: Partial<Options>); get(): void }
+    interface Base { id?: string; /** @deprecated Use `id` instead. */ key?: string }
+    export interface Options extends Omit<Base, "secret"> { strict?: boolean }
+    export interface Headers { [name: string]: string }
+    export function mount(node: Node, options?: Options & { late?: boolean } | string): void;
+    export function send(headers: Headers, data: any, more: Record<string, Options>): void;
+    export function keep<Options>(value: Options): void;
 """
+KIT = "interface Kit { (): void; line(): void }\ndeclare const kit: Kit;\nexport default kit;"
 APPEND = "DataFrame.append is not in your pandas 3.1"
 RENDER = "react-dom.render is not in your react-dom 19.2"
 
@@ -99,6 +106,7 @@ def problems(tmp_path_factory):
     packages = [
         install(folder / "site", "pandas", PANDAS, version="3.1.2"),
         package_of(folder / "types", "npm", "@types/react-dom", {"index.d.ts": REACT_DOM}, **types),
+        package_of(folder / "kit", "npm", "kit", {"index.d.ts": KIT}),
     ]
     shards = shards_of({package: entries_of(package) for package in packages}, folder)
     yield lambda code, language, **how: check(code, language, Stack(language="python"), Lookup(shards), **how)
@@ -181,6 +189,20 @@ def test_python_that_may_be_right_gets_no_remark(remarks, code):
         ("import d from 'react-dom'; (d) => d.render(); function f({ d }) { d.render() }", []),
         ("import d from 'react-dom'; if (d.render) d.render(); d.hydrate?.(); d.toString();", []),
         ("import { Panel } from 'pandas';", []),
+        (
+            "import { mount, Store } from 'react-dom'; mount(a, { id, sync: 1 }); new Store({ key() {} });",
+            [
+                "react-dom.mount({ sync }) is not in your react-dom 19.2",
+                "react-dom.Store({ key }) is deprecated in your react-dom 19.2; use id",
+            ],
+        ),
+        (
+            "import d from 'react-dom'; d.mount({ a }, { late, strict, ...b, [c]: 1 }); d.mount(...e, {f});",
+            [],
+        ),
+        ("import d from 'react-dom'; d.send({ a }, { b }, { c }); d.keep({ e });", []),
+        ("import draw from 'react-dom'; draw();", [RENDER.replace("render", "default")]),
+        ("import draw from 'kit'; draw.line(); draw.blink();", ["kit.blink is not in your kit"]),
     ],
 )
 def test_typescript(remarks, code, expected):

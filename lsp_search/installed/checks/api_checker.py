@@ -12,11 +12,15 @@ from lsp_search.installed.checks.problem import CodeProblem
 from lsp_search.installed.checks.replacements import replacement_in
 from lsp_search.installed.lookup import Found, Lookup
 from lsp_search.installed.names import short_name
+from lsp_search.installed.signatures import MAX_OVERLOADS, split_signature
 from lsp_search.known.ecosystems import Ecosystem
 
 _RETURNED = re.compile(r"\)(?: ->|:) ((?:[^()]|\(\))+)$")
 _TYPE_ARGUMENTS = re.compile(r"\[[^\[\]]+\]|<[^<>]+>")
 _NOTHING = {"None", "null", "undefined"}
+_PLAIN_WRAPPER = re.compile(r"\b(?:Partial|Readonly|Required)<([\w.]+)>")
+# A primitive, an array, a function, or an object whose keys are all written out.
+_TAKES_NO_OTHER_KEY = re.compile(r"string|number|boolean|true|false|.*\[\]|\(+[^()]*\) =>.*|\{[^{}\[\]]+\}")
 _OF_METACLASSES = ("register", "mro")
 _ALIASES_TRIED = 8
 _TYPES = ("class", "type")
@@ -90,6 +94,18 @@ class ApiChecker:
         ):
             self._report(at, first, function.name, keyword, deprecation_note(notes[0] or ""))
 
+    def option(self, function: Value | None, place: int, key: str, at: Node) -> None:
+        """A key of the object that a call passes as its argument number `place`."""
+        types = [self._parameter_types(found, place, key) for found in function.options] if function else []
+        if not function or None in types or not (options := [t for each in types for t in each or ()]):
+            return
+        members = [self._find(f"{found.entry.name}.{key}") for found in options]
+        if declared := [member for member in members if member]:
+            if all(map(is_deprecated, declared)):
+                self._report(at, declared[0], function.name, key, deprecation_note(declared[0].entry.doc))
+        elif all(key not in (self._lookup.members(found.entry.name) or {key}) for found in options):
+            self._report(at, function.options[0], function.name, key)
+
     def instance(self, cls: Value | None) -> Value | None:
         is_type = cls and not cls.is_instance and all(found.entry.kind in _TYPES for found in cls.options)
         return cls._replace(is_instance=True) if cls and is_type else None
@@ -116,9 +132,28 @@ class ApiChecker:
         is_stand_in = found and found.package.standard and not found.package.version
         return found if found and found.package.ecosystem == self._ecosystem and not is_stand_in else None
 
+    def _parameter_types(self, callee: Found, place: int, key: str) -> list[Found] | None:
+        """The named types that any overload takes there. None if it may take the key anyway."""
+        constructor = self._find(f"{callee.entry.name}.constructor") if callee.entry.kind == "class" else None
+        function = constructor or next(iter(self._lookup.types_of(callee)), callee)  # `const a: typeof b`
+        overloads, types = function.entry.signature.split("\n"), []
+        for opening, parameters, _ in map(split_signature, overloads):
+            is_shifted = any(each.startswith(("...", "this:")) for each in parameters[: place + 1])
+            if is_shifted or not opening.endswith("(") or len(overloads) >= MAX_OVERLOADS:
+                return None
+            for parameter in parameters[place : place + 1]:
+                declared = parameter.partition(":")[2]
+                if not declared or re.search(rf"\b{key}\??[:(]", declared):
+                    return None
+                for name in _type_names(_PLAIN_WRAPPER.sub(r"\1", declared).replace("&", "|")):
+                    is_generic = re.search(rf"[<,] ?{re.escape(name)}(?: extends| =|,|>)", opening)
+                    if not _TAKES_NO_OTHER_KEY.fullmatch(name):
+                        types.append(None if is_generic else self._type_near(function, name))
+        return None if None in types else [*filter(None, types)]
+
     def _type_near(self, function: Found, name: str) -> Found | None:
         """An annotation's names are not resolved in the index, so take the nearest public type so named."""
-        scopes = []
+        scopes = [function.entry.name] if function.entry.kind == "module" else []
         for scope in (function.entry.name, *function.entry.aliases[:_ALIASES_TRIED]):
             while scope := scope.rpartition(".")[0]:
                 scopes.append(scope)
@@ -135,6 +170,7 @@ class ApiChecker:
             return name not in _OF_METACLASSES
         # Data can be put on an object from outside, and `__new__` can give an object of another class.
         is_vague = owner.entry.internal or ("__new__" in members and not owner.package.standard)
+        is_vague |= owner.entry.kind == "type"  # plug-ins add methods to an interface
         heirs = self._heirs(owner) if is_called and not is_vague else None
         return heirs is not None and not any(name in (self._lookup.members(heir) or {name}) for heir in heirs)
 
@@ -158,6 +194,7 @@ class ApiChecker:
                 kind="lacks" if note is None else "deprecates",
                 name=name,
                 keyword=keyword,
+                is_option=self._ecosystem == "npm",
                 package=found.package.describes or found.package.name,
                 version=found.package.api_version or found.package.version,
                 replacement=replacement_in(note or "", keyword or short_name(name)),
@@ -176,8 +213,12 @@ def _returned_names(signature: str) -> list[str]:
     names: list[str] = []
     for overload in signature.split("\n"):
         returned = _RETURNED.search(overload)
-        text = returned[1] if returned and not overload.startswith("async") else "?"
-        while (bare := _TYPE_ARGUMENTS.sub("", text)) != text:
-            text = bare
-        names += (part.strip("'\" ") for part in text.split("|"))
-    return [name for name in names if name not in _NOTHING]
+        names += _type_names(returned[1] if returned and not overload.startswith("async") else "?")
+    return names
+
+
+def _type_names(union: str) -> list[str]:
+    """Without their arguments."""
+    while (bare := _TYPE_ARGUMENTS.sub("", union)) != union:
+        union = bare
+    return [name for part in union.split("|") if (name := part.strip("'\" ")) not in _NOTHING]

@@ -15,13 +15,15 @@ class CodeProblem(Struct, frozen=True, kw_only=True):
     kind: Literal["lacks", "deprecates"]
     name: str  # as the user would know it: `pandas.Panel`, `DataFrame.append`
     keyword: str | None = None  # if it is only this keyword of `name`
+    is_option: bool = False  # the keyword is a key of an object that is passed
     package: str
     version: str | None
     replacement: str | None = None  # as the docs give it
 
     @property
     def message(self) -> Message:
-        name = f"{self.name}({self.keyword}=…)" if self.keyword else self.name
+        argument = f"{{ {self.keyword} }}" if self.is_option else f"{self.keyword}=…"
+        name = f"{self.name}({argument})" if self.keyword else self.name
         release = f"{self.package} {'.'.join((self.version or '').split('.')[:2])}".strip()
         if self.kind == "lacks":
             problem = message("{name} is not in your {release}", name=name, release=release)

@@ -1,6 +1,7 @@
 """The names that TypeScript and JavaScript code uses."""
 
 import re
+from itertools import takewhile
 from typing import ClassVar
 
 from tree_sitter import Node
@@ -41,8 +42,11 @@ class _TypeScriptWalker(Walker):
             return
         for part in clause.named_children:
             if part.type == "identifier":
-                has_default = self.checker.has(module, "default")
-                self.bind(part, self.checker.member(module, "default", part) if has_default else module)
+                # A module with a signature stands for its default export.
+                is_apart = self.checker.has(module, "default") and not module.options[0].entry.signature
+                self.bind(part, self.checker.member(module, "default", part) if is_apart else module)
+                if not module.options[0].entry.signature and _is_called(text_of(part), node):
+                    self.checker.member(module, "default", part)
             elif part.type == "namespace_import":
                 self.bind(named_child(part), module)
             else:
@@ -78,12 +82,21 @@ class _TypeScriptWalker(Walker):
             function = self._member(receiver, callee.children[-1], is_called=True)
         else:
             function = self.visit(callee)
-        self.visit(arguments)
+        self._pass(arguments, function)
         return self.checker.result(function, receiver)
+
+    def _pass(self, arguments: Node | None, function: Value | None) -> None:
+        self.visit(arguments)
+        given = [each for each in arguments.named_children if each.type != "comment"] if arguments else []
+        for place, argument in enumerate(takewhile(lambda each: each.type != "spread_element", given)):
+            for item in argument.named_children if function and argument.type == "object" else ():
+                key = field_text(item, "key") or field_text(item, "name") or text_of(item)
+                if key.isidentifier():
+                    self.checker.option(function, place, key, item)
 
     def visit_new_expression(self, node: Node) -> Value | None:
         cls = self.visit_field(node, "constructor")
-        self.visit_field(node, "arguments")
+        self._pass(node.child_by_field_name("arguments"), cls)
         return self.checker.instance(cls)
 
     def visit_variable_declarator(self, node: Node) -> None:
@@ -133,3 +146,7 @@ class _TypeScriptWalker(Walker):
 
     def visit_ambient_declaration(self, node: Node) -> None:
         self.checker.defined.update(re.findall(r"\w+", text_of(node)))
+
+
+def _is_called(name: str, statement: Node) -> bool:
+    return re.search(rf"(?<![\w$.]){re.escape(name)}\(", text_of(statement.parent)) is not None

@@ -12,12 +12,12 @@ from lsp_search.installed.readers.syntax import (
     block_comment_text,
     field_text,
     first_word,
+    named_child,
     signature_of,
     text_of,
 )
-from lsp_search.installed.signatures import split_signature
+from lsp_search.installed.signatures import MAX_OVERLOADS, split_signature
 
-MAX_OVERLOADS = 4  # shown in a signature
 BRIEF_DOC_CHARACTERS = 400
 MAX_NESTING = 4  # of object types within object types
 
@@ -30,6 +30,8 @@ _METHODS = {"method_signature", "abstract_method_signature", "method_definition"
 _BODIES = {"object_type", "object"}
 _PRECEDENCE: list[Kind] = ["attribute", "module", "type", "method", "function", "class"]
 _DOTTED = re.compile(r"(?:extends |typeof )?([\w$]+(?:\.[\w$]+)*)\s*(?:<|,|$)")
+# Types that have no member which their first argument lacks.
+_SAME_MEMBERS = re.compile(r"\w*Omit\w*|\w*Required|Partial|Readonly|Prettify|Simplify")
 _DEPRECATED = re.compile(r"^\s*@deprecated\b", re.MULTILINE)
 _PRIVATE = re.compile(r"@(?:internal|private|ignore|hidden|api private)\b")
 _OPTIONAL = re.compile(r"\.\.\.|this:|[\w$]+(?:\?| =)")
@@ -68,7 +70,9 @@ def is_data(node: Node) -> bool:
 
 
 def reference(scope: Scope, node: Node) -> NameLink | None:
-    """If the node is a dotted name, with or without type arguments."""
+    """If the node is a dotted name, with or without type arguments. `Partial<Options>` leads to `Options`."""
+    while node.type == "generic_type" and _SAME_MEMBERS.fullmatch(field_text(node, "name")):
+        node = named_child(node.children[-1]) or node.children[0]
     if node.end_byte - node.start_byte > 1000 or node.type in ("predefined_type", "literal_type", "number"):
         return None
     found = _DOTTED.match(text_of(node))
@@ -138,8 +142,9 @@ def define(
             symbol.extends += (reference(scope, base) or NameLink(scope, ("?",)) for base in _heritage(part))
         elif not depth and (found := reference(scope, part)):
             symbol.extends.append(found)
-    # Only a class is sure to have no more than is declared here: anyone can add to an interface.
-    symbol.is_open |= shape.type not in CLASSES or shape.has_error
+        else:
+            symbol.is_open = True
+    symbol.is_open |= shape.type == "object" or shape.has_error
 
 
 def _kind(node: Node, shape: Node, is_member: bool) -> Kind:

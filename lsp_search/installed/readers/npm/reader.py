@@ -116,7 +116,7 @@ def _as_imported(module: Scope) -> Scope:
     if not value:
         return module
     module.doc = module.doc or value.doc
-    module.is_open |= bool(value.signature)
+    module.is_open |= bool(module.assigned) if value.kind == "class" else value.is_open
     if value.kind == "class":
         own_name = re.search(r"(?:class|function) (?!extends )([\w$]+)", value.signature)
         module.declared[own_name[1] if own_name else "default"] = value

@@ -77,7 +77,13 @@ class Scope(Symbol):
     def bases(self) -> Iterable[Symbol | str]:
         self._exported(0)
         # A base that cannot be found is kept by name, so that its members count as unknown.
-        return [*(base.resolve() or ".".join(base.path) or "?" for base in self.extends), *self._foreign]
+        bases = [base.resolve() or ".".join(base.path) or "?" for base in self.extends]
+        # A class may extend a variable, whose members are not those of its instances.
+        if self.kind == "class" and any(
+            isinstance(base, Scope) and base.kind == "attribute" for base in bases
+        ):
+            bases.append("?")
+        return [*bases, *self._foreign]
 
     def value(self) -> "Scope | None":
         """What `export =` gives, or else the default export."""
