@@ -236,6 +236,32 @@ def test_raised_messages_belong_to_the_function_that_raises_them(read):
     }
 
 
+def test_skipping_the_bodies_of_functions_loses_nothing(read):
+    source = '''
+        class Pool:
+            """For example:
+
+            def use(pool):
+                pool.fill()
+            """
+            def fill(self):
+                self.size = query("""
+        select 1
+                """)
+            def drain(
+                self,
+            ) -> None:
+                self.is_dry = True
+                raise ValueError("the pool is dry already")
+        def after(): ...
+    '''
+    found = read({"lib/__init__.py": source})
+    assert "pool.fill()" in found["lib.Pool"].doc
+    assert {"size", "is_dry"} <= set(found["lib.Pool"].other_members)
+    assert (found["lib.after"].line, found["lib"].is_open) == (16, False)
+    assert list(read({"lib/__init__.py": source}, "error")) == ["lib.Pool.drain"]
+
+
 def test_readme_and_changelog_come_by_section(read):
     files = {"lib/__init__.py": "", "lib/CHANGELOG.md": "## 2.0\nDropped `url`.\n## 1.0\nFirst."}
     sections = read(files, "section", readme="# Lib\nAbout.\n## Proxies\nSet the proxy.")

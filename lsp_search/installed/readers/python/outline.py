@@ -21,6 +21,14 @@ _BINDING_BLOCKS = {"with_statement", "for_statement", "while_statement", "match_
 _INSTANCE_ATTRIBUTE = re.compile(r"self\.(\w++)(?= *+(?:[:,)]|=(?!=)))|cls\.(\w++)(?= *+=(?!=))")
 _DOCUMENTED_ATTRIBUTE = re.compile(r"((?:#:.*+\n *+){1,60}+)self\.(\w++)(?= *+[:=])")  # by Sphinx's `#:`
 _WORD = re.compile(r"\w+")
+_LONG_STRING = r'"""(?:[^"\\]++|\\(?s:.)|"(?!""))*+"""'
+# A function up to its docstring, and the rest of it, unless that opens with a warning or is read for names.
+# Long strings are matched too, so that an example in one is passed over.
+_BODY = re.compile(
+    r"\n(?P<head>( *+)(?:async )?def (?!__init__|__getattr__)(?:.*[(,\[]\n)*+.*\)(?: -> .*)?:"
+    rf"""(?:\n +r?{_LONG_STRING})?+)(?!\s*+(?:\w?["'#]|[\w.]*warn\b))"""
+    rf"(?P<body>\n++(?P<margin>\2 ++)\S.*(?:\n++\2 .*)*+)|{_LONG_STRING}|'''(?s:.*?)'''"
+)
 
 
 def outline(module: PythonModule, source: str, path: str, version: tuple[int, int] | None = None) -> None:
@@ -34,11 +42,15 @@ class _Outliner:
         self._path = path
         self._in_stub = path.endswith(".pyi")
         self._version = version
+        self._lines: list[str] = []
         self._functions: list[tuple[int, int, Binding]] = []  # by their first and last lines
 
     def read(self, source: str) -> None:
         module = self._module
-        root = Parser(_PYTHON).parse(source.encode()).root_node
+        self._lines = source.split("\n")
+        root = _parse(source if self._in_stub else _BODY.sub(_blank_body, source))
+        if root.has_error:  # what looked like the end of a body may not have been
+            root = _parse(source)
         module.itself.path = module.itself.path or self._path
         module.itself.doc = module.itself.doc or syntax.docstring(next(statements(root), None))
         module.has_source |= not self._in_stub
@@ -126,7 +138,7 @@ class _Outliner:
         if body:
             self._block(body, scope, definition)
         if not self._in_stub:
-            source = text_of(body)
+            source = "\n".join(self._lines[(body or node).start_point.row : node.end_point.row + 1])
             scope.unlisted.update(filter(None, map("".join, _INSTANCE_ATTRIBUTE.findall(source))))
             scope.unlisted.update(dynamic.names_set(source))
             for found in _DOCUMENTED_ATTRIBUTE.finditer(source) if "#:" in source else ():
@@ -212,3 +224,15 @@ class _Outliner:
             scope.bind(definition)
             if alias == name:
                 self._module.exported.add(name)
+
+
+def _parse(source: str) -> Node:
+    return Parser(_PYTHON).parse(source.encode()).root_node
+
+
+def _blank_body(found: re.Match[str]) -> str:
+    """Bodies are most of the source and declare nothing, so they are not parsed."""
+    body = found["body"]
+    if not body or body.count('"""') % 2 or body.count("'''") % 2:  # it may end inside a string
+        return found[0]
+    return "\n" + found["head"] + "\n" * body.count("\n") + found["margin"] + "..."
