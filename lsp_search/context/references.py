@@ -21,6 +21,7 @@ class CursorReference(NamedTuple):
     parts: tuple[str, ...] = ()  # `client.get`, with `client = httpx.Client()`, is httpx, Client, get
     imported: Import | None = None  # if the cursor is on an import
     member: str | None = None  # the word itself, if it follows a dot
+    receiver: str = ""  # the name before that dot, or the type that it was given
     identifier: str | None = None  # the whole token, as in `flex-wrap`, unless it is a keyword or a number
 
 
@@ -36,9 +37,11 @@ def reference_at(outline: BufferOutline, offset: int) -> CursorReference | None:
     if token is None:
         return None
     parts = [part.lstrip("$") or part for part in (*_qualifiers(before, len(begun)), word)]
+    resolved = _through_assignments(parts, outline, offset)
     return CursorReference(
-        _through_assignments(parts, outline, offset),
+        resolved,
         member=word if len(parts) > 1 else None,
+        receiver=(resolved[:-1] or parts[:-1] or [""])[-1],
         identifier=token.lstrip("$@") if _IDENTIFIER.fullmatch(token) else None,
     )
 

@@ -150,7 +150,9 @@ class Session:
         reference = current.reference_at(*position) or CursorReference()
         subject = _subject(reference, cells, reading.project)
         name = reference.member if question or subject else reference.member or reference.identifier
-        return _explained(builder.finish(language, place.root, subject, name), language, name)
+        stack = builder.finish(language, place.root, subject, name)
+        receiver = reference.receiver if reference.member else None
+        return _explained(replace(stack, cursor_receiver=receiver), language, name)
 
     def _folder_stack(
         self, folder: str | None, window: list[list[ParsedBuffer]], settings: Settings, question: str

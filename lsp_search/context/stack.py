@@ -84,6 +84,8 @@ class Stack(Struct, frozen=True, kw_only=True):
     # The member that the cursor is on, resolved or not (`bulk_create`), unless it is among the private names.
     # With no question, also a bare name that no import explains (`printf`, `GetMapping`).
     cursor_name: str | None = None
+    # What that member is reached through: `JSON`, `rows`, or "" for an expression. It may be the user's name.
+    cursor_receiver: str | None = None
     cursor_problem: Message | None = None  # why a position gave neither a subject nor a cursor name
     imports: tuple[str, ...] = ()  # full module names that the current buffer imports
     # What it imports from dependencies, as the local and the full name: ("pd", "pandas"). For local use only.

@@ -144,6 +144,15 @@ def test_a_member_that_resolves_to_nothing_is_still_named(workspace, line, name)
     assert (stack.subject, stack.cursor_name) == (None, name)
 
 
+@pytest.mark.parametrize(
+    ("line", "receiver"),
+    [("JSON.pa$0rse(a)", "JSON"), ("rows.ma$0p(a)", "rows"), ("seen.ha$0s(a)", "Set"), ("fet$0ch(a)", None)],
+)
+def test_a_member_is_named_with_what_it_is_reached_through(workspace, line, receiver):
+    stack = workspace.stack("a.ts", f"const rows = [], seen = new Set();\n{line}")
+    assert stack.cursor_receiver == receiver
+
+
 def test_a_lone_carriage_return_ends_a_line(workspace):
     workspace.open("a.py", "import numpy\rnumpy.dot")
     assert workspace.session.subject_at("a.py", (1, 7), workspace.settings).name == "numpy.dot"

@@ -8,6 +8,7 @@ from lsp_search.context.stack import Package, Stack, StackItem, Subject
 from lsp_search.installed.entry import Entry
 from lsp_search.installed.names import parse_url, release_of, url_of
 from lsp_search.installed.search.ranking import find
+from lsp_search.installed.search.snippets import RankedEntry, to_hit
 from lsp_search.installed.search.vectors import Similarities
 from lsp_search.query.question import ParsedError, Rewrite, SafeQuery
 from tests.installed.support import shards_of
@@ -54,6 +55,8 @@ ENTRIES = {
     FRAMES: [
         function("frames.sort_rows", "Sort the rows of a table."),
         function("frames.open", "Start a frame."),
+        function("frames.split", "Split a frame.", uses=50),
+        Entry(name="frames.RowSet.split", kind="method", doc="Halve the rows."),
         function("frames.Frames", "All frames, the frames of frames."),
         function("frames.Pool", "Holds database connections."),
         function("frames.testing.pool", "Holds database connections.", uses=9),
@@ -66,6 +69,7 @@ ENTRIES = {
     ],
     Package(ecosystem="python", name="python", standard=True): [
         function("builtins.open", "Open a file and keep it open.", uses=900),
+        Entry(name="builtins.str.split", kind="method", doc="Cut the text."),
     ],
     Package(ecosystem="python", name="djangorestframework"): [
         Entry(name="rest_framework.Serializer", kind="class"),
@@ -107,6 +111,31 @@ def test_a_name_finds_itself_first(shards, name):
     hit = search(shards, name)[0]
     assert (hit.symbol, hit.package, hit.version) == ("tables.Table.merge", "tables", "3.1")
     assert hit.strength >= 0.7
+
+
+@pytest.mark.parametrize(
+    ("text", "receiver", "symbol"),
+    [
+        ("split", None, "frames.split"),
+        ("title.split", None, "builtins.str.split"),
+        ("rs.split()", None, "frames.RowSet.split"),
+        ("split", "title", "builtins.str.split"),
+        ("split", "", "builtins.str.split"),
+    ],
+)
+def test_a_member_of_a_variable_is_a_method_of_the_likeliest_type(shards, text, receiver, symbol):
+    stack = Stack(imports=("frames",), cursor_name="split", cursor_receiver=receiver)
+    assert search(shards, text, stack)[0].symbol == symbol
+
+
+@pytest.mark.parametrize(("sent", "symbol"), [("python wait", "tables.F.wait"), ("choose", "tables.choose")])
+def test_a_name_from_code_is_looked_up_whole_unless_the_query_was_edited(shards, sent, symbol):
+    rewrite = Rewrite(shown="tables.F.wait", local=sent, sent=SafeQuery(text=sent, words=sent))
+    assert find(rewrite, Stack(language="python"), shards, 5, {})[0].symbol == symbol
+
+
+def test_the_parts_of_an_unknown_name_are_a_weak_match(shards):
+    assert all(hit.strength < 0.2 for hit in search(shards, "missing_values"))
 
 
 def test_an_inherited_name_is_shown_as_it_was_asked(shards):
@@ -181,6 +210,12 @@ def test_the_name_under_the_cursor_counts_only_if_it_bears_on_the_question(shard
     assert "update_conflicts" in hit.snippet
     assert "batch_size" not in hit.snippet
     assert search(shards, "drop missing values", stack)[0].symbol == "tables.Table.dropna"
+
+
+def test_a_snippet_is_never_code():
+    doc = "Opens it.\n\n```python\nfirst()\n\nretry = timeout\n```\n\nGive a timeout."
+    hit = to_hit(RankedEntry(TABLES, function("tables.go", doc), 1), {"timeout", "retri"}, with_passage=False)
+    assert hit.snippet == "Opens it. … Give a timeout."
 
 
 def test_an_error_finds_where_it_is_raised(shards):

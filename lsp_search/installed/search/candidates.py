@@ -9,15 +9,14 @@ from itertools import compress
 from operator import itemgetter
 from pathlib import Path
 
-from lsp_search.common.words import whole_term
 from lsp_search.installed.names import is_built_in, is_standard, short_name
 from lsp_search.installed.search import weights
 from lsp_search.installed.search.parsed_query import Concept, ParsedQuery
 from lsp_search.installed.search.vectors import Similarities
-from lsp_search.installed.store.layout import IN_NAME, LEVELS, EntryFeatures
+from lsp_search.installed.store.layout import LEVELS, EntryFeatures, name_term
 from lsp_search.installed.store.shard import DamagedShard, Shard, ShardPostings
 
-CANDIDATES = 140
+CANDIDATES = 70  # by words, and as many by meaning
 _NAMESAKES = 30
 _VERB_SHARE = 0.6
 _RARE = 1000  # a commoner word finds an entry only by its name or summary, though it counts anywhere later
@@ -42,7 +41,7 @@ class TermMatches:
 
     def __init__(self, query: ParsedQuery, shards: Sequence[Shard]) -> None:
         self._query = query
-        self._namesakes = {whole_term(short_name(name)) for name in (*query.names, query.subject) if name}
+        self._namesakes = {name_term(short_name(name)) for name in (*query.names, query.subject) if name}
         wanted = (
             self._namesakes | query.outside | {term for concept in query.concepts for term in concept.terms}
         )
@@ -69,7 +68,7 @@ class TermMatches:
         chosen = {shard: set(self._namesakes_in(shard)) for shard in self._postings}
         by_words = ((shard, self._by_words(shard, worth)) for shard in chosen)
         by_meaning = ((shard, _by_meaning(similar[shard.path])) for shard in chosen if shard.path in similar)
-        for shard, number in self._top(by_words, CANDIDATES) + self._top(by_meaning, CANDIDATES // 2):
+        for shard, number in self._top(by_words, CANDIDATES) + self._top(by_meaning, CANDIDATES):
             chosen[shard].add(number)
         return [candidate for shard, ids in chosen.items() if ids for candidate in self._load(shard, ids)]
 
@@ -125,8 +124,7 @@ class TermMatches:
     def _namesakes_in(self, shard: Shard) -> Iterator[int]:
         priors = shard.header.priors
         for term in self._namesakes.intersection(self._postings[shard]):
-            ids, codes = self._postings[shard][term]
-            named = [n for n, code in zip(ids, codes, strict=True) if code & IN_NAME and n < len(priors)]
+            named = [number for number in self._postings[shard][term].ids if number < len(priors)]
             yield from heapq.nlargest(_NAMESAKES, named, key=priors.__getitem__)
 
     def _load(self, shard: Shard, ids: set[int]) -> list[EntryCandidate]:

@@ -71,7 +71,7 @@ class ParsedQuery:
     imports: list[str]
     imported_names: dict[str, str]  # by what the file calls them
     import_proximity: dict[str, float]  # of modules and packages: 1 for those that the file uses
-    outside: set[str]
+    outside: set[str]  # terms without which an entry is likely about something else
     subject: str | None  # the name under the cursor
     is_error: bool
     is_name: bool  # the whole question is one name
@@ -103,7 +103,8 @@ class ParsedQuery:
 
 
 def parse_query(rewrite: Rewrite, stack: Stack, shards: Sequence[Shard]) -> ParsedQuery:
-    text = rewrite.local[:MAX_CHARACTERS]
+    written = _name_as_written(rewrite, stack)
+    text = (written or rewrite.local)[:MAX_CHARACTERS]
     # An exception's class says little next to its message.
     telling = (_EXCEPTION_IN_ERROR if rewrite.error else _EXCEPTION).sub("", text)
     proximity = import_proximity(stack, shards)
@@ -121,11 +122,20 @@ def parse_query(rewrite: Rewrite, stack: Stack, shards: Sequence[Shard]) -> Pars
         imports=[dotted(module) for module in stack.imports],
         imported_names={local: dotted(name) for local, name in stack.imported_names},
         import_proximity=proximity,
-        outside=_outside(text, stack, installed_names(shards)),
-        subject=None if rewrite.own_subject else _subject(stack),
+        outside=_outside(text, stack, installed_names(shards)) | _sole_identifier(spelled),
+        subject=None if rewrite.own_subject or (written and not stack.subject) else _subject(stack),
         is_error=bool(rewrite.error) or rewrite.sent.is_error or telling != text,
         is_name=len(spelled) == 1,
     )
+
+
+def _name_as_written(rewrite: Rewrite, stack: Stack) -> str | None:
+    """Of a name from the user's code, the web gets the public part. Here its path and receiver tell more."""
+    name = rewrite.shown
+    if name == stack.cursor_name and stack.cursor_receiver is not None:
+        name = f"{stack.cursor_receiver or '_'}.{name}"
+    is_edited = not set(terms(without_language(rewrite.local))) <= set(terms(name))
+    return name if _DOTTED.fullmatch(name) and not (is_edited or rewrite.error) else None
 
 
 def _concepts(words: list[str]) -> list[Concept]:
@@ -170,6 +180,12 @@ def _outside(text: str, stack: Stack, known: set[str]) -> set[str]:
         for name in (technology.name, *technology.aliases)
         for term in terms(name)
     }.intersection(terms(text))
+
+
+def _sole_identifier(names: list[str]) -> set[str]:
+    """`orm_mode` asks for that very word. What has only its parts is a guess."""
+    is_sole = len(names) == 1 and names[0].isidentifier() and _looks_like_code(names[0])
+    return {whole_term(names[0])} if is_sole else set()
 
 
 def _looks_like_code(name: str) -> bool:

@@ -21,6 +21,8 @@ _BODY = [0 if code & IN_OWNER else (code & LEVELS) / LEVELS for code in range(25
 _BEST = [1 if code & (IN_NAME | IN_OWNER) else max(_SUMMARY[code], _BODY[code]) for code in range(256)]
 _RELEASE = re.compile(r"› (?:\W?v?\d+\.\d|Changelog|Changes|History|Release)", re.IGNORECASE)
 _TOOLING = re.compile(r"[./](?:test|testing|mypy|compat|legacy|deprecated|experimental|v\d)\b")
+# What a variable most likely holds, when nothing else is known of it.
+_EVERYDAY_TYPE = re.compile(r"builtins\.(?:str|list|dict)|globalThis\.(?:Array|String|Promise|Map|Element)")
 _summary_terms = lru_cache(maxsize=2048)(terms)  # popular entries are candidates again and again
 
 
@@ -98,6 +100,9 @@ class EntrySignals:
         )
         is_imported = spelling and not self._imported.isdisjoint((features.name, *features.aliases))
         signals["is_imported"] = spelling if is_imported else 0
+        signals["is_listed"] = signals["is_asked"] * (shard.package.direct or signals["standard"])
+        is_guess = 0 < signals["is_asked"] < 1 and "." in query.names[0]
+        signals["receiver"] = self._receiver(features, signals["near"]) if is_guess else 0
         is_subject = query.subject and short == short_name(query.subject) and signals["near"] > 0.2
         signals["subject"] = (
             signals["mentioned"] * _spells(features, query.subject) if query.subject and is_subject else 0
@@ -119,6 +124,19 @@ class EntrySignals:
             "built_in": is_built_in(module),
             "library_near": 0 if is_standard(shard.package) else query.proximity_of(shard, module),
         }
+
+    def _receiver(self, features: EntryFeatures, near: float) -> float:
+        """For `rows.map`, where `rows` may be any variable: how well the entry's owner would do for it."""
+        *_, variable, member = self._query.names[0].split(".")
+        owner, _, short = features.name.rpartition(".")
+        if short != member:
+            return 0
+        letters = iter(short_name(owner).lower())
+        is_abbreviated = variable[:1].lower() == next(letters, None) and all(
+            letter in letters for letter in variable[1:].lower()
+        )
+        is_everyday = _EVERYDAY_TYPE.fullmatch(owner) is not None
+        return is_abbreviated + 0.8 * is_everyday + (0.7 + 0.4 * near) * (features.kind == "method")
 
     def _fields(self, codes: dict[str, int]) -> dict[str, float]:
         """Each concept counts once in a field, by the best of its terms."""

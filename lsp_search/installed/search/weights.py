@@ -12,6 +12,9 @@ BY_HAND = {
     "subject": 12.0,
     "heading": 3.5,
     "is_imported": 8.0,
+    "is_listed": 3.0,
+    "receiver": 8.0,
+    "elsewhere": -2.0,
     "release": -3.0,
 }
 NAMESAKE = 0.3

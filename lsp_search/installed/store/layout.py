@@ -4,6 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from lsp_search.common.words import whole_term
 from lsp_search.context.stack import Package
 from lsp_search.installed.entry import Kind
 
@@ -27,6 +28,11 @@ LEVELS = 7
 ERROR_MARK = "!"
 
 Count = Annotated[int, Meta(ge=0)]  # checked when it is read, since a file may be damaged
+
+
+def name_term(short_name: str) -> str:
+    """Only the entries with this whole name have it: `map`, but not `flatMap`."""
+    return f"={whole_term(short_name)}"
 
 
 class ShardHeader(Struct, kw_only=True):

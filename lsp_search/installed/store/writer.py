@@ -13,14 +13,7 @@ from pathlib import Path
 
 import msgspec
 
-from lsp_search.common.words import (
-    STOP_WORDS,
-    identifier_parts,
-    shared_length,
-    stem,
-    terms,
-    whole_term,
-)
+from lsp_search.common.words import STOP_WORDS, identifier_parts, shared_length, stem, terms, whole_term
 from lsp_search.context.stack import Package
 from lsp_search.installed.checks.deprecation import is_deprecated
 from lsp_search.installed.entry import Entry
@@ -176,7 +169,8 @@ def _codes(entry: Entry, features: EntryFeatures) -> dict[str, int]:
         named, owner = set(terms(entry.name)), tuple[str, ...]()
     else:
         shorts = {short_name(name) for name in (entry.name, *entry.aliases)}
-        named = {*map(whole_term, shorts), *chain.from_iterable(map(_token_terms, shorts))}
+        named = {*map(whole_term, shorts), *map(layout.name_term, shorts)}
+        named.update(*map(_token_terms, shorts))
         named.update(_abbreviated(short_name(entry.name), features.summary))
         owner = _token_terms(entry.name.rpartition(".")[0])
     for flag, flagged in ((layout.IN_NAME, named), (layout.IN_OWNER, owner)):
