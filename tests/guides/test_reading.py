@@ -237,6 +237,12 @@ CASES = {
 
         export const title = "Tea";
 
+        export async function Kettle() {{
+          boil()
+
+          return null
+        }}
+
         <Lid />
 
         &nbsp;
@@ -254,6 +260,12 @@ CASES = {
         ```html
         <!-- [!code classes:hot] -->
         <p class="hot"></p>
+        ```
+
+        ```ts twoslash
+        declare function pour(): void
+        // ---cut---
+        pour()
         ```
 
         ```py file=./examples/pot.py
@@ -275,6 +287,10 @@ CASES = {
 
         ```html
         <p class="hot"></p>
+        ```
+
+        ```ts
+        pour()
         ```
 
         ```py
@@ -309,6 +325,27 @@ CASES = {
 
         Keep the lid on.
     """,
+    "hugo.md": f"""
+        ---
+        title: Tea
+        ---
+
+        # {{{{ $frontmatter.title }}}}
+
+        [[toc]]
+
+        {{{{< tab name="Green" >}}}}
+        {{{{% note %}}}}
+        See [cups]({{{{< relref "cups#big-ones" >}}}}).
+        {{{{% /note %}}}}
+        {{{{< /tab >}}}}
+        ~~~~~~~~
+        # Tea
+
+        **Green**
+
+        > **Note**: See [cups]({BASE}cups.md#big-ones).
+    """,
     "fields.rst": f"""
         Tea
         ===
@@ -320,6 +357,8 @@ CASES = {
            |New| Takes `a kettle <tea.Kettle>` and a :class:`pandas.Index`.
 
            :param time: In minutes.
+
+        .. include:: cups.md
         ~~~~~~~~
         # Tea
 
@@ -330,6 +369,8 @@ CASES = {
         **Parameters**
 
         - `time`: In minutes.
+
+        [cups.md]({BASE}cups.md)
     """,
     "python.txt": """
         "tea" --- Brewing
@@ -494,6 +535,8 @@ def test_a_changelog_needs_no_headings(name, line):
     ("kept", "left", "options"),
     [
         ("README.md api.md", "CONTRIBUTING.md tools/README.md", {}),
+        ("README.md", "subprojects/cup-2.0/docs/a.md packages/cup/docs/a.md", {}),
+        ("apps/website/src/content/a.md", "", {}),
         ("packages/tea/README.md", "README.md", {}),
         ("docs/en/a.md", "docs/ptBR/a.md docs/kr/a.md", {}),
         ("docs/a.md", "docs/zh-CN/b.md docs/a.cn.md", {}),

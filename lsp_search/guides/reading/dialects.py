@@ -1,4 +1,4 @@
-"""The Markdown of MkDocs, MyST, VitePress, Docusaurus, mdBook and MDX as CommonMark with marks.
+"""The Markdown of MkDocs, MyST, VitePress, Docusaurus, Hugo, mdBook and MDX as CommonMark with marks.
 
 These extensions change what counts as code, so no CommonMark parser can read a page until they are gone.
 """
@@ -19,7 +19,9 @@ MAX_TAG_LINES = 60
 
 _NOTES = {*ADMONITIONS, "info", "pitfall", "callout", "aside", "alert", "admonition", "deprecated", "check"}
 _ITEM = re.compile(r" *(?:[-*+]|\d{1,3}[.)]) {1,4}(?=\S)")
-_MAY_OPEN = re.compile(r"[ \t]*(?:[`~:/!?=<{(%]|--8<|@include |&nbsp;$|import |export |> \[!|\[\]\(\))")
+_MAY_OPEN = re.compile(
+    r"[ \t]*(?:[`~:/!?=<{(%]|--8<|@include |&nbsp;$|\[\[?(?i:toc)\]|import |export |> \[!|\[\]\(\))"
+)
 _INDENTED = re.compile(
     r"""(?:!!!|\?\?\?\+?|(?P<tab>===)\+?) *(?P<kind>[\w-]*+)[\w -]*"""
     r"""(?:["'](?P<title>.*)["'])?"""
@@ -37,14 +39,15 @@ _ANCHOR = re.compile(
     r"""\((?P<label>[^()\s]+)\)=|(?:\[\]\(\))?\{:? *#(?P<id>[\w.:-]+) *\}"""
     r"""|<(?:a|span|div) +(?:id|name)=["'](?P<html>[^"']+)["'] *(?:/>|> *</\w+>)"""
 )
-_ESM = re.compile(r"""import (?:.* from )?["'].*["'];?$|import \{$|export (?:const|default|function) """)
+_ESM = re.compile(r"""import (?:(?:.* from )?["'].*["'];?|\{)$|export (?:const|default|function|async) """)
 _PARTIAL = re.compile(r"""(?m)^import (\w+) from ["'](.+\.mdx?)["']""")
 _EXPORTED = re.compile(r"""(?m)^export const (title|description) = "(.*)";?$""")
 _MACRO = re.compile(r"\s*(?:(?:\{%.*?%\}|\{\{.*?\}\}) *)++$", re.DOTALL | re.MULTILINE)
+_SHORTCODE = re.compile(r"\{\{[<%] *(/?)(\w[\w-]*+)([^{}\n]{0,300}?) *[>%]\}\}")
 _HTML_HEADING = re.compile(r"""<h([1-6])\b(?:[^<>]*?\bid=["']([\w.:-]+))?[^<>]*>(.+)</h\1>""")
 _TAG_START = re.compile(r"<([A-Z][\w.]*|div|details|section|figure|center)(?=[\s/>]|$)")
 _TAG = re.compile(r"""<[\w.]+(?:[^<>"'{]|"[^"]*"|'[^']*'|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*+\})*+\})*+>""")
-_ATTRIBUTE = re.compile(r"""\b(?:title|label|summary|filename|header)=["']([^"']+)["']""")
+_ATTRIBUTE = re.compile(r"""\b(?:title|label|summary|filename|header|name)=["']([^"']+)["']""")
 _FILE_NAME = re.compile(
     r"""\b(?:title|filename)=["']([^"']+)["']| \[([^\]\d][^\]]*)\]| ([\w/-]+\.[a-z]{2,4})\b"""
 )
@@ -63,7 +66,7 @@ _INLINE = re.compile(
     r"|\{/\* ?(?P<id>[\w-]+) ?\*/\}$"
     r"|<summary>(?P<summary>.{0,300}?)</summary>"
     rf"|(?P<icon>{_ICON})"
-    r"""|(?P<dropped>\{/\*.{0,2000}?\*/\}|(?<=[)`*])\{:? *(?:\.|\w+=)[^{}]*\}|\{(?:' '|" ")\}))"""
+    r"""|(?P<dropped>\{/\*.{0,2000}?\*/\}|(?<=[)`*])\{:? *(?:\.|\w+=)[^{}]*\}|\{(?:' '|" ")\}|</?>))"""
 )
 
 
@@ -80,9 +83,13 @@ class DialectConverter:
         self._depth = 0
 
     def document(self, text: str) -> str:
-        self._closed.update(re.findall(r"</([\w.]+)>", text))
+        fields, body = split_front_matter(text)
+        if "{{" in body:
+            body = body.replace("{{ $frontmatter.title }}", fields.get("title", ""), 1)
+            body = _SHORTCODE.sub(_shortcode, body)
+        self._closed.update(re.findall(r"</([\w.]+)>", body))
         self._partials.update(_PARTIAL.findall(text) if ".md" in text else ())
-        return self._convert(split_front_matter(text)[1].split("\n"))
+        return self._convert(body.split("\n"))
 
     def _convert(self, lines: Sequence[str]) -> str:
         if self._depth >= MAX_DEPTH:
@@ -169,7 +176,8 @@ class DialectConverter:
         """The line after what only the site's builder can use: imports, macros, scripts and comments."""
         line = lines[at].strip()
         if _ESM.match(lines[at]) and (at == 0 or not lines[at - 1]):
-            return next((i for i in range(at, len(lines)) if not lines[i]), len(lines))
+            ends = (i for i in range(at + 1, len(lines)) if not lines[i - 1] and lines[i][:1].strip())
+            return next(ends, len(lines))
         # Where a site has no macros, `{{ name }}` is an example of a template.
         has_variables = self._includes.layout.generator == "mkdocs"
         if re.match(r"\{%|\{\{ *\w+\(", line) or (has_variables and line.startswith("{{")):
@@ -179,7 +187,7 @@ class DialectConverter:
             return indented_end(lines, at + 1, lines[at].index("{")) + 1
         if line.startswith("{/*") and "*/}" not in line:
             return next((i + 1 for i in range(at, len(lines)) if "*/}" in lines[i]), len(lines))
-        return at + 1 if line == "&nbsp;" else None
+        return at + 1 if line in ("&nbsp;", "[[toc]]", "[TOC]") else None
 
     def _fence(self, fence: Fence) -> str:
         if directive := re.match(r"(\{[\w:-]+\}) *(.*)", fence.info):
@@ -193,6 +201,7 @@ class DialectConverter:
                 "-" if "[!code --]" in line else "+" if "[!code ++]" in line else " " for line in fence.lines
             )
             text, language = "\n".join(map(add, signs, fence.lines)), "diff"
+        text = text.rpartition("// ---cut---\n")[2]  # Twoslash hides what only makes the example compile
         if "!" in text:
             text = _CODE_NOTE.sub("", text)
         text = _CODE_INCLUDE.sub(self._included_code, text)
@@ -309,6 +318,14 @@ def split_front_matter(text: str) -> tuple[dict[str, str], str]:
     return {key: re.sub(r"""^(["'])(.*)\1$""", r"\2", value.strip()) for key, value in fields}, text[
         found.end() :
     ]
+
+
+def _shortcode(found: re.Match[str]) -> str:
+    """One of Hugo's, as the address or the component that it stands for."""
+    slash, name, arguments = found.groups()
+    if name in ("ref", "relref"):
+        return arguments.strip(' "')
+    return f"<{slash}{name.title().replace('-', '')}{arguments}>"
 
 
 def _spaced(body: Sequence[str]) -> list[str]:

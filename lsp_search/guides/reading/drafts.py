@@ -87,7 +87,7 @@ def draft_page(files: Files, layout: DocsLayout, path: str) -> Draft | None:
     if path in layout.changelogs and len(sections) == 1 and len(text) < 500:  # it points to the real one
         return None
     served_as = fields.get("permalink") or fields.get("slug") or fields.get("id")
-    return Draft(page, outline.targets, includes.used, served_as or path)
+    return Draft(page, outline.targets, includes.used, served_as or path.removesuffix("/page.mdx"))
 
 
 def _from_html(source: str, path: str) -> str:
@@ -135,7 +135,8 @@ def _with_title(text: str, marks: Marks, fields: dict[str, str], path: str) -> s
             rest = MARK.sub("", before).strip("\n")
             return f"{labels}{found[0]}\n\n{rest}{text[found.end() :]}"
     folder, name = posixpath.split(posixpath.splitext(path)[0])
-    name = posixpath.basename(folder) or name if name.lower() in ("index", "readme") else name
+    if name.lower() in ("index", "_index", "readme", "page"):
+        name = posixpath.basename(folder) or name
     is_code = re.search("[a-z][A-Z]", name)
     title = fields.get("title") or (name if is_code else re.sub("[-_]", " ", name).capitalize())
     title = title.replace("`", "")

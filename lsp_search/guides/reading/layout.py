@@ -18,12 +18,13 @@ from lsp_search.guides.files import (
     text_of,
 )
 
-_NOT_DOCS_FOLDER = re.compile(
-    r"tests?|testing|__tests__|fixtures|examples?|templates?|vendor|third[-_]?party|node_modules|\..*"
+# What may lie above a docs folder, beside the package's own name. Any other may be another project's.
+_SITE_FOLDER = re.compile(
+    r"apps?|packages|libs?|dist|src|source|python|js|pages|public|www|web|adev|.*(?:site|docs)"
 )
 _SKIPPED = re.compile(
     r"(?:^|/)(?:_(?:build|static|sources|templates?|themes?|ext|includes?|partials|snippets)|\.[^/]+"
-    r"|node_modules|versioned_docs|i18n(?=/\w\w(?:-\w+)?/)|locales?|translations(?=/\w\w(?:-\w+)?/))/"
+    r"|node_modules|agent-skills|versioned_docs|i18n(?=/\w\w(?:-\w+)?/)|locales?|translations(?=/\w\w(?:-\w+)?/))/"
     r"|(?:^|/)(?:_(?!index)[^/]*|(?:SUMMARY|AGENTS|CLAUDE|LICENSE|404)\.\w+|(?:print|toc|genindex)\.html)$"
 )
 _CHANGELOG_PATH = re.compile(rf"(?:^|/)(?:{CHANGELOG_NAME})(?:[-_.]v?\d|[./]|$)", re.IGNORECASE)
@@ -119,11 +120,11 @@ def _docs_folders(files: Files, candidates: Iterable[str], name: str) -> list[st
     for path in candidates:
         *folders, _ = path.split("/")
         for depth, folder in enumerate(folders[:5]):
-            if _NOT_DOCS_FOLDER.fullmatch(folder):
-                break
             if DOCS_FOLDER.fullmatch(folder) or folder == "content":
                 is_own = name in folders[:depth]
                 sizes["/".join(folders[: depth + 1]) + "/"] += len(files[path]) // (1 if is_own else 4**depth)
+                break
+            if not (_SITE_FOLDER.fullmatch(folder) or is_same_name(folder, name)):
                 break
     return [folder for folder, _ in sizes.most_common(1)]
 

@@ -19,7 +19,7 @@ _LINK = re.compile(
     rf"\[((?:[^\[\]\\`\n]++|\\.|`[^`\n]*+`|\[[^\[\]\n]*+\](?!\()){{0,200}}+)\]\({re.escape(HERE)}([^()\s]*)\)"
 )
 _LEFT_OVER = re.compile(rf"\]\({re.escape(HERE)}[^()\s]*\)")
-_PAGE_ENDING = re.compile(r"(?:(?:^|/)(?:index|README))?(?:\.(?:mdx?|markdown|rst|txt|ipynb|html))?/?$")
+_PAGE_ENDING = re.compile(r"(?:(?:^|/)(?:_?index|README))?(?:\.(?:mdx?|markdown|rst|txt|ipynb|html))?/?$")
 _ORDER_PREFIX = re.compile(r"(?<![^/])\d{1,3}-")  # `01-app/02-guides` is served as `app/guides`
 
 _Place = tuple[str, str, str]  # path, anchor and title

@@ -145,6 +145,8 @@ class SphinxConverter(RstConverter):
     def _directive(self, name: str, argument: str, body: list[str]) -> str:
         options, content = split_options(body)
         match name:
+            case "include" | "mdinclude" if argument.endswith(".md"):  # it is no reST, and may be a page
+                return cross_reference(escape_inline(argument.lstrip("./")), "doc", argument)
             case "include" if not options.keys() & {"literal", "code"}:
                 return self._includes.prose(argument, options, self.document)
             case "include" | "literalinclude":
