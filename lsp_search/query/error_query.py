@@ -127,12 +127,17 @@ class _QueryBuilder:
         # What is reached through a library may still be the user's own, as in `settings.ACME_KEY`.
         is_known = lexicon.owner_of(last) is not None or last in defined_by(package)
         is_asked = is_genuine(package) and not self._names.defines(last)
-        if not re.fullmatch(r"\w*", subject.member) or not (is_known or is_asked):
-            return None
         is_long = package.ecosystem in ("go", "maven", "nuget", "composer") and not package.standard
-        words = [library.name, subject.member] if is_long else [subject.name]
-        if is_long and package.ecosystem == "go":  # `gin` or `echo` alone could be anything
-            words.insert(0, "golang")
+        member = subject.member
+        if not re.fullmatch(r"\w*", member):  # reached through a type or a call, as in `gin.Context.JSON`
+            if not (is_known and (is_long or package.ecosystem == "go")):
+                return None
+            member = last
+        elif not (is_known or is_asked):
+            return None
+        words = [library.name, member] if is_long else [subject.name]
+        if package.ecosystem == "go":  # `gin` or `http` alone could be anything
+            words = ["golang", *(words if is_long else [re.split(r"\W+", subject.item.name)[-1], member])]
         return ErrorQuery(self._shown(selected), list(filter(None, words)), distinct([library]), None, None)
 
     def _masked(self, error: ParsedError) -> ParsedError:

@@ -10,6 +10,7 @@ from lsp_search.common.failures import UsageError
 from lsp_search.common.messages import Locale, message
 from lsp_search.common.settings import SOURCE_NAMES, MaxResults, Rating, Settings, TopN
 from lsp_search.context.stack import Stack
+from lsp_search.query import lexicon
 from lsp_search.query.question import Question
 
 MAX_QUERY_CHARACTERS = 2000
@@ -81,7 +82,7 @@ class SearchArguments(Arguments, kw_only=True):
         texts: dict[Literal["query", "selection", "error"], str | None]
         texts = {"query": self.query, "selection": self.selection, "error": error}
         given = [(kind, text) for kind, text in texts.items() if text is not None]
-        if not given and (name := stack.subject.name if stack.subject else stack.cursor_name):
+        if not given and (name := _name_at_cursor(stack)):
             given = [("selection", name)]
         if not given and stack.cursor_problem:
             raise UsageError(stack.cursor_problem)
@@ -165,3 +166,14 @@ def required(name: str, text: str) -> str:
     if not text.strip():
         raise UsageError(message("The {argument} is empty.", argument=name))
     return text.strip()
+
+
+def _name_at_cursor(stack: Stack) -> str | None:
+    """A member keeps a receiver that is the language's own: `parse` alone would not mean `JSON.parse`."""
+    if stack.subject:
+        return stack.subject.name
+    receiver = stack.cursor_receiver
+    is_standard = (
+        receiver and receiver not in stack.private_names and lexicon.owner_of(receiver) == lexicon.STANDARD
+    )
+    return f"{receiver}.{stack.cursor_name}" if is_standard and stack.cursor_name else stack.cursor_name
