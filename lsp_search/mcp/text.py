@@ -12,15 +12,17 @@ from lsp_search.common.markdown_reader import ParsedMarkdown
 from lsp_search.common.messages import Message, message
 from lsp_search.context.stack import Stack
 from lsp_search.ranking.findings import Findings
-from lsp_search.ranking.packing import CHARACTERS_PER_TOKEN, pack
+from lsp_search.ranking.packing import CHARACTERS_PER_TOKEN, pack, without_local_links
 from lsp_search.ranking.result import Label, Passage
+from lsp_search.render.document import prose
 from lsp_search.render.markdown import with_remarks
 from lsp_search.research.replies import CheckReply
 from lsp_search.research.use_case import OpenedPage, Reply
 
 _FINE = ("ok", "empty", "skipped", "unconfigured")
 _CLOSING_TAG = re.compile(r"<(?=\s*/?\s*outside-content)", re.IGNORECASE)
-_HEADER_CHARACTERS = 200  # about what stands above each passage
+_HEADER_CHARACTERS = 160  # about what is added to each passage
+_FRAME_CHARACTERS = 200  # the most that is added to a page and its header
 _MAX_PROBLEMS = 100
 _MAX_PACKAGES = 300
 
@@ -44,9 +46,13 @@ def passages(findings: Findings, problems: Sequence[Message], max_tokens: int) -
     closing = one_line(" ".join(notes), room // 8)
     room -= len(opening) + len(closing) + 16
     parts = []
+    explained: set[tuple[str | None, str]] = set()  # a label's reason is given once for each package or site
     for passage in pack(findings.results, room // CHARACTERS_PER_TOKEN, _HEADER_CHARACTERS):
-        if len(part := _passage(passage, findings.passage)) + 2 <= room:
+        hit = passage.result.hit
+        reason = hit.package or site_of(hit.url), str(passage.result.label.reason)
+        if len(part := _passage(passage, findings.passage, explains=reason not in explained)) + 2 <= room:
             parts.append(part)
+            explained.add(reason)
             room -= len(part) + 2
     if not parts:
         raise UsageError(message("No result fits in maxTokens. Raise it."))
@@ -55,7 +61,7 @@ def passages(findings: Findings, problems: Sequence[Message], max_tokens: int) -
 
 def page(opened: OpenedPage, offset: int, max_tokens: int) -> str:
     """From `offset`, or if that is negative from where the page opens, to the end of a block."""
-    found, lines = opened.page, with_remarks(opened.content, "en")
+    found, lines = opened.page, [without_local_links(line) for line in with_remarks(opened.content, "en")]
     whole = "\n".join(lines)
     if offset < 0:
         offset = sum(len(line) + 1 for line in lines[: opened.content.landing or 0])
@@ -66,7 +72,7 @@ def page(opened: OpenedPage, offset: int, max_tokens: int) -> str:
     header = _lines(
         f"# {escape(one_line(found.title, 200))}", _facts(found.url, opened.label), *map(str, found.notes)
     )
-    room = max(max_tokens * CHARACTERS_PER_TOKEN - len(header) - _HEADER_CHARACTERS, _HEADER_CHARACTERS)
+    room = max(max_tokens * CHARACTERS_PER_TOKEN - len(header) - _FRAME_CHARACTERS, _FRAME_CHARACTERS)
     end = _block_end(whole, offset, offset + room)
     text = f"{header}\n\n{whole[offset:end].strip()}"
     rest = f"\n\n[Characters {offset} to {end} of {len(whole)}. To read on, call read with offset {end}.]"
@@ -88,10 +94,10 @@ def stack(found: Stack) -> str:
         (p for p in found.packages if not p.standard), key=lambda p: (not p.direct, p.name.lower())
     )
     lines = [f"{name} {version or '(version unknown)'}" for name, version in versions.items()]
-    lines += [
-        f"{p.name} {p.version or '(version unknown)'}{'' if p.direct else ' (indirect)'}"
-        for p in packages[:_MAX_PACKAGES]
-    ]
+    named = [(p.direct, f"{p.name} {p.version or '(version unknown)'}") for p in packages[:_MAX_PACKAGES]]
+    lines += [name for is_direct, name in named if is_direct]
+    if indirect := [name for is_direct, name in named if not is_direct]:
+        lines.append(f"Indirect: {', '.join(indirect)}")
     if more := packages[_MAX_PACKAGES:]:
         lines.append(f"And {len(more)} more.")
     return _lines(
@@ -100,24 +106,21 @@ def stack(found: Stack) -> str:
     )
 
 
-def _passage(passage: Passage, lead: Passage | None) -> str:
+def _passage(passage: Passage, lead: Passage | None, *, explains: bool) -> str:
     result, hit = passage.result, passage.result.hit
     whole_answer = lead.markdown if lead and lead.result.key == result.key else ""
     package = f"{hit.package} {hit.version or ''}".strip() if hit.package else None
     header = _lines(
         f"## {escape(one_line(hit.title, 200))}",
-        " · ".join(filter(None, (package, _facts(hit.url, result.label)))),
+        " · ".join(filter(None, (package, _facts(hit.url, result.label, explains=explains)))),
         *(str(note) for note in (hit.advice, result.version_note) if note),
     )
-    return _marked(
-        f"{header}\n\n{passage.markdown or whole_answer or escape(hit.snippet)}".strip(),
-        hit.url,
-        result.label,
-    )
+    body = prose(passage.markdown or whole_answer, hit.title).markdown.strip("\n") or escape(hit.snippet)
+    return _marked(f"{header}\n\n{body}".strip(), hit.url, result.label)
 
 
-def _facts(url: str, label: Label) -> str:
-    return f"{url} · credibility {label.credibility}: {label.reason}"
+def _facts(url: str, label: Label, *, explains: bool = True) -> str:
+    return f"{url} · credibility {label.credibility}" + (f": {label.reason}" if explains else "")
 
 
 def _marked(text: str, url: str, label: Label) -> str:

@@ -40,11 +40,7 @@ class Tools:
 
     async def call(self, name: str, given: dict[str, Any], progress: Progress) -> str:
         """Raises a Failure that says what to do next."""
-        if name not in TOOLS:
-            raise UsageError(
-                message("Unknown tool {name}. The tools are {known}.", name=name, known=", ".join(TOOLS))
-            )
-        tool = converted(given, TOOLS[name])
+        tool = _arguments(name, given)
         configuration = await asyncio.to_thread(config.load, config_file(), *self._layers)
         self._settings = configuration.settings
         edge = Edge(
@@ -67,6 +63,8 @@ class Tools:
                     text.passages, findings, configuration.problems, tool.max_tokens
                 )
             case ReadTool():
+                if "/" not in tool.url:  # `json.load` would be looked up as a host
+                    raise UsageError(message("url must be a whole address. For a name, call search."))
                 opened = (await run("fetch", url=tool.url, query=tool.query or None)).page
                 assert opened
                 return await asyncio.to_thread(text.page, opened, tool.offset, tool.max_tokens)
@@ -86,6 +84,23 @@ class Tools:
 
     async def _stack(self, path: str, settings: Settings, question: str) -> Stack:
         place = absolute(Path(path))
-        return await asyncio.to_thread(
-            stack_of_files, self._session(place), [place], None, settings, question
+        try:
+            return await asyncio.to_thread(
+                stack_of_files, self._session(place), [place], None, settings, question
+            )
+        except UsageError as error:
+            advice = message("{reason} As path, give a file or folder that exists.", reason=error.reason)
+            raise UsageError(advice) from None
+
+
+def _arguments(name: str, given: dict[str, Any]) -> ToolArguments:
+    if name not in TOOLS:
+        raise UsageError(
+            message("Unknown tool {name}. The tools are {known}.", name=name, known=", ".join(TOOLS))
         )
+    try:
+        return converted(given, TOOLS[name])
+    except UsageError as error:
+        known = ", ".join(TOOLS[name].__struct_encode_fields__)
+        advice = message("{reason} {name} takes {known}.", reason=error.reason, name=name, known=known)
+        raise UsageError(advice) from None

@@ -30,13 +30,17 @@ def pack(results: Sequence[Result], max_tokens: int, overhead: int = 160) -> lis
         limit = int(min(room - overhead, share, PASSAGE_CHARACTERS))
         if packed and limit < _SHORTEST:
             break
-        markdown = cut_passage(_LOCAL_LINK.sub(r"\1", result.hit.passage or ""), max(1, limit))
+        markdown = cut_passage(without_local_links(result.hit.passage or ""), max(1, limit))
         size = overhead + len(markdown or result.hit.snippet)
         if size <= room and not seen.has(markdown):
             packed.append(Passage(result=result, markdown=markdown))
             seen.add(markdown)
             room -= size
     return packed
+
+
+def without_local_links(markdown: str) -> str:
+    return _LOCAL_LINK.sub(r"\1", markdown)
 
 
 def _is_local(result: Result) -> bool:

@@ -9,6 +9,7 @@ import threading
 
 import pytest
 
+from tests.guides.archives import manual
 from tests.support import engines
 from tests.support.agent import agent
 from tests.support.client import PROGRAM
@@ -62,6 +63,18 @@ async def test_one_call_gives_passages_with_their_package_version_and_address(co
         assert "No good match" in text_of(await client.call_tool("search", {"query": "launch a rocket"}))
 
 
+async def test_no_tokens_go_on_repeated_headings_reasons_or_a_manuals_own_links(connect, tmp_path):
+    (tmp_path / "manual").mkdir()
+    for name, text in manual("Steep for three minutes.\n\n## Steeping twice\n\nAdd a minute.").items():
+        (tmp_path / "manual" / name.removeprefix("docs/")).write_text(text)
+    async with connect(sources="guides", guides={"teapot": str(tmp_path / "manual")}) as client:
+        found = text_of(await client.call_tool("search", {"query": "teapot steeping minutes"}))
+        assert found.count("Steeping twice") == found.count("credibility high: ") == 1
+        assert found.count("credibility high") > 1
+        address = re.search(r"guides:\S+/", found)[0] + "index.md"
+        assert "See brewing." in text_of(await client.call_tool("read", {"url": address}))
+
+
 async def test_check_names_what_the_installed_version_lacks(connect):
     async with connect() as client:
 
@@ -78,11 +91,12 @@ async def test_a_wrong_argument_or_a_failed_source_is_a_tool_error(connect, web,
     web.routes["/duckduckgo"] = Reply("", 500)
     wrong = [
         ("search", {}, "either query or error"),
-        ("search", {"query": "tea", "sources": ["kimi"]}, "sources"),
+        ("search", {"query": "tea", "sources": ["kimi"]}, "sources.* search takes path, query"),
         ("search", {"query": "tea", "maxTokens": 1}, "maxTokens"),
-        ("search", {"query": "tea", "path": "gone.py"}, "gone.py cannot be read"),
+        ("search", {"query": "tea", "path": "gone.py"}, "gone.py cannot be read.* that exists"),
         ("search", {"query": "tea"}, "lsp-search doctor"),
         ("check", {"code": "x", "language": "cobol"}, "(?i)python"),
+        ("read", {"url": "teapot.brew"}, "call search"),
         ("brew", {}, "The tools are"),
     ]
     async with connect(mode, sources="duckduckgo") as client:
