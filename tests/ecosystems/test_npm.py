@@ -228,3 +228,22 @@ def test_thrown_messages_lead_to_their_function(tmp_path, monkeypatch):
     }
     monkeypatch.setattr(reader, "MAX_SCANNED_BYTES", 100)
     assert errors(tmp_path, "npm", "tea", files) == [("tea.Pot.fill", "the pot holds ${size} at most", 5)]
+
+
+def test_a_variable_that_can_be_called_is_shown_as_a_function(tmp_path):
+    source = """
+        interface Create {
+            /** Makes a store. */
+            <T>(start: T): T;
+        }
+        declare function text$2(): string;
+        declare const create: Create, quick: typeof text$2 & { sync: boolean };
+        export { create, quick, text$2 as text };
+    """
+    found = read(tmp_path, "npm", "kit", {"index.d.ts": source})
+    assert [found[f"kit.{name}"].signature for name in ("create", "quick", "text")] == [
+        "function create<T>(start: T): T",
+        "function quick(): string",
+        "function text(): string",
+    ]
+    assert found["kit.create"].doc == "Makes a store."

@@ -15,7 +15,7 @@ MAX_DEPTH = 40  # of nested declarations, and of a chain of re-exports
 
 @dataclass(eq=False, slots=True)
 class Symbol:
-    """One declaration. A language with re-exports overrides the two methods to resolve them."""
+    """One declaration. A language with re-exports overrides the methods to resolve them."""
 
     kind: Kind
     path: str = ""
@@ -26,15 +26,20 @@ class Symbol:
     is_open: bool = False
     is_cut: bool = False
     internal: bool = False
-    unlisted: list[str] = field(default_factory=list)  # names of members that were not read
+    # Tuples, since an empty one takes no memory, and a package can have 100,000 symbols.
+    unlisted: tuple[str, ...] = ()  # names of members that were not read
+    inherits: "tuple[Symbol | str, ...]" = ()  # a string names another package's
     declared: "dict[str, Symbol]" = field(default_factory=dict)
-    inherits: "list[Symbol | str]" = field(default_factory=list)  # a string names another package's
 
     def members(self) -> "Iterable[tuple[str, Symbol]]":
         return self.declared.items()
 
     def bases(self) -> "Iterable[Symbol | str]":
         return self.inherits
+
+    def description(self, name: str) -> tuple[str, str]:
+        """Its signature and docs, under this short name."""
+        return self.signature, self.doc
 
 
 def publish(roots: Iterable[tuple[str, Symbol]], markup: Markup) -> Iterator[Entry]:
@@ -77,11 +82,12 @@ class _Names:
             self.aliases.setdefault(symbol, {})[name] = None
             return
         self.waiting[{"module": 0, "class": 1}.get(symbol.kind, 2)].append(symbol)
+        signature, doc = symbol.description(name.rpartition(".")[2])
         self.entries[symbol] = Entry(
             name=name,
             kind=symbol.kind,
-            doc=symbol.doc,
-            signature=symbol.signature,
+            doc=doc,
+            signature=signature,
             path=symbol.path,
             line=symbol.line,
             deprecated=symbol.deprecated,

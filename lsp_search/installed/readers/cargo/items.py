@@ -104,6 +104,6 @@ def _shown(target: Symbol | Use) -> list[Symbol]:
     if found := [item for item in target.resolve() if not item.internal]:
         return found
     if foreign := target.foreign_name():
-        target.origin.inherits = [foreign]
+        target.origin.inherits = (foreign,)
         return [target.origin]
     return []

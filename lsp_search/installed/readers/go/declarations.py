@@ -103,9 +103,9 @@ class GoPackage:
             qualifier, _, name = found[1].rpartition(".")
             imported = self._imports.get(qualifier, qualifier)
             if qualifier or self._is_public(name):
-                symbol.inherits.append(f"{imported}.{name}" if qualifier else self._type(name))
+                symbol.inherits += (f"{imported}.{name}" if qualifier else self._type(name),)
             else:
-                symbol.inherits.append(_Embedded("type", inherits=[self._type(name)]))
+                symbol.inherits += (_Embedded("type", inherits=(self._type(name),)),)
 
     def _describe(self, symbol: Symbol, node: Node, doc: str) -> None:
         symbol.path, symbol.line, symbol.doc = self._path, node.start_point.row, doc

@@ -139,9 +139,11 @@ def define(
     for part in parts:
         if members := part if part.type in _BODIES else part.child_by_field_name("body"):
             _add_members(symbol, members, scope, file, depth + 1)
-            symbol.extends += (reference(scope, base) or NameLink(scope, ("?",)) for base in _heritage(part))
+            symbol.extends += tuple(
+                reference(scope, base) or NameLink(scope, ("?",)) for base in _heritage(part)
+            )
         elif not depth and (found := reference(scope, part)):
-            symbol.extends.append(found)
+            symbol.extends += (found,)
         else:
             symbol.is_open = True
     symbol.is_open |= shape.type == "object" or shape.has_error
@@ -177,6 +179,9 @@ def _add_members(owner: Scope, body: Node, scope: Scope, file: SourceFile, depth
         value = node.child_by_field_name("value") if node.type == "pair" else node
         if node.type in ("index_signature", "spread_element", "ERROR"):
             owner.is_open = True
+        elif node.type == "call_signature":
+            owner.call = owner.call or Scope("function")
+            describe(owner.call, "function", node, doc, file.path, f"function {signature_of(node)}")
         elif not name.replace("$", "_").isidentifier() or first_word(node) == "private":
             continue
         elif body.type == "object" and value and value.type.endswith("identifier"):

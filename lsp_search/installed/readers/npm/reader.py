@@ -61,8 +61,10 @@ def _exports(folder: str, name: str) -> Iterator[Entry]:
         return _published(PackageFiles(folder), name, is_brief=False)
     except TooManyDeclarations:
         pass
-    gc.collect()  # what was read so far refers to itself
-    return _published(PackageFiles(folder), name, is_brief=True)
+    gc.collect()  # scopes refer to each other, so nothing else frees them
+    entries = _published(PackageFiles(folder), name, is_brief=True)
+    gc.collect()
+    return entries
 
 
 def _published(files: PackageFiles, name: str, is_brief: bool) -> Iterator[Entry]:
@@ -121,9 +123,11 @@ def _as_imported(module: Scope) -> Scope:
         own_name = re.search(r"(?:class|function) (?!extends )([\w$]+)", value.signature)
         module.declared[own_name[1] if own_name else "default"] = value
     elif value.signature:
-        module.signature = value.signature
+        own_name = re.match(r"\w+ ([\w$]+)", value.signature)
+        module.signature, doc = value.description(own_name[1] if own_name else "default")
+        module.doc = module.doc or doc
         module.declared = _inherited(value)
-        module.extends += [base for base in value.extends if base not in module.extends]
+        module.extends += tuple(base for base in value.extends if base not in module.extends)
     return module
 
 

@@ -1,10 +1,13 @@
 """Modules, namespaces and types, and how names lead from one to another."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lsp_search.installed.readers.symbols import MAX_DEPTH, Symbol
+
+_FUNCTION_NAME = re.compile(r"^function [\w$]*", re.MULTILINE)
 
 
 class Overload(NamedTuple):
@@ -43,15 +46,16 @@ class Scope(Symbol):
     """TypeScript merges a function, class, interface and namespace of one name, so one type is them all."""
 
     parent: "Scope | None" = None
-    also_sees: "list[Scope]" = field(default_factory=list)  # where blocks that add to it were written
+    also_sees: "tuple[Scope, ...]" = ()  # where blocks that add to it were written
     locals: "dict[str, Scope | NameLink]" = field(default_factory=dict)
     exports: "dict[str, Scope | NameLink]" = field(default_factory=dict)
-    stars: list[NameLink] = field(default_factory=list)  # `export * from`
-    extends: list[NameLink] = field(default_factory=list)  # also the type of a variable
+    stars: tuple[NameLink, ...] = ()  # `export * from`
+    extends: tuple[NameLink, ...] = ()  # also the type of a variable
     assigned: "Scope | NameLink | None" = None  # `export =` or `module.exports =`
     overloads: "tuple[Overload, ...]" = ()  # the most usual first
+    call: "Scope | None" = None  # the call signatures of an interface
     _all_exports: "dict[str, Scope | NameLink] | None" = None
-    _foreign: list[str] = field(default_factory=list)  # the other packages that it passes on
+    _foreign: tuple[str, ...] = ()  # the other packages that it passes on
 
     def lookup(self, name: str, depth: int) -> "Scope | str | None":
         for scope in (self, *self.also_sees):
@@ -85,6 +89,15 @@ class Scope(Symbol):
             bases.append("?")
         return [*bases, *self._foreign]
 
+    def description(self, name: str) -> tuple[str, str]:
+        """A variable that can be called is shown as a function. A bundler may have renamed either."""
+        typed = self.extends[0].resolve() if self.kind == "attribute" and self.extends else None
+        function = (typed.call or typed) if isinstance(typed, Scope) else self.call or self
+        if function.kind != "function" or self.kind == "type":
+            return self.signature, self.doc
+        shown = _FUNCTION_NAME.sub(lambda _: f"function {name}", function.signature)
+        return function.signature if name == "default" else shown, self.doc or function.doc
+
     def value(self) -> "Scope | None":
         """What `export =` gives, or else the default export."""
         found = _follow(self.assigned or self.exports.get("default"), 0)
@@ -105,7 +118,7 @@ class Scope(Symbol):
                 for passed in filter(None, [source.assigned, *source.stars]):
                     target = _follow(passed, depth)
                     if not isinstance(target, Scope):
-                        self._foreign.append(target or "?")
+                        self._foreign += (target or "?",)
                     elif target not in seen:
                         self.is_open |= target.is_open
                         self.is_cut |= target.is_cut
@@ -117,7 +130,7 @@ class Scope(Symbol):
 
     def _stand_in(self, name: str, target: str | None) -> Symbol:
         """For a name that is passed on from another package, or from nowhere."""
-        return Symbol("attribute", self.path, inherits=[target] if target else [])
+        return Symbol("attribute", self.path, inherits=(target,) if target else ())
 
 
 def _follow(binding: Scope | NameLink | None, depth: int) -> Scope | str | None:

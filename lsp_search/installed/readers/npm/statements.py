@@ -96,7 +96,7 @@ class StatementReader:
         elif "namespace_export" in parts:
             scope.exports[text_of(parts["namespace_export"].children[-1])] = self._from(scope, specifier)
         elif specifier:
-            scope.stars.append(self._from(scope, specifier))
+            scope.stars += (self._from(scope, specifier),)
         elif "=" in parts:
             scope.assigned = self._value(scope, node.named_children[-1], doc)
         elif value := node.child_by_field_name("value"):
@@ -112,7 +112,7 @@ class StatementReader:
         elif node.type in ("module", "internal_module"):
             return self._namespace(scope, node, doc, depth)
         elif self._file.is_brief and is_data(node):
-            scope.unlisted.append(name)
+            scope.unlisted += (name,)
             scope.is_cut = True
         elif node.type in _NAMED and name:
             define(_local(scope, name), node, doc, scope, self._file)
@@ -155,7 +155,7 @@ class StatementReader:
     def _read_into(self, target: Scope, outer: Scope, body: Node, depth: int) -> None:
         """A block that adds to a scope from elsewhere still sees the names around it."""
         if target.parent is not outer and target is not outer:
-            target.also_sees.append(outer)
+            target.also_sees += (outer,)
         self.read_block(target, body, depth + 1)
 
     def _variable(self, scope: Scope, node: Node, doc: str, keyword: str) -> list[str]:
