@@ -82,14 +82,9 @@ def with_subsections(spans: Sequence[SectionSpan], number: int) -> range:
     return range(own.line, end)
 
 
-def title_of(span: SectionSpan) -> str:
-    """What the model reads of a section's headings."""
-    return ": ".join(dict.fromkeys(span.trail[:1] + span.trail[-2:]))
-
-
 def describe_chunks(document: ParsedMarkdown, span: SectionSpan) -> list[str]:
     """What the model reads of each chunk: the headings, the prose and, if there is room, the code."""
-    described = []
+    title, described = ": ".join(dict.fromkeys(span.trail[:1] + span.trail[-2:])), []
     first = bisect_right(document.blocks, span.line, key=lambda block: block.end)
     stop = bisect_left(document.blocks, span.end, key=lambda block: block.line)
     blocks = [
@@ -108,7 +103,7 @@ def describe_chunks(document: ParsedMarkdown, span: SectionSpan) -> list[str]:
             if block.kind == "code"
         ]
         text = " ".join(" ".join(prose + code).split())[:_DESCRIBED_CHARACTERS]
-        described.append(f"{title_of(span)}. {text}" if text else title_of(span))
+        described.append(f"{title}. {text}" if text else title)
     return described
 
 

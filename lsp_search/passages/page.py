@@ -9,16 +9,10 @@ import numpy as np
 from lsp_search.common.markdown_reader import ParsedMarkdown
 from lsp_search.common.words import terms
 from lsp_search.passages import weights
-from lsp_search.passages.chunks import (
-    ChunkIndex,
-    ChunkIndexBuilder,
-    describe_chunks,
-    title_of,
-    with_subsections,
-)
+from lsp_search.passages.chunks import ChunkIndex, ChunkIndexBuilder, describe_chunks, with_subsections
 from lsp_search.passages.cutting import Excerpt, excerpt
 from lsp_search.passages.postings import Array
-from lsp_search.passages.signals import ChunkMatcher, Cosines, Signals, best_of, weigh
+from lsp_search.passages.signals import ChunkMatcher, Signals, best_of, weigh
 from lsp_search.semantic.embedding import embed
 from lsp_search.semantic.model import Model
 
@@ -55,7 +49,7 @@ def best_passages(
     index, chunks, signals = page_signals(document, spans, question, model)
     if not len(chunks):
         return []
-    scores = weigh(weights.PAGE_WITH_MODEL if "meaning" in signals else weights.PAGE, signals)
+    scores = weigh(weights.ORDER_WITH_MODEL if "meaning" in signals else weights.ORDER, signals)
     shares = np.exp(scores - scores.max())
     found: list[PagePassage] = []
     for at in np.argsort(-scores, kind="stable"):
@@ -80,16 +74,16 @@ def page_signals(
     builder = ChunkIndexBuilder()
     builder.add_page(0, document.lines, spans)
     index = builder.build()
-    matcher = ChunkMatcher(index, terms(question))
+    matcher = ChunkMatcher(index, question)
     chunks = best_of(matcher.by_words, _CANDIDATES if matcher.by_words.any() else 0)
-    signals = matcher.signals(chunks, None)
     if model and len(chunks) > 1:
-        best = chunks[best_of(weigh(weights.PAGE, signals), _EMBEDDED)]
+        best = chunks[best_of(weigh(weights.ORDER, matcher.signals(chunks, None)), _EMBEDDED)]
         try:
             return index, best, matcher.signals(best, _cosines(document, spans, index, best, question, model))
         except Exception:  # the runtime's errors share no base class
             log.warning("The model failed, so the page is ranked without it", exc_info=True)
-    return index, chunks, signals
+    chunks = chunks[matcher.by_words[chunks] > 0]
+    return index, chunks, matcher.signals(chunks, None)
 
 
 def _cosines(
@@ -99,14 +93,14 @@ def _cosines(
     chunks: Array,
     question: str,
     model: Model,
-) -> Cosines:
+) -> Array:
     sections = index.section[chunks]
     places = chunks - index.section.searchsorted(sections)
     described = {number: describe_chunks(document, spans[number]) for number in set(sections)}
     texts = [described[number][place] for number, place in zip(sections, places, strict=True)]
-    vectors = embed(model.folder, [question, *texts, *(title_of(spans[number]) for number in sections)])
-    found = Cosines(np.full(index.body.size, np.nan), np.full(len(spans), np.nan))
-    found.chunk[chunks], found.title[sections] = np.split(vectors[1:] @ vectors[0], 2)
+    vectors = embed(model.folder, [question, *texts])
+    found = np.full(index.body.size, np.nan)
+    found[chunks] = vectors[1:] @ vectors[0]
     return found
 
 

@@ -46,6 +46,12 @@ class Postings(NamedTuple):
                 found[row] = np.bincount(self.texts_at(positions), minlength=self.size)
         return found
 
+    def texts_with_pair(self, first: str, second: str, reach: int) -> Array:
+        """The text of each place where `second` is at most `reach` terms after `first`."""
+        firsts, seconds = self.positions_of(first), self.positions_of(second)
+        is_near = seconds.searchsorted(firsts + reach + 1) > seconds.searchsorted(firsts + 1)
+        return self.texts_at(firsts[is_near])
+
     def texts_with_phrase(self, phrase: Sequence[str]) -> Array:
         """The numbers of the texts in which these terms follow each other."""
         starts = self.positions_of(phrase[0]) if phrase else self.positions[:0]

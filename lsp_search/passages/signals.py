@@ -1,13 +1,12 @@
 """What is measured of each chunk for a question. Signals are comparable across texts and questions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
 from lsp_search.common.thesaurus import synonyms
-from lsp_search.common.words import terms
+from lsp_search.common.words import split_words, terms, word_terms
 from lsp_search.passages.chunks import ChunkIndex
 from lsp_search.passages.postings import Array, Postings
 
@@ -24,29 +23,26 @@ _ASKING = frozenset(
 )
 _ASKING_WEIGHT = 0.4
 _UNKNOWN_WEIGHT = 0.5  # of a term that the text never has
+_COMPOUND_WEIGHT = 0.6  # of each term of `bulk_create`, which would otherwise count as three words
 _SYNONYM_COUNT = 0.5
+_NEAR = 2  # terms
 _MEANING_OF_WORDS = 0.8  # estimates the cosine of a chunk that has no vector from its words' score
-
-
-class Cosines(NamedTuple):
-    """How close in meaning the question is. NaN where there is no vector."""
-
-    chunk: Array
-    title: Array  # of each section
 
 
 class ChunkMatcher:
     """One question against one index."""
 
-    def __init__(self, index: ChunkIndex, wanted: Sequence[str]) -> None:
-        self._index = index
-        self.terms = list(dict.fromkeys(wanted))[:MAX_TERMS]
+    def __init__(self, index: ChunkIndex, question: str) -> None:
+        self._index, self._sequence = index, terms(question)
+        self.terms = list(dict.fromkeys(self._sequence))[:MAX_TERMS]
+        plain = {found[0] for found in map(word_terms, split_words(question)) if len(found) == 1}
         exact = index.body.counts(self.terms)
         holders = np.count_nonzero(exact, axis=1)
         weights = np.log1p((index.body.size - holders + 0.5) / (holders + 0.5))
         # A word for a subject comes in bursts, and an ordinary word once here and there.
         weights *= ((exact.sum(axis=1) + 1) / (holders + 1)) ** 0.7
         weights *= [_ASKING_WEIGHT if term in _ASKING else 1 for term in self.terms]
+        weights *= [1 if term in plain else _COMPOUND_WEIGHT for term in self.terms]
         weights[holders == 0] *= _UNKNOWN_WEIGHT
         self._shares = (weights / max(weights.sum(), 1e-9)).astype(np.float32)
         self.unknown_share = float(self._shares[holders == 0].sum())
@@ -55,10 +51,11 @@ class ChunkMatcher:
         self._headings = (2 * self._heading + index.trail.counts(self.terms)).take(index.section, axis=1)
         self.by_words = self._bm25(self._body + self._headings, index.body.lengths / 80)
 
-    def by_meaning(self, cosines: Cosines) -> Array:
-        return np.where(np.isnan(cosines.chunk), _MEANING_OF_WORDS * self.by_words, cosines.chunk)
+    def by_meaning(self, cosines: Array) -> Array:
+        """`cosines` say how close each chunk is to the question, and are NaN where it has no vector."""
+        return np.where(np.isnan(cosines), _MEANING_OF_WORDS * self.by_words, cosines)
 
-    def signals(self, chunks: Array, cosines: Cosines | None) -> Signals:
+    def signals(self, chunks: Array, cosines: Array | None) -> Signals:
         index = self._index
         sections = index.section[chunks]
         page_start, page_end = (
@@ -68,29 +65,23 @@ class ChunkMatcher:
         view_end = np.minimum(index.offset.searchsorted(index.offset[chunks] + VIEW_CHARACTERS), page_end)
         running = np.zeros((len(self.terms), index.body.size + 1), np.float32)
         self._body.cumsum(axis=1, out=running[:, 1:])
-
-        def words_in(start: Array, end: Array, usual_length: int, saturation: float, norm: float) -> Array:
-            lengths = (index.body.bounds[end] - index.body.bounds[start]) / usual_length
-            return self._bm25(running[:, end] - running[:, start], lengths, saturation, norm)
-
-        heading = self._heading[:, sections]
+        in_view = running[:, view_end] - running[:, chunks] + self._headings[:, chunks]
+        in_page = running[:, page_end] - running[:, page_start]
+        bounds, heading = index.body.bounds, self._heading[:, sections]
         heading_said = (heading.sum(axis=0) / index.heading.lengths[sections].clip(1)).clip(max=1)
         found = {
-            "view": words_in(chunks, view_end, 200, 2, 0.2),
+            "view": self._bm25(in_view, (bounds[view_end] - bounds[chunks]) / 200, 3, 0.2),
             "best_in_view": _highest(self.by_words, chunks, view_end),
-            "page": words_in(page_start, page_end, 1500, 4, 0.75),
-            "covered": self._shares @ (self._body[:, chunks] + self._headings[:, chunks]).clip(max=1),
+            "page": self._bm25(in_page, (bounds[page_end] - bounds[page_start]) / 1500, 4, 0.75),
+            "before": self.by_words[chunks - 1] * (chunks > page_start),  # the answer may start there
             "heading": np.sqrt(self._shares @ heading.clip(max=1) * heading_said),
             "phrase": self._phrases()[chunks],
             "code": index.has_code[chunks],
             "opens_section": chunks == index.section.searchsorted(sections),
         }
-        if cosines:
-            meaning, title = self.by_meaning(cosines), cosines.title[sections]
-            found["meaning"] = meaning[chunks]
-            found["title_meaning"] = np.where(np.isnan(title), meaning[chunks], title)
-            found["view_meaning"] = _highest(meaning, chunks, view_end)
-            found["page_meaning"] = _highest(meaning, page_start, page_end)
+        if cosines is not None:
+            meaning = self.by_meaning(cosines)
+            found |= {"meaning": meaning[chunks], "view_meaning": _highest(meaning, chunks, view_end)}
         return found
 
     def _bm25(self, counts: Array, lengths: Array, saturation: float = 1.2, norm: float = 0.5) -> Array:
@@ -105,16 +96,17 @@ class ChunkMatcher:
         return counts
 
     def _phrases(self) -> Array:
-        """The share of the question's neighbouring terms that are neighbours in each chunk too."""
+        """The share of the question's neighbouring terms that follow each other closely in each chunk too."""
         body, found = self._index.body, np.zeros(self._index.body.size, np.float32)
-        for at, (first, second) in enumerate(pairwise(map(body.positions_of, self.terms))):
-            is_beside = second.searchsorted(first + 2) > second.searchsorted(first - 1)
-            found[body.texts_at(first[is_beside])] += self._shares[at : at + 2].mean()
+        share_of = dict(zip(self.terms, self._shares, strict=True))
+        for first, second in dict.fromkeys(pairwise(self._sequence[:MAX_TERMS])):
+            found[body.texts_with_pair(first, second, _NEAR)] += (share_of[first] + share_of[second]) / 2
         return found
 
 
 def weigh(weights: Mapping[str, float], signals: Signals) -> Array:
-    return np.asarray(sum(weight * signals[name] for name, weight in weights.items()))
+    """A signal that was not measured, as a single page lacks some of a manual's, counts for nothing."""
+    return np.asarray(sum(weight * signals.get(name, 0) for name, weight in weights.items()))
 
 
 def best_of(scores: Array, count: int) -> Array:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from lsp_search.common.lazy import lazy
-from lsp_search.common.words import terms
 from lsp_search.semantic.embedding import embed
 
 if TYPE_CHECKING:
@@ -48,7 +47,7 @@ def by_words(texts: list[str], *queries: str) -> list[list[float]]:
     for number, text in enumerate(texts):
         builder.add_page(number, [text], [_Untitled()])
     index = builder.build()
-    return [signals.ChunkMatcher(index, terms(query)).by_words.tolist() for query in queries]
+    return [signals.ChunkMatcher(index, query).by_words.tolist() for query in queries]
 
 
 def by_meaning(texts: list[str], query: str, model: str) -> list[float]:

@@ -17,6 +17,7 @@ from lsp_search.common.page import Page
 from lsp_search.common.settings import Settings
 from lsp_search.installed.checks.problem import remarks as remarks_on
 from lsp_search.pages.summary import summarize as summarize_pages
+from lsp_search.passages.names import without_names
 from lsp_search.ranking.credibility import label
 from lsp_search.ranking.result import Consulted, Label
 from lsp_search.render import document as d
@@ -102,6 +103,8 @@ async def _landing(services: Services, command: Command[FetchArguments], page: P
     if line is not None or not query:
         return line
     await load(passages)
+    about = tuple(package.name for package in command.stack.packages if package.name.lower() in url.lower())
+    query = without_names(query, about)
     best = partial(passages.best_passages, page.content, query, starts=list(page.anchors.values()))
     found = None
     if len(page.content) <= _MODEL_PAGE_CHARACTERS and (model := usable(command.settings)):

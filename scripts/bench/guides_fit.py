@@ -26,6 +26,7 @@ from lsp_search.guides.store import Manual
 from lsp_search.passages import weights
 from lsp_search.passages.chunks import with_subsections
 from lsp_search.passages.cutting import PASSAGE_CHARACTERS, excerpt
+from lsp_search.passages.names import without_names
 from lsp_search.passages.page import page_signals, page_spans
 from lsp_search.passages.signals import weigh
 from lsp_search.ranking.scoring import LEADING_STRENGTH
@@ -36,8 +37,7 @@ from scripts.bench.report import figure
 
 CACHE = HOME / "cache" / "lsp-search"
 NOT_FOR_ORDER = {"unknown"}  # the same for every chunk
-FOR_STRENGTH = ("one", "score", "rivals", "unknown", "covered", "meaning")
-SHRINKAGE = 0.1
+SHRINKAGE = 0.05
 
 
 class Case(NamedTuple):
@@ -96,16 +96,17 @@ def page_cases(row, model):
         if page := manual_of(row["library"]).page(path):
             document = ParsedMarkdown(page.markdown)
             spans = page_spans(document, set(page.anchors.values()))
-            index, chunks, signals = page_signals(document, spans, row["question"], model)
+            question = without_names(row["question"], (row["library"],))
+            index, chunks, signals = page_signals(document, spans, question, model)
             lines = (opening_line(document.lines, spans, index.section[one], index, one) for one in chunks)
             right = np.array([opens_at_answer(row, document.lines, line) for line in lines], bool)
             yield Case(row, signals, right)
 
 
-def fit_order(cases, names=None):
+def fit_order(cases):
     """The weights under which the right candidates of each case get most of its softmax."""
-    names = names or [name for name in max((c.signals for c in cases), key=len) if name not in NOT_FOR_ORDER]
-    cases = [case for case in cases if case.right.any() and case.signals.keys() >= set(names)]
+    names = [name for name in cases[0].signals if name not in NOT_FOR_ORDER]
+    cases = [case for case in cases if case.right.any()]
     table = np.concatenate([np.stack([case.signals[name] for name in names], axis=1) for case in cases])
     right, sizes = np.concatenate([case.right for case in cases]), [len(case.right) for case in cases]
     starts = np.cumsum([0, *sizes[:-1]])
@@ -127,11 +128,10 @@ def fit_strength(cases, order):
     for case in cases:
         scores = weigh(order, case.signals)
         signals, best = ranking.confidence(scores, case.signals, floor), np.argsort(-scores)[:3]
-        names = [name for name in FOR_STRENGTH if name in signals]
-        tables.append(np.stack([np.broadcast_to(signals[name], len(scores))[best] for name in names], axis=1))
+        tables.append(np.stack([np.broadcast_to(one, len(scores))[best] for one in signals.values()], axis=1))
         right += [*case.right[best]]
     fitted = LogisticRegression(C=10, fit_intercept=False, max_iter=1000).fit(np.concatenate(tables), right)
-    return rounded(names, fitted.coef_[0]), floor
+    return rounded(signals, fitted.coef_[0]), floor
 
 
 def rounded(names, values):
@@ -181,13 +181,13 @@ def report_manuals(label, cases):
     figure(f"{label}: unanswerable questions that get one", stray)
 
 
-def report_pages(label, cases):
+def report_pages(label, cases, model):
+    """A single page is ranked with the manuals' weights."""
     opened = []
     for others, own in folds(cases):
         order = fit_order(others)
-        for case in own:
-            known = {name: weight for name, weight in order.items() if name in case.signals}
-            opened.append(bool(case.right.any() and case.right[weigh(known, case.signals).argmax()]))
+        for page in (page for case in own for page in page_cases(case.row, model)):
+            opened.append(bool(page.right.any() and page.right[weigh(order, page.signals).argmax()]))
     figure(f"{label}: the right page opens at the answer", mean(opened))
 
 
@@ -201,12 +201,10 @@ def fit():
     ):
         cases = [manual_case(row, model) for row in rows()]
         report_manuals(f"cross-validated, {label}, manuals alone", cases)
-        tables[f"GUIDES{suffix}"] = order = fit_order(cases)
+        tables[f"ORDER{suffix}"] = order = fit_order(cases)
         tables[f"STRENGTH{suffix}"], tables[f"FLOOR{suffix}"] = fit_strength(cases, order)
-        cases = [case for row in rows() for case in page_cases(row, model)]
-        report_pages(f"cross-validated, {label}", cases)
-        tables[f"PAGE{suffix}"] = fit_order(cases)
-        weights.PAGE = tables["PAGE"]  # it chooses the chunks that the model reads
+        weights.ORDER = tables["ORDER"]  # it chooses the chunks of a page that the model reads
+        report_pages(f"cross-validated, {label}", cases, model)
     return tables
 
 

@@ -161,15 +161,15 @@ def test_embedding_resumes_and_a_new_version_embeds_only_its_new_text(manual, se
     )
     monkeypatch.setattr(vectors, "give_way", lambda: None)
     monkeypatch.setattr(vectors, "SLICE_SECONDS", 0)
-    monkeypatch.setattr(vectors, "_BATCH", 4)
+    monkeypatch.setattr(vectors, "_BATCH", 2)
     path = manual(USAGE).path
     assert 0 < vectors.embed_some(path, model) < 1 and not vectors.is_embedded(path, model)
     assert vectors.embed_some(path, model) == 1
-    assert len(embedded) == len(set(embedded)) == 6
+    assert len(embedded) == len(set(embedded)) == 3
     embedded.clear()
     path.unlink()
     vectors.embed_some(manual(USAGE, page("new.md", ("New", "Text.")), version="2").path, model)
-    assert sorted(embedded) == ["new.md: New", "new.md: New. Text."]
+    assert sorted(embedded) == ["new.md: New. Text."]
     assert [file.name[0] for file in path.parent.glob("*.vectors")] == ["2"]
 
 

@@ -104,3 +104,8 @@ def test_passages_never_overlap_and_keep_to_their_size(page):
     assert all(one.end <= other.line for one, other in pairwise(found))
     assert all(each.end <= len(ParsedMarkdown(page).lines) for each in found)
     assert all(len(each.markdown) < 2 * PASSAGE_CHARACTERS for each in found)
+
+
+def test_a_repeated_word_is_a_phrase_too():
+    page = "# One\n\nMany cups hold tea, many mugs milk.\n\n# Two\n\nCups hold tea many to many, mugs milk.\n"
+    assert best_passages(page, "many to many")[0].trail == ("Two",)

@@ -9,7 +9,7 @@ import numpy as np
 from lsp_search.common.words import terms
 from lsp_search.guides.store import Manual
 from lsp_search.passages.postings import Array
-from lsp_search.passages.signals import ChunkMatcher, Cosines, Signals, best_of
+from lsp_search.passages.signals import ChunkMatcher, Signals, best_of
 
 CANDIDATES = 100
 _CHANGELOG_HANDICAP = 0.15  # or a long changelog would fill the candidates
@@ -33,12 +33,12 @@ class Candidates(NamedTuple):
     signals: Signals
 
 
-def measure(manual: Manual, question: str, cosines: Cosines | None) -> Candidates:
+def measure(manual: Manual, question: str, cosines: Array | None) -> Candidates:
     index = manual.index
-    matcher = ChunkMatcher(index, terms(question))
+    matcher = ChunkMatcher(index, question)
     is_about_change = bool(_ASKS_ABOUT_CHANGE.search(question))
     in_changelog = manual.arrays["is_changelog"][index.page][index.section]
-    rough = matcher.by_words + (matcher.by_meaning(cosines) if cosines else 0)
+    rough = matcher.by_words + (0 if cosines is None else matcher.by_meaning(cosines))
     chunks = best_of(rough - _CHANGELOG_HANDICAP * (in_changelog & (not is_about_change)), CANDIDATES)
     chunks = chunks[(rough[chunks] > 0) & matcher.by_words.any()]  # everything is a little alike in meaning
     sections = index.section[chunks]

@@ -1,12 +1,11 @@
 """What a search of the manuals is given, and what it finds."""
 
-import re
 from pathlib import Path
 
 from msgspec import Struct
 
-from lsp_search.common.words import terms
 from lsp_search.guides.model import Section
+from lsp_search.passages.names import without_names
 
 
 class Target(Struct, frozen=True):
@@ -20,11 +19,7 @@ class Target(Struct, frozen=True):
     is_unlikely: bool = False  # it is no subject, and the open file shows that the user works with others
 
     def without_name(self, question: str) -> str:
-        """In a package's own manual its name, and its language's, say nothing."""
-        names = "|".join(map(re.escape, {self.package, *self.aliases, "python"}))
-        named = rf"(?:\b(?:in|with|using|for) )?(?<![\w.@/-])(?:{names})(?:[. ]?js)?(?:'s|:)?(?![\w/(-]|\.\w)"
-        rest = " ".join(re.sub(named, " ", question, flags=re.IGNORECASE).split())
-        return rest if terms(rest) else question
+        return without_names(question, (self.package, *self.aliases, "python"))
 
 
 class Match(Struct, frozen=True, kw_only=True):

@@ -88,25 +88,20 @@ def _defines(chunk: ScoredChunk, question: str) -> bool:
 def log_odds(signals: Signals) -> Array:
     """That each chunk answers. They order a manual's chunks as their scores do."""
     order, strength, floor = (
-        (weights.GUIDES_WITH_MODEL, weights.STRENGTH_WITH_MODEL, weights.FLOOR_WITH_MODEL)
+        (weights.ORDER_WITH_MODEL, weights.STRENGTH_WITH_MODEL, weights.FLOOR_WITH_MODEL)
         if "meaning" in signals
-        else (weights.GUIDES, weights.STRENGTH, weights.FLOOR)
+        else (weights.ORDER, weights.STRENGTH, weights.FLOOR)
     )
     return weigh(strength, confidence(weigh(order, signals), signals, floor))
 
 
 def confidence(scores: Array, signals: Signals, floor: float) -> Signals:
-    """How good a chunk is beside the others, and how well the best one matches the question at all.
+    """How good a chunk is beside the others, and how much of the question the manual never speaks of.
 
     `floor` stands in for the rivals that a short manual lacks, whose only match would otherwise look sure.
     """
-    best = int(scores.argmax())
-    of_best = {name: signal[best] for name, signal in signals.items()}
-    return of_best | {
-        "one": np.ones(1),
-        "score": scores,
-        "rivals": np.maximum(floor, np.logaddexp.reduce(scores)),
-    }
+    rivals = np.maximum(floor, np.logaddexp.reduce(scores))
+    return {"one": np.ones(1), "score": scores, "rivals": rivals, "unknown": signals["unknown"]}
 
 
 def matches(found: Sequence[ScoredChunk]) -> Iterator[Match]:

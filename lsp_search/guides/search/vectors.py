@@ -14,9 +14,8 @@ from lsp_search.common.markdown_reader import ParsedMarkdown
 from lsp_search.common.priority import give_way
 from lsp_search.guides.storage import open_manual
 from lsp_search.guides.store import Manual, read_arrays, write_arrays
-from lsp_search.passages.chunks import describe_chunks, title_of
+from lsp_search.passages.chunks import describe_chunks
 from lsp_search.passages.postings import Array
-from lsp_search.passages.signals import Cosines
 from lsp_search.semantic.embedding import embed
 from lsp_search.semantic.model import Model
 
@@ -30,15 +29,15 @@ _BATCH = 256
 _Vector = tuple[Array, float]  # a byte for each number, and their scale
 
 
-def cosines(manual: Manual, model: Model, question: bytes) -> Cosines | None:
-    """None until all the manual's vectors are made."""
+def cosines(manual: Manual, model: Model, question: bytes) -> Array | None:
+    """Of each chunk, or NaN if it has no vector. None until all the manual's vectors are made."""
     if not (arrays := _complete(manual, model)):
         return None
     asked = np.frombuffer(question, np.float32)
     vectors = arrays["vectors"].reshape(-1, len(asked))
     # einsum converts the bytes as it goes, where a matrix product would first copy them all as floats.
     found = np.append(np.einsum("ij,j->i", vectors, asked, dtype=np.float32) * arrays["scales"], np.nan)
-    return Cosines(found[arrays["chunk_rows"]], found[arrays["title_rows"]])
+    return found.take(arrays["chunk_rows"])
 
 
 def is_embedded(path: Path, model: Model) -> bool:
@@ -72,9 +71,9 @@ def embed_some(path: Path, model: Model) -> float:
             "scales": np.array([known[key][1] for key in keys], np.float32),
         }
         del known  # Windows cannot replace a file that is mapped
-        write_arrays(
-            _path(path, model), arrays if missing else arrays | rows | {"digest": manual.arrays["digest"]}
-        )
+        if not missing:
+            arrays |= {"chunk_rows": rows, "digest": manual.arrays["digest"]}
+        write_arrays(_path(path, model), arrays)
         if not missing:
             _delete_orphans(path)
     return 1 - sum(len(texts[key]) for key in missing) / max(1, sum(map(len, texts.values())))
@@ -101,25 +100,20 @@ def _path(manual: Path, model: Model) -> Path:
 
 
 @lru_cache(maxsize=1)
-def _texts(path: Path, _digest: bytes) -> tuple[dict[int, str], dict[str, Array]]:
-    """The distinct texts by their hash, and the row of each chunk and title among them, or -1 for none."""
+def _texts(path: Path, _digest: bytes) -> tuple[dict[int, str], Array]:
+    """The distinct texts by their hash, and the row of each chunk among them, or -1 for none."""
     manual = Manual(path)
-    counts = np.bincount(manual.index.section).tolist()
+    counts = iter(np.bincount(manual.index.section).tolist())
     chunks: list[str] = []
-    titles: list[str] = []
     for page in map(manual.page_at, range(len(manual.paths))):
         document = ParsedMarkdown(page.markdown)
-        for section in page.sections:
+        for section, count in zip(page.sections, counts, strict=False):
             # A changelog's items can outnumber the rest of a manual, and are found by the names in them.
-            is_wanted = section.kind != "change"
-            chunks += describe_chunks(document, section) if is_wanted else [""] * counts[len(titles)]
-            titles.append(title_of(section) if is_wanted else "")
-    rows = {text: row for row, text in enumerate(dict.fromkeys(filter(None, chunks + titles)))}
+            chunks += [""] * count if section.kind == "change" else describe_chunks(document, section)
+    rows = {text: row for row, text in enumerate(dict.fromkeys(filter(None, chunks)))}
     keys = (hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest() for text in rows)
-    return dict(zip(map(int.from_bytes, keys), rows, strict=True)), {
-        "chunk_rows": np.array([rows.get(text, -1) for text in chunks], np.int32),
-        "title_rows": np.array([rows.get(text, -1) for text in titles], np.int32),
-    }
+    by_key = dict(zip(map(int.from_bytes, keys), rows, strict=True))
+    return by_key, np.array([rows.get(text, -1) for text in chunks], np.int32)
 
 
 def _known(folder: Path, model: Model) -> dict[int, _Vector]:
