@@ -3,8 +3,9 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lsp_search.common.markdown import sanitize
 from lsp_search.common.markdown_reader import ParsedMarkdown
-from lsp_search.passages.cutting import PASSAGE_CHARACTERS, cut_passage
+from lsp_search.passages.cutting import PASSAGE_CHARACTERS, cut_passage, excerpt
 from lsp_search.passages.page import best_passages
 from lsp_search.semantic.model import Model
 from tests.support.model import write_model
@@ -109,3 +110,33 @@ def test_passages_never_overlap_and_keep_to_their_size(page):
 def test_a_repeated_word_is_a_phrase_too():
     page = "# One\n\nMany cups hold tea, many mugs milk.\n\n# Two\n\nCups hold tea many to many, mugs milk.\n"
     assert best_passages(page, "many to many")[0].trail == ("Two",)
+
+
+CODE_PIECES = [
+    "```\n",
+    "````\n",
+    "~~~\n",
+    " ```\n",
+    "- ",
+    "> ",
+    "  ",
+    "    ",
+    "\n",
+    "<b>\n",
+    "tea\n",
+    "|a|\n",
+]
+
+
+@given(
+    st.lists(st.sampled_from(CODE_PIECES), max_size=30).map("".join), st.integers(0, 20), st.integers(1, 40)
+)
+def test_a_passage_never_turns_code_into_markup(page, focus, limit):
+    lines = sanitize(page, None).split("\n")
+    cut = excerpt(lines, range(len(lines)), range(focus, focus + 1), ["tea"], limit)
+    assert not any(block.kind == "html" for block in ParsedMarkdown(cut.markdown).walk())
+
+
+def test_the_snippet_is_prose_even_beside_nested_code():
+    lines = ["- Boil it:", "", "  ```", "  descale(kettle)", "  ```", "", "  > Then *descale* it."]
+    assert excerpt(lines, range(7), range(7), ["descal", "kettl"]).snippet == "Then descale it."
