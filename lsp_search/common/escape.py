@@ -16,7 +16,7 @@ _ENTITY = re.compile(r"&#?\w{1,32};")
 
 def printable(text: str) -> str:
     """Keep line feeds and tabs, and drop whatever a terminal would obey."""
-    return _UNPRINTABLE.sub("", text)
+    return text if text.isprintable() else _UNPRINTABLE.sub("", text)
 
 
 def one_line(text: str, limit: int | None = None) -> str:
@@ -31,12 +31,13 @@ def unescape(text: str) -> str:
 
 def escape_inline(text: str) -> str:
     """For text in the middle of a line of Markdown. White space is left alone."""
-    return _INLINE_MARKUP.sub(r"\\\g<0>", text)
+    return _INLINE_MARKUP.sub(lambda found: "\\" + found[0], text)
 
 
 def escape_line_start(markdown: str) -> str:
     """Keep a line from becoming a heading, quote, list item or rule."""
-    return _BLOCK_MARKUP.sub(r"\1\\\2", markdown)
+    found = _BLOCK_MARKUP.match(markdown)
+    return f"{found[1]}\\{markdown[found.start(2) :]}" if found else markdown
 
 
 def escape(text: str) -> str:
@@ -67,4 +68,4 @@ def link(text: str, url: str) -> str:
 
 
 def _longest_ticks(text: str) -> int:
-    return max(map(len, re.findall("`+", text)), default=0)
+    return max(map(len, re.findall("`+", text))) if "`" in text else 0

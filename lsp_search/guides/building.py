@@ -3,10 +3,11 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import AsyncIterator
+import pkgutil
+from collections.abc import AsyncIterator, Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar, TypeVarTuple
 
 from msgspec.structs import replace
 
@@ -45,6 +46,9 @@ else:
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
+
 WORKERS = 2
 PARALLEL_DOWNLOADS = 4
 READING_SECONDS = 180
@@ -58,7 +62,11 @@ class ManualBuilder:
         self._problems = ProblemLog(cache)
         self._storage = storage
         self._workers = [Worker(idle_seconds=5) for _ in range(WORKERS)]
-        self._reading = asyncio.Lock()
+        self._idle = asyncio.LifoQueue[Worker]()  # the one used last is likeliest to be running still
+        for worker in self._workers:
+            self._idle.put_nowait(worker)
+        # While one worker writes a manual, the others start on the next.
+        self._reading = asyncio.Semaphore(2)
         self._downloading = asyncio.Semaphore(PARALLEL_DOWNLOADS)
         self._tasks = Tasks()
         self._running: dict[Edition, asyncio.Task[None]] = {}
@@ -106,7 +114,7 @@ class ManualBuilder:
     async def _build(self, wanted: Wanted, context: LocalContext, max_bytes: int) -> Problem | None:
         """Tries each way in turn until one gives a manual."""
         if wanted.is_downloadable:
-            self._tasks.start(self._warm_up())
+            self._warm_up()
         downloader = Downloader(
             http=self._http,
             cache=self._cache,
@@ -136,18 +144,28 @@ class ManualBuilder:
         seconds = min(failure.seconds for failure in [first, *telling])
         return Problem(first.reason, seconds, first.is_absent)
 
-    async def _warm_up(self) -> None:
-        await load(jobs)
-        await asyncio.gather(*(worker.run(jobs.warm_up) for worker in self._workers))
+    def _warm_up(self) -> None:
+        """The workers import their jobs while this process does, and while the archive is on its way."""
+        for worker in self._workers:
+            self._tasks.start(worker.run(pkgutil.resolve_name, f"{jobs.__name__}:__name__"))
+
+    async def _run(self, job: Callable[[*Args], T], *args: *Args) -> T:
+        worker = await self._idle.get()
+        try:
+            return await worker.run(job, *args, timeout=READING_SECONDS)
+        finally:
+            self._idle.put_nowait(worker)
 
     async def _read(self, origin: Origin, wanted: Wanted, context: LocalContext) -> "jobs.Share":
         """Index what is there, as the manual or, if it has no docs folder, as its stand-in."""
-        await load(jobs)
         path, edition = Path(origin.path), wanted.edition
         is_small = await asyncio.to_thread(
             lambda: path.is_file() and path.stat().st_size < _SMALL_ARCHIVE_BYTES
         )
-        workers = self._workers[:1] if is_small or (origin.parts and not origin.has_docs) else self._workers
+        count = 1 if is_small or (origin.parts and not origin.has_docs) else WORKERS
+        if count > 1:
+            self._warm_up()
+        await load(jobs)
         others = [task for other, task in self._running.items() if other.kind != "language"]
         if edition.kind == "language" and others:  # it is long, and a library's manual is likelier to answer
             await asyncio.wait(others)
@@ -155,19 +173,12 @@ class ManualBuilder:
             context.progress(message("Reading the manual of {release}", release=edition.title), None)
             try:
                 shares = await asyncio.gather(
-                    *(
-                        worker.run(
-                            jobs.draft_share, origin, edition, number, len(workers), timeout=READING_SECONDS
-                        )
-                        for number, worker in enumerate(workers)
-                    )
+                    *(self._run(jobs.draft_share, origin, edition, number, count) for number in range(count))
                 )
                 share = replace(shares[0], count=sum(share.count for share in shares))
                 edition, path = (not share.layout.pages and wanted.fallback) or (edition, wanted.path)
                 if share.count:
-                    await workers[0].run(
-                        jobs.write_manual, path, origin, edition, shares, timeout=READING_SECONDS
-                    )
+                    await self._run(jobs.write_manual, path, origin, edition, shares)
                     await asyncio.to_thread(self._storage.tidy, path)
             except TimeoutError:
                 raise Failure(message("Reading it took over {count} s.", count=READING_SECONDS)) from None

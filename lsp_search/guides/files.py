@@ -85,8 +85,12 @@ def is_docs_part(part: str) -> bool:
 def folder_stamp(path: Path, *, whole: bool) -> object:
     """Something that changes when the archive, the folder or (if not `whole`) its manual's parts do."""
     try:
-        parts = ("",) if whole else manual_parts(path)
-        stats = [file.stat() for file in islice(_files_under(path, parts), MAX_FILES)]
+        if path.is_file():
+            stats = [path.stat()]
+        else:
+            parts = () if whole else manual_parts(path)
+            entries = _files_under(path, parts) if whole or parts else ()
+            stats = [entry.stat() for _, entry in islice(entries, MAX_FILES)]
     except OSError:
         return None
     return len(stats), sum(stat.st_size for stat in stats), str(sum(stat.st_mtime_ns for stat in stats))
@@ -151,16 +155,25 @@ def _zip_members(path: Path) -> Iterator[_Member]:
 def _folder_members(top: Path, parts: Sequence[str]) -> Iterator[_Member]:
     """A link may lead anywhere within the folder, and nowhere outside it."""
     top = top.resolve()
-    for path in _files_under(top, parts or ("",)):
-        if path.resolve().is_relative_to(top):
-            yield path.relative_to(top).as_posix(), path.stat().st_size, path.read_bytes
+    for name, entry in _files_under(top, parts):
+        if not entry.is_symlink() or Path(entry).resolve().is_relative_to(top):
+            yield name, entry.stat().st_size, Path(entry).read_bytes
 
 
-def _files_under(top: Path, parts: Sequence[str]) -> Iterator[Path]:
-    for part in parts:
-        if (top / part).is_file():
-            yield top / part
-        for folder, folders, names in os.walk(top / part):
-            folders[:] = sorted(set(folders) - _SKIPPED_FOLDERS)
-            paths = (Path(folder, name) for name in sorted(names) if _size_limit(name) > 0)
-            yield from filter(Path.is_file, paths)
+def _files_under(top: Path, parts: Sequence[str]) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    """Each with its path from `top`. Every search looks at these, and `os.walk` takes twice as long."""
+    folders = [""]
+    for folder in folders:
+        with contextlib.suppress(OSError), os.scandir(top / folder) as entries:
+            for entry in sorted(entries, key=lambda entry: entry.name):
+                name = folder + entry.name
+                if parts and not any(_is_on_the_way(name, part) for part in parts):
+                    continue
+                if entry.is_dir(follow_symlinks=False):
+                    folders += [] if entry.name in _SKIPPED_FOLDERS else [f"{name}/"]
+                elif _size_limit(entry.name) > 0 and entry.is_file():
+                    yield name, entry
+
+
+def _is_on_the_way(path: str, part: str) -> bool:
+    return f"{path}/".startswith(f"{part}/") or part.startswith(f"{path}/")

@@ -1,5 +1,6 @@
 """What the worker processes do to turn an archive or a folder into an indexed manual."""
 
+import gc
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -29,11 +30,8 @@ class Share(Struct, frozen=True):
     repository: str | None  # as the archive's own metadata names it
 
 
-def warm_up() -> None:
-    """Lets a worker import this module while the archive is on its way."""
-
-
 def draft_share(origin: Origin, edition: Edition, number: int, shares: int) -> Share:
+    gc.set_threshold(100_000)  # reading makes many objects and few cycles, and the process does nothing else
     files = read_files(Path(origin.path), origin.parts)
     if origin.files_url and edition.kind == "release":
         _check_version(files, edition)

@@ -1,5 +1,6 @@
 """An inverted index with positions, in plain arrays, so that it can be used straight from a mapped file."""
 
+import re
 import zlib
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -11,6 +12,11 @@ from numpy.typing import NDArray
 from lsp_search.common.words import split_words, word_terms
 
 Array = NDArray[Any]
+
+_SEPARATORS = b'"$%&()*,-/:;?@[\\]^`{|}~'
+_DOTTED_WORD = re.compile(rb"\.(?i:net)")
+_SPACED = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS))
+_SPACED_WITH_DOTS = _SPACED.replace(b".", b" ")
 
 
 class Postings(NamedTuple):
@@ -60,17 +66,17 @@ class Postings(NamedTuple):
         return np.unique(self.texts_at(starts))
 
 
-class _Hashes(dict[str, bytes]):
+class _Hashes(dict[bytes, bytes]):
     """The hashed terms of each run of text between spaces. Most runs repeat, so few are ever split."""
 
-    def __missing__(self, run: str) -> bytes:
-        self[run] = hashes = b"".join(map(_word_hashes, split_words(run)))
+    def __missing__(self, run: bytes) -> bytes:
+        self[run] = hashes = b"".join(map(_word_hashes, split_words(run.decode())))
         return hashes
 
 
 def build_postings(texts: Iterable[str]) -> Postings:
     hashes_of = _Hashes().__getitem__
-    hashed = [b"".join(map(hashes_of, text.split())) for text in texts]
+    hashed = [b"".join(map(hashes_of, _runs(text))) for text in texts]
     stream = np.frombuffer(b"".join(hashed), "<u4").astype(np.uint64)
     # One sort of hash and position together is several times faster than a stable argsort.
     ordered = np.sort(stream << np.uint64(32) | np.arange(len(stream), dtype=np.uint64))
@@ -83,7 +89,13 @@ def build_postings(texts: Iterable[str]) -> Postings:
     )
 
 
-@lru_cache(maxsize=1 << 15)
+def _runs(text: str) -> list[bytes]:
+    """Punctuation that is part of no word splits runs too, so that more of them repeat."""
+    encoded = text.encode(errors="replace")
+    return encoded.translate(_SPACED if _DOTTED_WORD.search(encoded) else _SPACED_WITH_DOTS).split()
+
+
+@lru_cache(maxsize=1 << 16)
 def _word_hashes(word: str) -> bytes:
     return b"".join([_hash(term).to_bytes(4, "little") for term in word_terms(word)])
 

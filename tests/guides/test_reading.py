@@ -412,6 +412,15 @@ def test_sources_become_markdown(name, start, newline):
     assert [line.rstrip() for line in page.markdown.split("\n")] == expected.split("\n")
 
 
+def test_headings_are_found_in_both_forms_and_never_in_code():
+    source = (
+        "Tea\n===\n\n- ```sh\n  # a\n  ```\n\n````md\n```\n# b\n````\n\n    # c\n\n<pre>\n# d\n</pre>\n\n"
+    )
+    source += "Pots\n----\nText.\n### Lids ###\n\n- An item\n---\n\n#hashtag"
+    sections = pages_of({"a.md": source})["a.md"].sections
+    assert [section.trail for section in sections] == [("Tea",), ("Tea", "Pots"), ("Tea", "Pots", "Lids")]
+
+
 def test_a_notebook_shows_its_text_code_and_output():
     cells = [
         {"cell_type": "markdown", "source": ["# Tea\n", "Brew it."]},

@@ -12,7 +12,7 @@ from lsp_search.common.escape import escape
 from lsp_search.common.failures import Failure
 from lsp_search.common.lazy import lazy
 from lsp_search.common.markdown import sanitize
-from lsp_search.common.markdown_reader import ParsedMarkdown, slug
+from lsp_search.common.markdown_reader import slug
 from lsp_search.guides.files import Files
 from lsp_search.guides.model import GuidePage, Section
 from lsp_search.guides.reading.changes import items_of, release_of, upgrade_target, with_release_headings
@@ -24,6 +24,7 @@ from lsp_search.guides.reading.notebooks import gallery_to_rst, notebook_to_mark
 from lsp_search.guides.reading.outline import LinkTarget, Outline
 from lsp_search.guides.reading.python_text import is_python_text, python_text_to_rst
 from lsp_search.guides.reading.sphinx import SphinxConverter
+from lsp_search.guides.reading.titles import title_of
 from lsp_search.markup.sections import nested
 
 if TYPE_CHECKING:
@@ -31,6 +32,15 @@ if TYPE_CHECKING:
 else:
     extraction = lazy("lsp_search.pages.html.extract")
 
+# Sanitized Markdown has no code but closed fences, so its headings can be found without a second parse,
+# which took a fifth of the time.
+_HEADING = re.compile(
+    r"\n(?:[-*+>\d.) ]*+(?P<fence>`{3,}+)[^`\n]*+(?:\n.*+)*?\n[> ]*+(?P=fence)"
+    r"| ?(?P<hashes>#{1,6})(?:[ \t](?P<text>.*))?"
+    r"|(?<!.\n)(?P<underlined>(?![-*+>] |\d+\. )\S.*+)\n(?P<rule>=++|--++) *)$",
+    re.MULTILINE,
+)
+_CLOSING_HASHES = re.compile(r"(?:^| )#+$")
 _HEADING_ID = re.compile(r"\s*\{[ :]*#([\w:.-]+)[^{}]*\}$")
 _NESTED_HEADING_ID = re.compile(r"(?m)^([ >]+#{1,6} .*) \{#[\w-]+\}$")
 _TEMPLATE = re.compile(r"\s*\{[{%]")  # of the pages that the site would generate
@@ -102,18 +112,21 @@ def _from_html(source: str, path: str) -> str:
 
 
 def _with_heading_marks(markdown: str, marks: Marks, make_slug: Callable[[str], str]) -> str:
-    parsed = ParsedMarkdown(markdown)
-    lines = list(parsed.lines)
-    for block in reversed(parsed.blocks):
-        if block.kind == "heading":
-            written = MARK.sub("", " ".join(block.text.split()))
-            explicit = _HEADING_ID.search(written)
-            written = written.removesuffix(explicit[0]) if explicit else written
-            title = parsed.inline_text(written)
-            mark = HeadingMark(block.level, written, title, explicit[1] if explicit else make_slug(title))
-            is_spaced = block.line == 0 or not lines[block.line - 1]
-            lines[block.line : block.end] = [("" if is_spaced else "\n") + (marks.add(mark) if title else "")]
-    return _NESTED_HEADING_ID.sub(r"\1", "\n".join(lines))
+    def replace(found: re.Match[str]) -> str:
+        if found["fence"]:
+            return found[0]
+        written = MARK.sub("", " ".join((found["text"] or found["underlined"] or "").split()))
+        written = _CLOSING_HASHES.sub("", written)
+        explicit = _HEADING_ID.search(written)
+        written = written.removesuffix(explicit[0]) if explicit else written
+        level = len(found["hashes"]) if found["hashes"] else 1 if "=" in found["rule"] else 2
+        title = title_of(written)
+        mark = HeadingMark(level, written, title, explicit[1] if explicit else make_slug(title))
+        is_spaced = markdown[found.start() - 1 : found.start()] in "\n"
+        return ("\n" if is_spaced else "\n\n") + (marks.add(mark) if title else "")
+
+    markdown = "\n" + markdown
+    return _NESTED_HEADING_ID.sub(r"\1", _HEADING.sub(replace, markdown)[1:])
 
 
 def _with_title(text: str, marks: Marks, fields: dict[str, str], path: str) -> str:

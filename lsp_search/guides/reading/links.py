@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from urllib.parse import unquote
 
 from msgspec.structs import replace
@@ -20,11 +21,13 @@ _LINK = re.compile(
 )
 _LEFT_OVER = re.compile(rf"\]\({re.escape(HERE)}[^()\s]*\)")
 _PAGE_ENDING = re.compile(r"(?:(?:^|/)(?:_?index|README))?(?:\.(?:mdx?|markdown|rst|txt|ipynb|html))?/?$")
+_PLAIN_TARGET = re.compile(r"[\w/#.-]+", re.ASCII)
 _ORDER_PREFIX = re.compile(r"(?<![^/])\d{1,3}-")  # `01-app/02-guides` is served as `app/guides`
 
 _Place = tuple[str, str, str]  # path, anchor and title
 
 
+@lru_cache(maxsize=1 << 14)
 def site_path(path: str) -> str:
     """A page's path as its site has it, without a suffix."""
     return without_order(_PAGE_ENDING.sub("", path, count=1))
@@ -153,7 +156,7 @@ def _last_part(path: str) -> str:
 
 
 def _quoted(target: str) -> str:
-    return target if re.fullmatch(r"[\w/#.-]+", target, re.ASCII) else link_target(target)
+    return target if _PLAIN_TARGET.fullmatch(target) else link_target(target)
 
 
 def _abbreviates(role: str, kind: str) -> bool:
