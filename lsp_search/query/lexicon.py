@@ -12,6 +12,8 @@ from lsp_search.common.words import identifier_parts
 
 LISTS = Path(__file__).with_name("lists")
 COMMON = 6  # a word is common when this many packages use it in their messages
+USUAL = 6  # the count from which two words are a phrase
+ANY = "*"  # as the last of some symbols, it stands for any
 NO_NOUN = "v"  # marks a word that is only ever a verb, an adjective or the like
 STANDARD = "*"  # the owner of a name that some language's standard library defines
 SHARED = ""  # the owner of a name that belongs to no one library
@@ -45,12 +47,24 @@ def is_made_of_words(name: str) -> bool:
 
 def is_pair(first: str, second: str) -> bool:
     """Do public messages put these words side by side?"""
-    return f" {second.lower()} " in f" {_look_up('pairs', first.lower())} "
+    return count(first.lower(), second.lower()) >= USUAL
+
+
+def count(*symbols: str) -> int:
+    """How often public messages have two or three symbols in a row. `prose.symbol` says what one is."""
+    followers, wanted = f" {_look_up('pairs', ' '.join(symbols[:-1]))} ", f" {symbols[-1]}="
+    at = followers.find(wanted) + len(wanted)
+    return int(followers[at : followers.index(" ", at)]) if at >= len(wanted) else 0
 
 
 def owner_of(name: str) -> str | None:
     """STANDARD, SHARED or a library's name. None for a name that is not known to be public."""
     return STANDARD if name in group("names") else _look_up("names", name)
+
+
+def standard_in(word: str) -> list[str]:
+    """For a standard name that is an ordinary word and that few languages have, those languages."""
+    return (_look_up("standard", word) or "").split()
 
 
 def is_chinese_word(word: str) -> bool:

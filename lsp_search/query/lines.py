@@ -49,7 +49,7 @@ _PREFIX = re.compile(rf"\s*(?:{pattern('prefix').pattern}) ?")
 _EDITORS_CODE = re.compile(r"^(.*)(?<![a-z])ts\((\d{4,5})\)")  # as VS Code shows TypeScript's
 _JVM_CLASS = re.compile(r"(?<=NoClassDefFoundError: )[\w/]+")  # which is no path
 _GOES_ON = re.compile("(?:but|was|and|because) ")  # the sentence of the line before
-_CARETS = re.compile(r"[\s|]*[~^][\s~^]*$")
+_CARETS = re.compile(r"[\s|]*[~^][\s~^]*(?:-+ error here)?$")
 _LABEL = re.compile(r"\|[\s|_]*[-^~]+ (?=\w)")  # rustc's remark under the source
 _CLASS = r"(?:[\w$]++(?:\.|::|\\))*(?:[A-Z][\w$]*(?:Error|Exception)|Exception|(?<=\.)\w*[Ee]rror)"
 _EXCEPTION = re.compile(

@@ -6,7 +6,7 @@ import re
 
 from lsp_search.common.words import identifier_parts
 from lsp_search.context.stack import Stack
-from lsp_search.known.technologies import Technology, technology
+from lsp_search.known.technologies import Technology, kindred, technology
 from lsp_search.query import lexicon
 from lsp_search.query.origin import Library, Origins, public_libraries, search_word
 from lsp_search.query.package_source import defined_by, mentions
@@ -33,6 +33,7 @@ _LONGEST_QUALIFIED = 40
 class PublicNames:
     def __init__(self, stack: Stack, language: str | None) -> None:
         self.origins = Origins(stack, language or stack.language)
+        self._languages = kindred(language or stack.language or "")
         self.workspace = workspace = Workspace(stack.root)
         self._private = set(stack.private_names)
         self._private_lower = {name.lower() for name in (*stack.private_names, *workspace.modules)}
@@ -174,7 +175,7 @@ class PublicNames:
         if not is_compound and is_doubted and not self._is_builtin(bare):
             return False
         if owner == lexicon.STANDARD:
-            return True
+            return self.is_standard(bare) or self._is_installed(bare)
         if library := self.origins.library(bare):
             # `parcel` or `carbon` is that package only where the error is about a package.
             return bool(library.package) or is_compound or not (known or lexicon.is_word(bare))
@@ -185,6 +186,18 @@ class PublicNames:
                 self.named.append(in_play or self.origins.library(owner) or Library(search_word(owner)))
             return True
         return self._has_public_shape(bare) or ((is_compound or bare.istitle()) and self._is_installed(bare))
+
+    def is_standard(self, name: str, *, is_asked: bool = False) -> bool:
+        """Java's `Policy` says nothing for the `Policy` of an error in Python."""
+        if lexicon.owner_of(name) != lexicon.STANDARD:
+            return False
+        languages = lexicon.standard_in(name)
+        if not languages or self._is_builtin(name):
+            return True
+        if self._languages.isdisjoint(languages):
+            return False
+        # Some standard class has a member for nearly any word.
+        return name.istitle() or is_asked or (self.workspace.is_whole and not self.defines(name))
 
     def _has_public_shape(self, name: str) -> bool:
         parts = identifier_parts(name)

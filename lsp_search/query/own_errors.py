@@ -6,14 +6,18 @@ from itertools import pairwise
 from lsp_search.query import lexicon
 from lsp_search.query.frames import StackFrame
 from lsp_search.query.headline import code_field
-from lsp_search.query.lines import Line
+from lsp_search.query.lines import Line, Rank
 from lsp_search.query.names import PublicNames
+from lsp_search.query.positions import is_value, word_at
 from lsp_search.query.source_files import read
+from lsp_search.query.tokens import tokenize
 from lsp_search.query.workspace import MAX_FILE_BYTES, Workspace
 
 _RAISES = re.compile(r"[>\s]*(?:raise|assert) ")
 _PANICS = re.compile(r"\b(?:panic|todo|unimplemented|unreachable)!")
 _ECHOED_LINES = 6  # above the message
+_STRANGE = 3  # pairs of words that no public message has. One name makes two.
+_RARE = 25  # uses in public messages
 _PLAIN_WORD = re.compile(r"[A-Z]?[a-z']+")
 _CLAUSE_END = re.compile(r": |$")
 
@@ -52,7 +56,9 @@ def is_raised_by_application(
 
 
 def reads_like_an_application(line: Line) -> bool:
-    """For an error with no frames: a general class, and words that public messages do not put together."""
+    """For an error with no frames: no class of a library, and words that public messages do not combine."""
+    if line.rank is not Rank.NAMED:
+        return line.message.count(": ") < 2 and _is_everyday_english(line.message)  # no chain of causes
     if line.raised not in lexicon.group("thrown by programs") | lexicon.group("raised by programs"):
         return False
     if not (words := line.message.rstrip(".!").split()) or not all(map(_PLAIN_WORD.fullmatch, words)):
@@ -60,6 +66,21 @@ def reads_like_an_application(line: Line) -> bool:
     attested = sum(lexicon.is_pair(first, second) for first, second in pairwise(words))
     is_unusual = any(word.lower() in lexicon.group("domain") or not lexicon.is_common(word) for word in words)
     return is_unusual and 2 * attested < len(words)
+
+
+def _is_everyday_english(message: str) -> bool:
+    """A tool's message is strange only around its names. One about refunds is strange all over."""
+    tokens = tokenize(message)
+    words = ["" if is_value(tokens, at) else word_at(tokens, at) for at in range(len(tokens))]
+    words = [word if lexicon.is_english(word) else "" for word in words]
+    pairs = [pair for pair in pairwise(words) if all(pair)]
+    strange = sum(not lexicon.count(*pair) for pair in pairs)
+    least = 0.5 if lexicon.group("determiner").isdisjoint(words) else 0.4  # tools seldom write `the`
+    if len(pairs) <= _STRANGE or strange < max(_STRANGE, least * len(pairs)):
+        return False
+    return any(
+        word in lexicon.group("domain") or lexicon.count(word, lexicon.ANY) < _RARE for word in words if word
+    )
 
 
 def own_wording(line: str, workspace: Workspace, fixed: list[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -2,6 +2,9 @@
 
 import re
 
+from lsp_search.known.technologies import technology
+from lsp_search.query import lexicon
+
 _LOG = re.compile(r"(?i)error|exception|fatal|panic|failed|错误|エラー|오류")
 # A traceback, a stack or a compiler's line. One-line input boxes turn its line ends into spaces.
 _TRACE = re.compile(
@@ -22,14 +25,15 @@ _LABELLED = re.compile(
 )
 # Errors with no punctuation to show for it. A scrubbed query can look the same.
 _WORDED = re.compile(
-    r"No module named \S|^\S+ is not (?:defined|a function|a constructor)\.?$"
+    r"No module named \S|^\S+ is not (?:defined|a function|a constructor)(?:\.?$| at )"
     r"|(?:denied|failed) (?:for|to) user \S|denied to \S|with name \S+ already"
 )
-# An identifier where a failure names the user's own thing, with no quotes around it.
+# Where a failure names the user's own thing, with no quotes around it.
 _NAMED = re.compile(
-    r"\b(?:table|column|relation|database|schema|user|role|host|bucket|topic|queue|class|symbol|variable):? "
-    r"(?:\w+_\w+|[A-Za-z]+[a-z][A-Z]\w+)"
+    r"\b(table|column|relation|database|schema|user|role|host|bucket|topic|queue|class|symbol|variable|name"
+    r"|named|module|attribute|reading|denied for|reference to):? (?=([\w-]+))"
 )
+_ASKS = re.compile(r"(?i)\b(?:how|why|what|when|my|should|best)\b|\?")
 # A sentence of failure, with a value filled into it.
 _FAILS = re.compile(
     r"(?i)\b(?:denied|refused|failed|forbidden|cannot|could not|couldn't|unable to|no such"
@@ -46,9 +50,7 @@ _LOST_LINE_END = re.compile(
 
 
 def is_pasted_error(text: str) -> bool:
-    return has_error_marks(text) or bool(
-        _WORDED.search(text.strip()) or (_FAILS.search(text) and _NAMED.search(text))
-    )
+    return has_error_marks(text) or bool(_WORDED.search(text.strip()) or _fails_with_a_name(text))
 
 
 def has_error_marks(text: str) -> bool:
@@ -56,6 +58,19 @@ def has_error_marks(text: str) -> bool:
     if ("\n" in text and _LOG.search(text)) or _TRACE.search(text) or _LABELLED.search(text):
         return True
     return bool(_FAILS.search(text) and _VALUE.search(text))
+
+
+def _fails_with_a_name(text: str) -> bool:
+    """`relation payroll does not exist`, but not `unknown column in field list`."""
+    for label, word in _NAMED.findall(text) if _FAILS.search(text) else ():
+        is_usual = lexicon.count(label.split()[-1], word.lower()) and word.lower() not in lexicon.group(
+            "domain"
+        )
+        if is_usual or technology(word) or word in lexicon.group("names"):
+            continue
+        if re.search(r"\w_\w|[a-z][A-Z]", word) or not (_ASKS.search(text) or lexicon.is_no_noun(word)):
+            return True
+    return False
 
 
 def with_line_ends(text: str) -> str:

@@ -1,45 +1,85 @@
 """Decides whether a plain word of an error is part of its wording, or one of the user's names.
 
-Many private names are ordinary words, so a word that stands where names stand must keep the company that it
-keeps in public messages: `database connection`, but not `database orders`.
+Many private names are ordinary words. So a word stays only if public messages make it likelier in its place
+than a filled-in value is: `database connection`, but not `database orders`.
 """
 
 import re
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from math import log
 
 from lsp_search.known.technologies import technology
-from lsp_search.query.lexicon import group, is_common, is_european_word, is_no_noun, is_pair, is_word
+from lsp_search.query import lexicon
+from lsp_search.query.lexicon import ANY, group, is_common, is_european_word, is_pair, is_word
 from lsp_search.query.positions import is_value, token_at, word_at
 from lsp_search.query.tokens import Token
 
-LEADS_TO_PLACE = group("before a place")
 PARTICIPLE = re.compile(r"[a-z]{3,}(?:ed|ly|[ai]ble)")
-_PREPOSITIONS = LEADS_TO_PLACE | {"for", "to", "into", "as", "via"}
-_LABELS = group("data") | group("code") | group("describing")
-_FUNCTION, _FAILURE, _DOMAIN = group("function"), group("failure"), group("domain")
-_GENERIC = _LABELS | group("generic") | group("words")
-_AUXILIARY = group("auxiliary")
+START, END, VALUE = ":", ".", "%"
+GRAMMAR = group("function") | group("failure")
+# Log odds that a word is wording. `python -m scripts.wordlists.fit` prints them.
+WEIGHTS = {
+    "constant": 0.24,
+    "frequent": 0.04,
+    "follows": 0.17,
+    "follows a word": 0.94,
+    "leads": 0.34,
+    "leads a word": 0.98,
+    "value between": -0.32,
+    "value follows": -0.45,
+    "value follows both": -0.29,
+    "could have ended": -0.49,
+    "no noun": 1.83,
+    "first": -0.8,
+    "last": -0.88,
+    "after a determiner": 0.59,
+    "after a word": -1.28,
+    "between words": 0.95,
+    "before a value": 1.66,
+    "subject": 0.39,
+    "leads, not": 0.14,
+    "follows, not": 0.22,
+    "label": 0.2,
+    "in a noun phrase": 1.37,
+}
+LEAST_ODDS = 1.0
+# Changes to the odds, for what the counts cannot show.
+_TERM, _SUSPECT, _LABELLED, _BARE, _CAPITAL = 4.0, 2.5, 2.5, 1.5, 1.5
+_TERMS = group("generic") | group("words") | group("data") | group("code") | group("describing")
+_PREPOSITIONS = group("before a place") | {"for", "to", "into", "as", "between", "and"}
 _CAPITALISED = re.compile("[A-Z][a-z]+")
 
 
-class _Word(NamedTuple):
-    tokens: list[Token]
-    at: int
-    text: str
-    lower: str
-    before: str  # the neighbouring words in lower case, empty where something else stands
-    after: str
-    is_seen: bool  # it also stands in a path or a value, or the workspace defines it
-
-    @property
-    def is_suspect(self) -> bool:
-        return self.is_seen or self.lower in _DOMAIN
-
-
 def is_prose(tokens: list[Token], at: int, *, is_seen: bool) -> bool:
-    text = tokens[at].text
-    word = _Word(tokens, at, text, text.lower(), word_at(tokens, at - 1), word_at(tokens, at + 1), is_seen)
-    return next(verdict for rule in _RULES if (verdict := rule(word)) is not None)
+    """`is_seen` if the word also stands in a path or a value, or the workspace defines it."""
+    text, before = tokens[at].text, word_at(tokens, at - 1)
+    word = text.lower()
+    if word in GRAMMAR or (len(text) == 1 and text.islower() and not text.isascii()):  # к, à
+        return word not in ("will", "may", "an", "so", "do") or not is_in_proper_name(tokens, at)
+    is_suspect, is_labelled = is_seen or word in group("domain"), is_value(tokens, at)
+    if not is_word(word):
+        return not (is_suspect or is_labelled) and _is_jargon(tokens, at)
+    if _is_translated(tokens) and not (is_suspect or is_labelled):
+        return True
+    if is_in_proper_name(tokens, at) and not is_common(word):
+        return False
+    if before in group("indefinite") and text.islower() and not is_seen:
+        return True  # `a subscription` and `no such customer` name a kind of thing
+    return _odds(tokens, at) - _SUSPECT * is_suspect - _LABELLED * is_labelled >= LEAST_ODDS
+
+
+def _odds(tokens: list[Token], at: int) -> float:
+    text, symbols = tokens[at].text, window(tokens, at)
+    _, before, word, after = symbols
+    odds = sum(WEIGHTS[name] * value for name, value in signals(symbols, lexicon.count).items())
+    if word in _TERMS:
+        odds += _TERM
+    if not text.isupper() and _is_bare(before, word, after):
+        odds -= 2 * _BARE if after in group("auxiliary") else _BARE
+    # A sentence starts with a capital, and so does a name within one.
+    if word_at(tokens, at - 1):
+        return odds - _CAPITAL * (text.istitle() and not tokens[at - 1].text.istitle())
+    return odds + _CAPITAL * bool(not text.islower() and word_at(tokens, at + 1))
 
 
 def is_in_proper_name(tokens: list[Token], at: int) -> bool:
@@ -50,149 +90,74 @@ def is_in_proper_name(tokens: list[Token], at: int) -> bool:
     return any(t.kind == "name" and _CAPITALISED.fullmatch(t.text) and not is_common(t.text) for t in beside)
 
 
-def _grammar(word: _Word) -> bool | None:
-    """`the`, `cannot` and `failed` are nobody's name, though `Will` and `May` can be."""
-    is_letter = len(word.text) == 1 and word.text.islower() and not word.text.isascii()  # к, à
-    if word.lower not in _FUNCTION and word.lower not in _FAILURE and not is_letter:
-        return None
-    return word.lower not in ("will", "may", "an", "so", "do") or not is_in_proper_name(word.tokens, word.at)
+def symbol(token: Token) -> str:
+    """What a token is counted as: a word of messages, or a sign for its kind."""
+    if token.kind == "mark":
+        return START if token.text in ":([" else END if token.text in ".,;!?)]" else "~"
+    if token.kind == "name" and token.text[0].isdigit():
+        return "0"
+    return token.text.lower() if token.kind == "name" and is_word(token.text) else VALUE
 
 
-def _jargon(word: _Word) -> bool | None:
+def window(tokens: Sequence[Token], at: int) -> list[str]:
+    """The symbols from two places before a token to the one after it."""
+    places = range(at - 2, at + 2)
+    return [START if n < 0 else END if n >= len(tokens) else symbol(tokens[n]) for n in places]
+
+
+def signals(symbols: Sequence[str], count: Callable[..., float]) -> dict[str, float]:
+    """`count` tells how often public messages have some symbols in a row."""
+    far, before, word, after = symbols
+    endings = count(before, END) + count(before, START)
+    return {
+        "constant": 1,
+        "frequent": log(1 + count(word, ANY)),
+        "follows": log(1 + count(before, word)),
+        "follows a word": log(1 + count(before, word)) * _is_content(before),
+        "leads": log(1 + count(word, after)),
+        "leads a word": log(1 + count(word, after)) * _is_content(after),
+        "value between": log(1 + count(before, VALUE, after)),
+        "value follows": log((count(before, VALUE) + 1) / (count(before, ANY) + 10)),
+        "value follows both": log((count(far, before, VALUE) + 0.3) / (count(far, before) + 2)),
+        "could have ended": log((endings + 0.5) / (count(before, ANY) + 10)),
+        "no noun": lexicon.is_no_noun(word),
+        "first": before == START,
+        "last": after == END,
+        "after a determiner": before in group("determiner"),
+        "after a word": _is_content(before),
+        "between words": _is_content(before) and _is_content(after),
+        "before a value": after == VALUE,
+        "subject": before == START and after in group("auxiliary"),
+        "leads, not": log((count(word, after) + 0.3) / (count(VALUE, after) + 1)),
+        "follows, not": log((count(before, word) + 0.3) / (count(before, VALUE) + 1)),
+        "label": log((count(word, VALUE) + 0.5) / (count(word, ANY) + 10)) * (after == VALUE),
+        "in a noun phrase": far in group("determiner"),
+    }
+
+
+def _is_bare(before: str, word: str, after: str) -> bool:
+    """English gives a noun an article, unless it is a name: `anchor is not defined`, `denied to anchor`."""
+    is_noun = not lexicon.is_no_noun(word) or word.endswith("ing")
+    opens, closes = before in _PREPOSITIONS | {START, END, "~"}, not after.isalpha() or after in GRAMMAR
+    return is_noun and opens and closes and after not in ("are", "aren't", "can", "must", "of", "for", VALUE)
+
+
+def _is_content(symbol: str) -> bool:
+    return symbol.isalpha() and symbol not in group("function")
+
+
+def _is_jargon(tokens: list[Token], at: int) -> bool:
     """A word outside the vocabulary stays as a language's own term, a tool's name or a translation."""
-    if is_word(word.text):
-        return None
-    if word.is_suspect or is_value(word.tokens, word.at):
-        return False
-    if word.text.islower() and (is_pair(word.before, word.text) or is_pair(word.text, word.after)):
+    text, before, after = tokens[at].text, word_at(tokens, at - 1), word_at(tokens, at + 1)
+    if text.islower() and (is_pair(before, text) or is_pair(text, after)):
         return True
-    stem = re.fullmatch("([a-z]{4,})(?:able|ed|ing|s)", word.text)  # ignorable, rvalues
-    if stem and word.before in _FUNCTION and (is_common(stem[1]) or is_common(f"{stem[1]}e")):
+    stem = re.fullmatch("([a-z]{4,})(?:able|ed|ing)", text)  # ignorable
+    if stem and before in group("function") and (is_common(stem[1]) or is_common(f"{stem[1]}e")):
         return True
-    if not word.before and word.after and (tool := technology(word.text)) and tool.kind == "tool":
+    if not before and after and (tool := technology(text)) and tool.kind == "tool":
         return True
-    return is_european_word(word.text) and _is_translated(word)
+    return is_european_word(text) and _is_translated(tokens)
 
 
-def _indefinite(word: _Word) -> bool | None:
-    """`a subscription` and `no such customer` name a kind of thing, and not one of the user's."""
-    far = word_at(word.tokens, word.at - 2) if word.before not in _FUNCTION | _LABELS and word.before else ""
-    is_kind = word.before in group("indefinite") or far in ("a", "an")
-    return (is_kind and word.text.islower() and not word.is_seen) or None
-
-
-def _name_place(word: _Word) -> bool | None:
-    """A bare noun that is a subject or an object is a name, unless a public phrase has it: `denied to X`."""
-    before, after = word.before, word.after
-    is_noun = not (is_no_noun(word.text) or word.text.isupper() or PARTICIPLE.fullmatch(word.lower))
-    if (
-        not is_noun
-        or (not after and not before and word.lower.endswith("ing"))
-        or word.lower in _GENERIC
-        or _is_verb(word)
-        or (not before and technology(word.text))
-    ):
-        return None
-    if before:
-        is_last = not after or after in _FUNCTION | _FAILURE or PARTICIPLE.fullmatch(after)
-        is_bare = is_last and (before in _PREPOSITIONS or before in group("takes a name"))
-    else:
-        is_bare = not after or after in _AUXILIARY | _FAILURE
-        is_bare = is_bare and not (after and re.fullmatch("..|.*(?:[^su]s|ing)", word.lower))  # plurals, `ld`
-    # `to`, `for` and `on` lead to any name, so their company shows nothing.
-    is_phrase = is_pair(before, word.text) and before not in ("to", "for", "on")
-    is_phrase = is_phrase or (is_pair(word.text, after) and not (before and after in _FUNCTION))
-    return False if is_bare and not is_phrase and not _is_translated(word) else None
-
-
-def _is_verb(word: _Word) -> bool:
-    has_object = word.after and word.after not in _FUNCTION and not PARTICIPLE.fullmatch(word.after)
-    if word.before == "to" and (has_object or word_at(word.tokens, word.at - 2) in group("before a verb")):
-        return True
-    return word.before in group("before a bare verb") or word.after in group("determiner")
-
-
-def _is_translated(word: _Word) -> bool:
-    return sum(is_european_word(token.text) for token in word.tokens[:40]) >= 3
-
-
-def _ends_public_phrase(word: _Word) -> bool | None:
-    """`database connection`."""
-    return (is_pair(word.before, word.text) and (word.lower in _LABELS or word.lower not in _DOMAIN)) or None
-
-
-def _after_label(word: _Word) -> bool | None:
-    """What follows `table` or `function` is its name, unless the sentence plainly goes on."""
-    is_named_already = (
-        token_at(word.tokens, word.at - 2).kind == "quote" and word.after
-    )  # the `x` argument is
-    if not is_value(word.tokens, word.at) and (word.before not in group("code") or is_named_already):
-        return None
-    is_no_name = word.lower in _LABELS - _DOMAIN or (PARTICIPLE.fullmatch(word.text) and not word.is_suspect)
-    if word.before and word.text.islower() and is_no_name:
-        return True
-    is_subject = word.after in _FUNCTION or (word.is_suspect and word.after in _FAILURE)
-    return is_pair(word.text, word.after) and not is_subject
-
-
-def _label(word: _Word) -> bool | None:
-    """`table`, `function`, `user`."""
-    is_sure = word.lower not in _DOMAIN or word.lower == "user"
-    return (word.lower in _LABELS and (is_sure or token_at(word.tokens, word.at + 1).kind == "quote")) or None
-
-
-def _lone_object(word: _Word) -> bool | None:
-    """A single word after a preposition is a host or a database. `to` mostly leads a verb."""
-    ends = not word.after or word.after in _FUNCTION
-    if word.before == "to":
-        ends = word_at(word.tokens, word.at - 2).startswith("connect") and (ends or word.after in _FAILURE)
-    if not ends or word.before not in _PREPOSITIONS:
-        return None
-    is_acronym = word.text.isupper() and not word.is_suspect
-    return (
-        (word.lower in _GENERIC and not word.is_suspect)
-        or bool(PARTICIPLE.fullmatch(word.text))
-        or is_acronym
-    )
-
-
-def _leads_public_phrase(word: _Word) -> bool | None:
-    """`connection refused`."""
-    return (
-        is_pair(word.text, word.after) and not (word.lower in _DOMAIN and word.after in _FUNCTION)
-    ) or None
-
-
-def _suspect(word: _Word) -> bool | None:
-    """A doubted word stays only as a common one that qualifies the next."""
-    if not word.is_suspect or word.lower in group("generic"):
-        return None
-    qualifies = word.after and word.after not in _FUNCTION and word.after not in _FAILURE
-    return bool(qualifies) and is_common(word.text) and word.lower not in _DOMAIN
-
-
-def _beside_quotation(word: _Word) -> bool | None:
-    """passing `x`"""
-    kinds = (token_at(word.tokens, word.at - 1).kind, token_at(word.tokens, word.at + 1).kind)
-    return ("quote" in kinds and word.text.islower() and is_common(word.text)) or None
-
-
-def _ordinary(word: _Word) -> bool:
-    """For a word that nothing else speaks for or against."""
-    text, before, after = word.text, word.before, word.after
-    if word.lower in group("generic"):
-        return True
-    if text.isupper():
-        return (len(text) <= 5 or after in _FAILURE) and is_common(text)
-    if before and not text.islower():
-        return is_european_word(before)  # German nouns
-    if (is_no_noun(text) and (after or not text.endswith("ing"))) or word.lower in group("words"):
-        return True
-    return bool(before or after) and (is_common(text) or (bool(after) and before not in _PREPOSITIONS))
-
-
-# The first rule with an opinion decides.
-_RULES = (
-    _grammar, _jargon, _indefinite, _name_place, _ends_public_phrase, _after_label, _label, _lone_object,
-    _leads_public_phrase, _suspect, _beside_quotation, _ordinary,
-)  # fmt: skip
+def _is_translated(tokens: list[Token]) -> bool:
+    return sum(is_european_word(token.text) for token in tokens[:40]) >= 3

@@ -17,6 +17,7 @@ from lsp_search.query.workspace import MAX_FILE_BYTES
 
 _IMPORT = re.compile(r"(?:from [\w.]+ )?import (\w+(?:, \w+)*)")
 _CODE = re.compile(r"^[Cc]ode: ([A-Z][A-Za-z_]+)$")
+_OF_NOTHING = re.compile(r"\((?:reading|setting) '(\w+)'\)")  # a member of `null` or `undefined`
 _CALLED = re.compile(r"(\w+)\(")
 _OWNERS_READ = 12  # libraries in which the owner of a missing name is looked for
 _LIKELY = 3  # libraries that are asked about a name when nothing shows whose it is
@@ -62,6 +63,8 @@ def is_public_missing(
             names.is_suspect(part) or names.defines(part) for part in parts if not lexicon.is_common(part)
         )
         return bool(library and library.package) and not any(is_own)
+    if missing.owner in lexicon.group("names") and names.is_standard(name, is_asked=True):
+        return not (names.is_suspect(name) or names.is_own(name))
     if missing.owner and not library and not names.failing:
         return False
     libraries = [library] if library and library.name else names.failing[:1] or names.in_play[:_LIKELY]
@@ -88,6 +91,8 @@ def is_public_missing(
 
 def shown_public(line: str, names: PublicNames) -> Iterator[str]:
     yield from filter(names.is_public_module, pattern("package").findall(line))
+    asked = (name for name in _OF_NOTHING.findall(line) if not names.is_suspect(name))
+    yield from (name for name in asked if names.is_standard(name, is_asked=True) and not names.is_own(name))
     yield from (code for code in _CODE.findall(line) if names.is_plain(code, common=True))
     yield from (match[match.lastindex or 0] for match in pattern("codes").finditer(line))
     for match in pattern("names").finditer(line):

@@ -16,7 +16,7 @@ from lsp_search.query.positions import (
     is_value,
     word_at,
 )
-from lsp_search.query.prose import LEADS_TO_PLACE, PARTICIPLE, is_in_proper_name, is_prose
+from lsp_search.query.prose import PARTICIPLE, is_in_proper_name, is_prose
 from lsp_search.query.removals import Removals
 from lsp_search.query.spans import HOLE
 from lsp_search.query.tokens import NAME, Token, tokenize
@@ -151,7 +151,7 @@ class Wording:
         """Some library defines `anchor`. That makes it public only where the error speaks of code."""
         kind, text, *_ = tokens[at]
         is_type = kind == "quote" and text.istitle()
-        if is_type or not re.fullmatch("[A-Za-z][a-z]+", text) or not lexicon.is_word(text):
+        if is_type or not re.fullmatch("[A-Za-z][a-z]+", text) or not lexicon.is_english(text):
             return False
         return not self._names.is_proper(text) and not is_code(tokens, at)
 
@@ -167,7 +167,7 @@ class Wording:
 
 def _drop_lead_to_place(clause: Clause) -> None:
     """`at line` goes with its number, but `identified by` is part of the sentence."""
-    while clause and clause[-1].lower() in LEADS_TO_PLACE:
+    while clause and clause[-1].lower() in group("before a place"):
         if clause[-1] != "at" and PARTICIPLE.fullmatch("".join(clause[-2:-1])):
             return
         clause.pop()
@@ -184,5 +184,5 @@ def _is_place(token: Token) -> bool:
 
 def _is_filler(word: str) -> bool:
     lower = word.lower()
-    is_empty = lower in group("function") or lower in LEADS_TO_PLACE
+    is_empty = lower in group("function") or lower in group("before a place")
     return lower in _HEADINGS or (is_empty and lower not in group("failure"))

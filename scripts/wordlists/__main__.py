@@ -1,5 +1,6 @@
 """python -m scripts.wordlists FOLDER: download the packages into FOLDER and write the lists anew."""
 
+import builtins
 import json
 import re
 import runpy
@@ -11,8 +12,9 @@ from pathlib import Path
 
 from lsp_search.common.words import identifier_parts
 from lsp_search.known.technologies import for_import
-from lsp_search.query.lexicon import COMMON, LISTS, NO_NOUN, SHARED, STANDARD, group
+from lsp_search.query.lexicon import COMMON, LISTS, NO_NOUN, SHARED, STANDARD, USUAL
 from lsp_search.query.origin import github_repository
+from scripts.wordlists.company import COMPILERS, RUNTIMES, sequences, summed
 from scripts.wordlists.packages import DEBIAN_LIBRARIES, Source, download, sources
 from scripts.wordlists.reading import Reading, read, translated_words
 
@@ -20,19 +22,16 @@ Readings = Mapping[Source, Reading]
 _FAILURE = re.compile(r"[A-Z]\w+(Error|Exception|Warning)|ERR_\w+")
 _HOOK = re.compile("use[A-Z]")
 _MOSTLY_INTERNAL = {"next", "transformers", "openai", "playwright", "selenium", "scipy", "@angular/compiler"}
-_RUNTIMES = {
-    "libpython3.11", "numpy", "pandas", "django", "sqlalchemy", "pyright", "typescript", "libnode108",
-    "react-dom", "libclang-cpp14", "cargo", "git", "golang-1.19-src", "postgresql-15", "php8.2-cli",
-}  # fmt: skip
-# Their jargon counts as the runtimes' does. The identifiers in their messages are mostly internal.
-_COMPILERS = {
-    "gcc-12-locales", "binutils-x86-64-linux-gnu", "libstd-rust-1.63", "rust-src", "openjdk-17-source",
-    "dotnet",
-}  # fmt: skip
 _TRANSLATED = {
     "bash", "coreutils", "dotnet", "gcc-12-locales", "git", "libc-l10n", "libpq5", "make", "postgresql-15",
     "pyright", "typescript",
 }  # fmt: skip
+_LANGUAGES = {
+    "mypy": "python", "typescript": "javascript", "@types/node": "javascript", "golang-1.19-src": "go",
+    "rust-src": "rust", "openjdk-17-source": "java", "libruby3.1": "ruby", "libc6-dev": "cpp",
+    "libstdc++-12-dev": "cpp", "dotnet": "csharp",
+}  # fmt: skip
+_WIDESPREAD = 3  # languages
 _IDENTITIES = {"user", "host", "database", "table", "column", "schema", "role", "module", "package", "named"}
 _CORE_PHP = "Array|String|Filesystem|JSON|PCRE|Date|Variable|Session|Network|Multibyte|MySQLi|cURL|Function"
 # Verbs, adverbs and particles. Private names are nouns, so a noun must have been seen in a message.
@@ -52,6 +51,7 @@ def derive(work: Path, readings: Readings) -> None:
     write("english", english(work, vocabulary))
     write("pairs", pairs(readings, vocabulary))
     write("names", names(work, readings))
+    write("standard", standard(work, readings))
     write("chinese", chinese(work, readings))
     write("european", european(work, readings, vocabulary))
     write("japanese-korean", japanese_and_korean(readings))
@@ -71,6 +71,7 @@ def words(work: Path, readings: Readings) -> dict[str, str]:
     for word, count in used.items():
         if (word in dictionary and count >= 2) or count >= (COMMON * 2 if word in proper else 4):
             vocabulary[word] = str(min(count, COMMON))
+    nouns |= {word for word in vocabulary if re.search("(?:[eo]rs?|ics)$", word)}  # scheduler, metrics
     return {
         word: count + (NO_NOUN if word in dictionary and word not in nouns else "")
         for word, count in vocabulary.items()
@@ -92,23 +93,18 @@ def european(work: Path, readings: Readings, english: Mapping[str, str]) -> dict
 
 
 def pairs(readings: Readings, vocabulary: Mapping[str, str]) -> dict[str, str]:
-    """The words that follow each word in the messages of several packages."""
-    followers, slots = defaultdict(set), group("data") | group("code")
-    for (first, second), count in _counted(reading.pairs for reading in readings.values()).items():
-        # What follows `table` or `user` is doubted most, so there fewer packages are enough.
-        is_term = (
-            first in slots and second not in group("domain") and str(COMMON) in vocabulary.get(second, "")
-        )
-        if count >= (2 if is_term else 4) and first in vocabulary and second in vocabulary:
-            followers[first].add(second)
-    # A language's own jargon, such as `unindent` or `interface conversion`, is known only by its company.
+    """What follows each word, or each two, and how often."""
+    counts = dict(summed((source.name, sequences(reading.messages)) for source, reading in readings.items()))
+    # A language's own jargon, such as `unindent`, is known only by its company.
     for source, reading in readings.items():
-        for first, second in reading.pairs if source.name in _RUNTIMES | _COMPILERS else ():
-            is_term = first in slots - _IDENTITIES and second not in group("domain") and second in vocabulary
+        for first, second in reading.pairs if source.name in RUNTIMES | COMPILERS else ():
             is_jargon = (first in vocabulary) != (second in vocabulary) and {first, second} <= reading.words
-            if is_term or (is_jargon and first not in _IDENTITIES):
-                followers[first].add(second)
-    return {word: " ".join(sorted(following)) for word, following in followers.items()}
+            if is_jargon and first not in _IDENTITIES:
+                counts[first, second] = USUAL
+    followers = defaultdict(list)
+    for (*leading, last), count in sorted(counts.items()):
+        followers[" ".join(leading)].append(f"{last}={count}")
+    return {leading: " ".join(following) for leading, following in followers.items()}
 
 
 def names(work: Path, readings: Readings) -> dict[str, str]:
@@ -119,7 +115,7 @@ def names(work: Path, readings: Readings) -> dict[str, str]:
     for source, reading in readings.items():
         library = for_import("python" if source.registry == "pypi" else "javascript", _import_name(source))
         is_library = (library and library.kind != "tool") or source.name in DEBIAN_LIBRARIES.split()
-        for name in reading.compounds if is_library or source.name in _RUNTIMES else ():
+        for name in reading.compounds if is_library or source.name in RUNTIMES else ():
             if name.isidentifier() and len(identifier_parts(name)) <= 4:
                 found[name] = SHARED
         for name in reading.defined:
@@ -136,6 +132,26 @@ def names(work: Path, readings: Readings) -> dict[str, str]:
     proper = (word for word in _dictionary(work) if word.istitle())
     people = {name for word in proper for name in (word, word.lower()) if languages[name] < 5}
     return {name: owner for name, owner in found.items() if name not in people and 1 < len(name) <= 50}
+
+
+def standard(work: Path, readings: Readings) -> dict[str, str]:
+    """The standard names that are ordinary words too, with the few languages that have each."""
+    dictionary, languages = set(_dictionary(work)), defaultdict(set)
+    for source, reading in readings.items():
+        for name in reading.standard:
+            if name.lower() in dictionary:
+                languages[name].add(_LANGUAGES[source.name])
+    for name in (_builtins(work) & dictionary) - set(languages):
+        languages[name] = {"python", "php"}
+    # So many packages have a `Session` or a `Handler` that it tells nothing of anyone.
+    defined = _counted(set(reading.defined) for reading in readings.values())
+    everyones = {name for name in languages if name.istitle() and defined[name] >= COMMON}
+    everyones.update(vars(builtins))
+    return {
+        name: " ".join(sorted(found))
+        for name, found in languages.items()
+        if len(found) < _WIDESPREAD and name not in everyones
+    }
 
 
 def chinese(work: Path, readings: Readings) -> dict[str, str]:

@@ -68,6 +68,7 @@ _STANDARD = re.compile(
 
 @dataclass
 class Reading:
+    messages: list[str] = field(default_factory=list)
     words: set[str] = field(default_factory=set)  # as written
     pairs: set[tuple[str, str]] = field(default_factory=set)
     compounds: set[str] = field(default_factory=set)  # identifiers and file names that messages mention
@@ -99,8 +100,9 @@ def read(source: Source) -> Reading:
             reading.standard |= names | ({f"{stem}.h"} if source.name == "libc6-dev" else set())
         elif suffix != "txt" and "typeshed" not in path:
             reading.defined.update(names)
-    for text in (message.decode(errors="replace") for message in messages if b" " in message):
+    for text in (message.decode(errors="replace") for message in sorted(messages) if b" " in message):
         if len(text) < 1000 and _SENTENCE.search(text) and not _PACKED.search(text):
+            reading.messages.append(text)
             reading.compounds.update(_COMPOUND.findall(text))
             for run in _RUN.findall(text):
                 reading.words.update(run.split())

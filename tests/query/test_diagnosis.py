@@ -134,10 +134,49 @@ def test_the_sources_on_this_machine_get_the_code_the_link_and_the_statement_but
         "error: pathspec '{1}' did not match any files",
         "ModuleNotFoundError: No module named '{1}'",
         "MongoServerError: not authorized on {1} to execute command",
+        "Error: in prepare, cannot modify {1} because it is a view",
+        "error: {1} is not a valid reference",
+        "TypeError: {1} is not iterable",
+        "Error: spawn {1} ENOENT",
+        "ValidationError: {0} validation failed: {1}: Path `{1}` is required.",
+        "ERROR:  function {1}(integer) does not exist\nLINE 1: select {1}(1)",
+        "a.c:2:34: error: ‘struct {1}’ has no member named ‘{1}’",
+        "a.ts(2,7): error TS2741: Property '{1}' is missing in type 'Zorb'.",
+        "TypeError: {1}() missing 1 required positional argument: '{1}'",
     ],
 )
 def test_an_ordinary_word_in_a_names_place_is_not_sent(error, word):
     assert word not in sent(error.format(word.title(), word), kind="error").lower()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "2027-01-04 10:00:01 ERROR refund rejected because the customer is on the fraud list",
+        "[ERROR] cannot approve the merger before the board has voted",
+        "ERROR credit score too low for the premium plan",
+    ],
+)
+def test_a_log_line_in_everyday_english_is_the_applications_own(line):
+    rewritten = ask(line, kind="error")
+    assert (rewritten.sent.text, rewritten.error.is_own) == ("", True)
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("relation payroll does not exist", "relation does not exist"),
+        ("permission denied for table payroll", "permission denied for table"),
+        ("could not resolve host falcon", "could not resolve host"),
+        ("undefined reference to settle_trade", "undefined reference to"),
+        ("django relation does not exist after migrate", None),
+        ("unknown column in field list", None),
+        ("cannot find module react", None),
+        ("why is my table falcon not found", None),
+    ],
+)
+def test_a_typed_error_with_no_punctuation_loses_its_name(typed, expected):
+    assert sent(typed) == (expected or typed)
 
 
 @pytest.mark.parametrize(
