@@ -70,11 +70,8 @@ class FactIndex:
         before = bisect_left(self._starts, offset)
         for at in chain(reversed(range(before)), range(before, len(self._facts)) if is_field else ()):
             fact = self._facts[at]
-            if (
-                fact[0] == name
-                and isinstance(fact, DefinedName)
-                and not self._starts[at] < offset < self._ends[at]
-            ):
+            is_around = self._starts[at] < offset < self._ends[at]
+            if isinstance(fact, DefinedName) and fact.name == name and not is_around:
                 if fact.value:
                     return fact.value, self._starts[at]
                 if not is_field:

@@ -84,15 +84,11 @@ class ImportResolver(NamedTuple):
             module = module.rpartition(self.language.module_separator)[0] or module  # the path ends in a type
         elif self.language.ecosystem == "python":
             module = min(module, imported.target or module, key=len)  # `import os.path` binds `os`
-        name = self.language.member_separator.join(
-            (self._plain(imported.target or imported.module), *members)
-        )
-        if (
-            self.language.ecosystem == "python" or imported.is_mention
-        ):  # the name may go deeper than the import
-            imported = imported._replace(
-                module=name if self.language.module_separator in name else imported.module
-            )
+        path = self._plain(imported.target or imported.module), *members
+        name = self.language.member_separator.join(path)
+        may_go_deeper = self.language.ecosystem == "python" or imported.is_mention  # than the import
+        if may_go_deeper and self.language.module_separator in name:
+            imported = imported._replace(module=name)
         library = self.library_of(imported)
         if not isinstance(library, ImportedLibrary):
             return None
@@ -144,21 +140,18 @@ class ImportResolver(NamedTuple):
             module = max(module, imported.target, key=len)  # `from google.cloud import storage`
         if self.language.name == "ruby" and imported.is_mention:  # `ActiveRecord` is `active_record`
             snake = _WORD_START.sub("_", module).lower()
-            found = self.project.provider(snake, separator) or self.project.provider(
-                module.lower(), separator
-            )
+            found = self.project.provider(snake, "/") or self.project.provider(module.lower(), "/")
             return None if isinstance(found, Package) and found.standard else found
         return self.project.provider(module, separator)
 
     def _well_known(self, module: str) -> Package | None:
         ecosystem = self.language.ecosystem
         if ecosystem == "npm":
-            name = self._top_of(module)
-            known = for_package("npm", name) or for_import("javascript", name)
-            if known and for_package("npm", name):
-                return self.project.named(name) or make_package("npm", name, None, "unknown", modules=(name,))
-        else:
-            known = for_import(self.language.name, module)
+            module = self._top_of(module)
+            if for_package("npm", module):
+                unlisted = make_package("npm", module, None, "unknown", modules=(module,))
+                return self.project.named(module) or unlisted
+        known = for_import("javascript" if ecosystem == "npm" else self.language.name, module)
         if known is None:
             return None
         if ecosystem == "other" or not known.packages:

@@ -50,11 +50,8 @@ def _manifest_in(folder: str, ecosystem: Ecosystem) -> str | None:
         if pattern in names:
             return pattern
         inner, slash, pattern = pattern.rpartition("/")
-        if (
-            "*" in pattern
-            and (not inner or inner in names)
-            and (found := matching(join(folder, inner), pattern))
-        ):
+        may_match = "*" in pattern and (not inner or inner in names)
+        if may_match and (found := matching(join(folder, inner), pattern)):
             return inner + slash + found[0]
     return None
 

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from lsp_search.common.escape import code_block, code_span, escape, link_target, one_line
 from lsp_search.common.messages import Message, message
 from lsp_search.common.page import Page
+from lsp_search.context.disk import peek
 from lsp_search.context.stack import Package
 from lsp_search.installed.checks.deprecation import is_deprecated
 from lsp_search.installed.entry import Entry
@@ -61,7 +62,7 @@ def passage_of(entry: Entry, package: Package) -> str:
     end = entry.doc.find("\n\n", PASSAGE_CHARACTERS)
     docs = to_markdown(entry.doc[:end] if end > 0 else entry.doc, entry.markup)
     signature = "\n".join(_wrapped(overload, is_packed=True) for overload in entry.signature.split("\n"))
-    parts = [code_block(signature, _language(package)) if signature else "", docs]
+    parts = [_code(signature, package), docs]
     opening, _, rest = docs.partition("\n\n")
     if signature.count("\n") >= _SIGNATURE_LINES and opening[:1].isalpha():  # a hover shows few lines
         parts = [opening, parts[0], rest]
@@ -92,10 +93,7 @@ def _page(url: str, found: Found, lookup: Lookup) -> Page:
     if entry.kind == "error":
         raiser = lookup.find(entry.name)
         lines = _lines(source, entry.line - _LINES_BEFORE, entry.line + _LINES_AFTER)
-        parts = [
-            passage_of(entry, package),
-            code_block(textwrap.dedent(lines), _language(package)) if lines else "",
-        ]
+        parts = [passage_of(entry, package), _code(textwrap.dedent(lines), package)]
         parts += [_description(raiser.entry, package)] if raiser and raiser.entry.kind != "module" else []
     else:
         if entry.kind == "type" and entry.other_members and (whole := _declaration(source, entry.line)):
@@ -116,17 +114,13 @@ def _page(url: str, found: Found, lookup: Lookup) -> Page:
     )
 
 
-def _language(package: Package) -> str:
-    return READABLE[package.ecosystem].code_language
+def _code(text: str, package: Package) -> str:
+    return code_block(text, READABLE[package.ecosystem].code_language) if text else ""
 
 
 def _description(entry: Entry, package: Package) -> str:
     signature = "\n".join(map(_wrapped, entry.signature.split("\n")))
-    parts = (
-        code_block(signature, _language(package)) if signature else "",
-        to_markdown(entry.doc, entry.markup),
-    )
-    return "\n\n".join(filter(None, parts))
+    return "\n\n".join(filter(None, (_code(signature, package), to_markdown(entry.doc, entry.markup))))
 
 
 def _wrapped(signature: str, *, is_packed: bool = False) -> str:
@@ -187,10 +181,8 @@ def _members(lookup: Lookup, container: Found) -> Iterator[str]:
     for short, member in islice(_public_members(lookup, container).items(), MAX_MEMBERS):
         entry, link = member.entry, _link(short, member)
         owner = entry.name.rpartition(".")[0]
-        is_own = container.entry.kind in ("module", "attribute") or f"{container.entry.name}.{short}" in (
-            entry.name,
-            *entry.aliases,
-        )
+        is_named_here = f"{container.entry.name}.{short}" in (entry.name, *entry.aliases)
+        is_own = is_named_here or container.entry.kind in ("module", "attribute")
         about = summary(entry.doc, entry.markup) if is_own or entry.kind == "attribute" else ""
         if about:
             described.append(f"- {link}: {escape(one_line(about, _MEMBER_SUMMARY_CHARACTERS))}")
@@ -212,9 +204,8 @@ def _comment_above(source: str, line: int) -> str:
     """The whole of a JSDoc comment, of which the index keeps only the start."""
     above = _lines(source, line - _LONGEST_COMMENT_LINES, line).rstrip()
     start = above.rfind("/**\n")
-    return (
-        block_comment_text(above[start:]) if start >= 0 and above.find("*/", start) == len(above) - 2 else ""
-    )
+    is_adjacent = start >= 0 and above.find("*/", start) == len(above) - 2
+    return block_comment_text(above[start:]) if is_adjacent else ""
 
 
 def _declaration(source: str, line: int) -> str:
@@ -225,10 +216,4 @@ def _declaration(source: str, line: int) -> str:
 
 
 def _lines(source: str, start: int, end: int) -> str:
-    if not os.path.isfile(source):  # noqa: PTH113 (never raises)
-        return ""
-    try:
-        with Path(source).open(encoding="utf-8-sig", errors="replace") as file:
-            return "".join(islice(file, max(0, start), end))
-    except OSError:
-        return ""
+    return "".join(f"{line}\n" for line in peek(source).split("\n", end)[max(0, start) : end])

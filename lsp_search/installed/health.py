@@ -20,11 +20,11 @@ def search_detail(
 ) -> Message | None:
     if not selection.packages:
         return message("No installed packages were found for this file.")
-    if missing and problems:
-        return problems[-1]
-    names = [package.name for package in missing]
+    if not missing:
+        return None
+    names = _listed([package.name for package in missing])
     return (
-        message("Not indexed yet: {names}. Run index to add them.", names=_listed(names)) if names else None
+        problems[-1] if problems else message("Not indexed yet: {names}. Run index to add them.", names=names)
     )
 
 
@@ -73,11 +73,8 @@ def _incomplete(store: ShardStore, selection: PackageSelection) -> list[Message]
 
 def _is_bare(package: Package) -> bool:
     _, folders, files = next(os.walk(package.location or ""), ("", [], []))
-    return (
-        not folders
-        and len(files) <= 1
-        and not any(f.endswith(READABLE[package.ecosystem].api_suffixes) for f in files)
-    )
+    suffixes = READABLE[package.ecosystem].api_suffixes
+    return not folders and len(files) <= 1 and not any(file.endswith(suffixes) for file in files)
 
 
 def _empty(selection: PackageSelection, shards: list[Shard]) -> list[Message]:
@@ -87,11 +84,8 @@ def _empty(selection: PackageSelection, shards: list[Shard]) -> list[Message]:
     }
     indexed = {shard.package for shard in shards}
     names = [p.name for p in selection.first if p in indexed and p.name not in documented]
-    return (
-        [message("No functions, classes or types were found in: {names}.", names=_listed(names))]
-        if names
-        else []
-    )
+    said = message("No functions, classes or types were found in: {names}.", names=_listed(names))
+    return [said] if names else []
 
 
 def _cuts(selection: PackageSelection, shards: list[Shard]) -> list[Message]:

@@ -269,11 +269,8 @@ def _needed(
     """The missing packages that a search waits for, the most urgent first."""
     if not missing:
         return []
-    named = named_in(request.rewrite, missing)
-    absent = set(missing)
-    if first := named + [
-        package for package in selection.first if package in absent and package not in named
-    ]:
+    named, absent = named_in(request.rewrite, missing), set(missing)
+    if first := [package for package in dict.fromkeys(named + selection.first) if package in absent]:
         return first
     # With no manifest and no imports to say what matters, all of the environment does.
     is_aimless = all(map(is_standard, selection.first))

@@ -29,11 +29,8 @@ class _ComposerEntry(Struct, rename="kebab"):
     notification_url: str | None = None
 
     def namespaces(self) -> tuple[str, ...]:
-        tables = (
-            _table(autoload).get(kind)
-            for autoload in (self.autoload, self.autoload_dev)
-            for kind in ("psr-4", "psr-0")
-        )
+        autoloads = _table(self.autoload), _table(self.autoload_dev)
+        tables = (autoload.get(kind) for autoload in autoloads for kind in ("psr-4", "psr-0"))
         return tuple(filter(None, (name.strip("\\") for table in tables for name in _table(table))))
 
     def origin(self) -> Origin:
@@ -53,9 +50,7 @@ class _ComposerLock(Struct, rename="kebab"):
 def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
     if folder is None:
         return Project(standard=standard_library("composer", "php"))
-    manifest = (
-        disk.parse(join(folder, "composer.json"), lambda text: json(text, _ComposerEntry)) or _ComposerEntry()
-    )
+    manifest = disk.parse(join(folder, "composer.json"), _manifest) or _ComposerEntry()
     required = {
         name.lower(): str(v) for name, v in (_table(manifest.require) | _table(manifest.require_dev)).items()
     }
@@ -67,12 +62,8 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
         for name, v in required.items()
         if "/" in name
     }
-    both = (
-        (name, locked[name].version, entry.version) for name, entry in installed.items() if name in locked
-    )
-    disk.problems += mismatches(
-        [versions for versions in both if versions[1] != versions[2]], "composer.lock"
-    )
+    both = [(name, locked[name].version, installed[name].version) for name in installed if name in locked]
+    disk.problems += mismatches([each for each in both if each[1] != each[2]], "composer.lock")
     php = first_version(disk.text(disk.nearest(folder, ".php-version")), required.get("php"))
     packages = tuple(
         _package(entry, name in declared, name in _table(manifest.require_dev))
@@ -89,12 +80,13 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
     )
 
 
+def _manifest(text: str) -> _ComposerEntry:
+    return json(text, _ComposerEntry)
+
+
 def _lock(text: str) -> dict[str, _ComposerEntry]:
-    lock = (
-        _ComposerLock(json(text, list[_ComposerEntry]))
-        if text.lstrip().startswith("[")
-        else json(text, _ComposerLock)
-    )
+    is_list = text.lstrip().startswith("[")  # Composer 1's installed.json
+    lock = json(f'{{"packages": {text}}}' if is_list else text, _ComposerLock)
     return {entry.name.lower(): entry for entry in (*lock.packages, *(lock.packages_dev or ()))}
 
 

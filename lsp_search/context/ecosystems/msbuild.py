@@ -9,6 +9,7 @@ _COMPARISON = re.compile(r"""\s*+'?([^'=!\s]*+)'?\s*+([=!])=\s*+'?([^'\s]*+)'?\s
 _MAX_VALUE = 200  # so that properties that name each other cannot grow without end
 _MAX_DEPTH = 10
 UNKNOWN = "?"  # a value that depends on how the project is built
+_Elements = Iterator[tuple[Element, str, bool | None]]
 
 
 class Evaluation:
@@ -20,9 +21,8 @@ class Evaluation:
         for element, group, holds in self._elements():
             if group == "PropertyGroup":
                 value, key = self._expand((element.text or "").strip()), element.tag.lower()
-                self._properties[key] = (
-                    value if holds or self._properties.get(key, value) == value else UNKNOWN
-                )
+                is_sure = holds or self._properties.get(key, value) == value
+                self._properties[key] = value if is_sure else UNKNOWN
 
     def property(self, name: str) -> str:
         value = self._properties.get(name.lower(), "")
@@ -39,27 +39,18 @@ class Evaluation:
             name = fields.get("include") or fields.get("id") or fields.get("update", "")
             if name and (name in found or "update" not in fields):
                 before = found.get(name, {})
-                differing = [
-                    key for key in fields if not holds and before.get(key, fields[key]) != fields[key]
-                ]
-                found[name] = before | fields | dict.fromkeys(differing, UNKNOWN)
+                differing = [key for key in fields if before.get(key, fields[key]) != fields[key]]
+                found[name] = before | fields | dict.fromkeys(() if holds else differing, UNKNOWN)
         return found
 
-    def _elements(self) -> Iterator[tuple[Element, str, bool | None]]:
+    def _elements(self) -> _Elements:
         """Each property or item that may apply, its group's tag, and None if that is not certain."""
 
-        def walk(
-            parent: Element, holds: bool | None, depth: int
-        ) -> Iterator[tuple[Element, str, bool | None]]:
+        def walk(parent: Element, holds: bool | None, depth: int) -> _Elements:
             is_settled: bool | None = False  # by an earlier `When`
             for child in parent:
-                own = _all(
-                    [
-                        holds,
-                        self._holds(child.get("Condition")),
-                        None if is_settled is None else not is_settled,
-                    ]
-                )
+                is_reached = None if is_settled is None else not is_settled
+                own = _all([holds, self._holds(child.get("Condition")), is_reached])
                 if child.tag == "When" and own is not False:
                     is_settled = own
                 if own is False or child.tag == "Target":

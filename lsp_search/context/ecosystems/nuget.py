@@ -54,11 +54,8 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
     def package(key: str, name: str, wanted: str) -> Package:
         exact = _EXACT.fullmatch(wanted)
         version = exact[1] if exact else None
-        source = (
-            _SOURCE.search(peek(join(store, key, version, ".nupkg.metadata")))
-            if version and has_store
-            else None
-        )
+        note = peek(join(store, key, version, ".nupkg.metadata")) if version and has_store else ""
+        source = _SOURCE.search(note)
         origin = origin_of(source[1]) if source else "unknown"
         return make_package("nuget", name, version, origin, direct=key in declared, modules=(name,))
 
@@ -92,11 +89,12 @@ def _evaluate(disk: Disk, project: str) -> tuple[list[Element], Evaluation]:
 
 def _references(build: Evaluation, *, passed_on: bool = False) -> Versions:
     central = {name.lower(): item.get("version", "") for name, item in build.items("PackageVersion").items()}
+
+    def version(name: str, item: dict[str, str]) -> str:
+        return item.get("versionoverride") or item.get("version") or central.get(name.lower(), "")
+
     return {
-        name.lower(): (
-            name,
-            item.get("versionoverride") or item.get("version") or central.get(name.lower(), ""),
-        )
+        name.lower(): (name, version(name, item))
         for name, item in build.items("PackageReference", "package").items()
         if not (passed_on and item.get("privateassets", "").lower() == "all")
     }

@@ -34,11 +34,8 @@ def keyword_note(doc: str, keyword: str) -> str | None:
         r"(?:keyword |parameter |argument )?(?:is|has been) deprecated",
         about,
     )
-    return (
-        about
-        if (names_it or _SAYS_DEPRECATED.search(about)) and not _OF_ONE_USE.search(deprecation_note(about))
-        else None
-    )
+    says_so = names_it or _SAYS_DEPRECATED.search(about)
+    return about if says_so and not _OF_ONE_USE.search(deprecation_note(about)) else None
 
 
 def is_deprecated(found: Found) -> bool:

@@ -42,9 +42,7 @@ class TermMatches:
     def __init__(self, query: ParsedQuery, shards: Sequence[Shard]) -> None:
         self._query = query
         self._namesakes = {name_term(short_name(name)) for name in (*query.names, query.subject) if name}
-        wanted = (
-            self._namesakes | query.outside | {term for concept in query.concepts for term in concept.terms}
-        )
+        wanted = self._namesakes.union(query.outside, *(concept.terms for concept in query.concepts))
         self._postings = {shard: shard.postings(wanted) for shard in shards}
         self._size = sum(len(shard.header.priors) for shard in shards)
         self._counts = dict.fromkeys(wanted, 0)

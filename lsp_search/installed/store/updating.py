@@ -30,6 +30,7 @@ from lsp_search.known.ecosystems import READABLE
 
 MAX_PATCHED_FILES = 30  # when more have been saved, the package is read whole again
 _WORKER_MEGABYTES = 40
+_READERS = "lsp_search.installed.readers"
 
 
 def update(package: Package, folder: Path, mode: UpdateMode, damaged: Collection[Path]) -> None:
@@ -44,13 +45,11 @@ def update(package: Package, folder: Path, mode: UpdateMode, damaged: Collection
     same_content = sorted(set(folder.glob(f"{start}*.db")).difference(damaged))
     # No name is used twice, so a file that another window has open is never replaced.
     name = f"{start}{secrets.token_hex(3)}"
-    draft, base = folder / f".{name}", None
+    draft, base, may_patch = folder / f".{name}", None, package.editable and mode == "patch"
     try:
         if same_content and mode != "fresh":
             path = same_content[0]
-        elif (
-            old and package.editable and mode == "patch" and _patch(package, folder / old.shard, files, draft)
-        ):
+        elif old and may_patch and _patch(package, folder / old.shard, files, draft):
             path, base = folder / f"{name}.patch", old.shard
         else:
             path = folder / f"{name}.db"
@@ -79,33 +78,30 @@ def memory_needed(package: Package) -> int:
     """In megabytes, roughly, for a worker that reads the package."""
     suffixes = READABLE[package.ecosystem].api_suffixes
     files = content.stamps(package, _roots(package))
-    return _WORKER_MEGABYTES + (
-        3 * sum(size for path, (size, _, _) in files.items() if path.endswith(suffixes)) >> 20
-    )
+    source_bytes = sum(size for path, (size, _, _) in files.items() if path.endswith(suffixes))
+    return _WORKER_MEGABYTES + (3 * source_bytes >> 20)
 
 
-def _reader_module(package: Package, name: str) -> ModuleType | None:
-    path = f"lsp_search.installed.readers.{package.ecosystem}.{name}"
-    return importlib.import_module(path) if importlib.util.find_spec(path) else None
+def _changes(package: Package) -> ModuleType | None:
+    name = f"{_READERS}.{package.ecosystem}.changes"
+    return importlib.import_module(name) if importlib.util.find_spec(name) else None
 
 
 def _roots(package: Package) -> list[str]:
-    changes = _reader_module(package, "changes")
+    changes = _changes(package)
     return list(changes.roots(package)) if changes else [package.location or ""]
 
 
 def _read(package: Package) -> Iterator[Entry]:
-    reader = _reader_module(package, "reader")
-    assert reader, f"{package.ecosystem} has a record but no reader"
     try:
-        yield from reader.read(package)
+        yield from importlib.import_module(f"{_READERS}.{package.ecosystem}.reader").read(package)
     except OSError as error:
         raise ValueError(str(error)) from error
 
 
 def _patch(package: Package, base_path: Path, files: dict[str, Stamp], draft: Path) -> bool:
     """Write a shard of the files that were saved since the base was built. False if that will not do."""
-    if not (changes := _reader_module(package, "changes")):
+    if not (changes := _changes(package)):
         return False
     try:
         with closing(Shard(base_path)) as base:

@@ -29,11 +29,8 @@ _INCLUDED = re.compile(r"""["']:?([\w:-]+)["']""")
 def read_gradle(disk: Disk, folder: str) -> Build:
     settings_file = disk.nearest(folder, "settings.gradle.kts", "settings.gradle")
     top = join(settings_file, "..") if settings_file else folder
-    script, shared, settings = (
-        _script(disk, folder, "build"),
-        _script(disk, top, "build"),
-        _script(disk, top, "settings"),
-    )
+    script, shared = _script(disk, folder, "build"), _script(disk, top, "build")
+    settings = _script(disk, top, "settings")
     values: dict[str, str] = {}
     for holder in (top, folder):
         values |= _PROPERTY_LINE.findall(disk.text(join(holder, "gradle.properties")))

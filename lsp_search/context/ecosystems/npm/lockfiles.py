@@ -65,10 +65,8 @@ def _npm(text: str) -> Lock:
             lock.members.add(path or ".")
             continue
         resolved = entry.resolved if isinstance(entry.resolved, str) else ""
-        version, origin = (
-            entry.version,
-            origin_of(resolved) if resolved else origin_of_range(entry.version or ""),
-        )
+        version = entry.version
+        origin = origin_of(resolved) if resolved else origin_of_range(version or "")
         if entry.link:
             version, origin = entries.get(resolved, entry).version, "workspace"
             lock.links[name] = resolved

@@ -72,12 +72,8 @@ def _pyproject(text: str) -> PythonManifest:
     project, tool = data.get("project", {}), data.get("tool", {})
     poetry, uv, pdm = tool.get("poetry", {}), tool.get("uv", {}), tool.get("pdm", {})
     groups = [project.get("dependencies", []), uv.get("dev-dependencies", [])]
-    for table in (
-        project.get("optional-dependencies", {}),
-        data.get("dependency-groups", {}),
-        pdm.get("dev-dependencies", {}),
-    ):
-        groups += table.values()
+    groups += project.get("optional-dependencies", {}).values()
+    groups += [*data.get("dependency-groups", {}).values(), *pdm.get("dev-dependencies", {}).values()]
     listed = (*uv.get("index", ()), *poetry.get("source", ()))
     mirrors = [index.get("name") for index in listed if origin_of(index.get("url", "")) == "registry"]
     sources = {canonical(name): _origin(source, mirrors) for name, source in uv.get("sources", {}).items()}

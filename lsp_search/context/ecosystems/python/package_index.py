@@ -8,6 +8,7 @@ import base64
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -73,9 +74,5 @@ def _uv_index(text: str) -> str | None:
 
 def _pip_index(text: str) -> str | None:
     config = ini(text)
-    values = (
-        config.get(section, key, fallback=None)
-        for section in ("install", "global")
-        for key in ("index-url", "index_url")
-    )
-    return next(filter(None, values), None)
+    places = product(("install", "global"), ("index-url", "index_url"))
+    return next(filter(None, (config.get(*place, fallback=None) for place in places)), None)

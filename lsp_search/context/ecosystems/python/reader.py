@@ -1,6 +1,7 @@
 """Puts a Python project's manifests, lockfile and environment together."""
 
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -23,6 +24,7 @@ from lsp_search.known.popularity import python_module
 from lsp_search.known.technologies import for_package
 
 _NOT_STANDARD = {"sitecustomize", "usercustomize", "test", "__pycache__", "__phello__", "__hello__"}
+_PDM_URL = re.compile(r"""url[^=\n]*=[ '"]*([^\s'"]*)""")
 _TOOL_SCRIPTS = {"setup", "conftest", "manage", "noxfile", "__init__", "__main__"}
 
 
@@ -58,10 +60,8 @@ def read(disk: Disk, folder: str | None, settings: Settings) -> Project:
         if found:
             submodules |= dict.fromkeys(found.submodules, package)
             if is_shared:
-                needed = (
-                    requirement(line) for line in found.requires if "extra" not in line.partition(";")[2]
-                )
-                keys = (canonical(entry.name) for entry in needed if entry)
+                needed = (line for line in found.requires if "extra" not in line.partition(";")[2])
+                keys = (canonical(entry.name) for entry in map(requirement, needed) if entry)
                 requires[package.name] = [installed[key].name for key in keys if key in installed]
                 if not (locked or key in declared):
                     unlisted.add(package.name)
@@ -103,9 +103,8 @@ def _no_python(pinned: str | None) -> Message:
 
 
 def _lock(disk: Disk, folder: str, manifest: PythonManifest) -> tuple[str, Lock]:
-    for name, parser in (
-        (n, parser) for pattern, parser in PARSERS.items() for n in disk.names(folder, pattern)
-    ):
+    present = ((name, parser) for pattern, parser in PARSERS.items() for name in disk.names(folder, pattern))
+    for name, parser in present:
         if lock := disk.parse_shared(join(folder, name), parser):
             if name == "pdm.lock" and (manifest.has_other_index or _pdm_has_other_index(disk, folder)):
                 # It does not record which index each package came from.
@@ -120,11 +119,8 @@ def _lock(disk: Disk, folder: str, manifest: PythonManifest) -> tuple[str, Lock]
 
 def _pdm_has_other_index(disk: Disk, folder: str) -> bool:
     files = (join(folder, "pdm.toml"), join(platformdirs.user_config_dir("pdm"), "config.toml"))
-    lines = [
-        line for file in files for line in disk.text(file).split("\n") if "url" in line.partition("=")[0]
-    ]
-    urls = [*(line.partition("=")[2].strip(" '\"") for line in lines), disk.variable("PDM_PYPI_URL")]
-    return any(origin_of(url) != "registry" for url in urls if url)
+    urls = [url for file in files for url in _PDM_URL.findall(disk.text(file))]
+    return any(origin_of(url) != "registry" for url in (*urls, disk.variable("PDM_PYPI_URL")) if url)
 
 
 def _doubted(entry: Requirement) -> Requirement:

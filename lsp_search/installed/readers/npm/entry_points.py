@@ -101,11 +101,8 @@ def _matches(files: PackageFiles, target: str, typed: bool) -> Iterator[tuple[st
         for name in names:
             path = f"{folder}/{name}".lstrip("/")
             stem = _EXTENSION.sub("", path)
-            if (
-                name.endswith(_TYPES[:3] if typed else _SCRIPTS)
-                and stem.startswith(before)
-                and stem.endswith(after)
-            ):
+            is_module = name.endswith(_TYPES[:3] if typed else _SCRIPTS)
+            if is_module and stem.startswith(before) and stem.endswith(after):
                 part = stem[len(before) : len(stem) - len(after)].removesuffix("/index")
                 if all(map(_IMPORTABLE.fullmatch, part.split("/"))):
                     yield part, path

@@ -92,22 +92,15 @@ def _published(files: PackageFiles, name: str, is_brief: bool) -> Iterator[Entry
 
 
 def _marked(entries: list[Entry], name: str) -> Iterator[Entry]:
-    main = {entry.name.removeprefix(name) for entry in entries if entry.name.startswith(f"{name}.")}
+    main = {entry.name.removeprefix(f"{name}.") for entry in entries if entry.name.startswith(f"{name}.")}
     for entry in entries:
-        # `zod/v3.string` is another edition of `zod.string`, and most who ask want the main one.
-        entry.internal |= entry.name.startswith(f"{name}/") and _after_subpath(entry.name, name) in main
-        entry.internal |= (
-            entry.kind == "module"
-            and entry.name.startswith(f"{name}/")
-            and not (entry.doc or entry.signature)
-        )
+        if entry.name.startswith(f"{name}/"):
+            # `zod/v3.string` is another edition of `zod.string`, and most who ask want the main one.
+            entry.internal |= entry.name.removeprefix(name).partition(".")[2] in main
+            entry.internal |= entry.kind == "module" and not (entry.doc or entry.signature)
         # A script's undocumented names say nothing, and would hide those of its @types package.
         if entry.doc or is_typed(entry.path):
             yield entry
-
-
-def _after_subpath(dotted: str, name: str) -> str:
-    return "." + dotted.removeprefix(name).partition(".")[2]
 
 
 def _as_imported(module: Scope) -> Scope:

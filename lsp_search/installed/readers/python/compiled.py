@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from lsp_search.context.disk import read_bytes
 from lsp_search.installed.readers.python.conventions import UnnamedDocs
 from lsp_search.installed.readers.python.model import Binding, PythonModule
 from lsp_search.installed.readers.python.syntax import clean
@@ -62,9 +63,7 @@ def _undocumented(module: PythonModule) -> dict[str, Binding]:
 
 def _paragraphed_strings(binary: Path) -> Iterator[str]:
     try:
-        content = (
-            binary.read_bytes() if binary.is_file() and binary.stat().st_size <= MAX_BINARY_BYTES else b""
-        )
+        content = read_bytes(str(binary), MAX_BINARY_BYTES)
     except OSError:
         return
     end = 0

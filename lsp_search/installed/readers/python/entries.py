@@ -17,9 +17,7 @@ _NAMES_NOTHING = re.compile(r"\((?:\*+\w+[^,]*?(?:, )?)+\)")  # `(*args, **kwarg
 _SECTION = re.compile(r"^(?:[A-Z][\w ]+\n-{3,}|Args:|:param )", re.MULTILINE)
 _SAYS_DEPRECATED = re.compile(r"\A\W{0,3}deprecated\b|^\.\. deprecated::", re.MULTILINE | re.IGNORECASE)
 MAX_OVERLOADS = 3  # shown in a signature
-_PLACEHOLDER = re.compile(
-    r"^ *(?:%\([\w:.]+\)s|\$\{\w+\})$\n?", re.MULTILINE
-)  # filled in when it is imported
+_PLACEHOLDER = re.compile(r"^ *(?:%\([\w:.]+\)s|\$\{\w+\})$\n?", re.MULTILINE)  # filled in on import
 _MEMBERLESS_BASES = {"object", "Generic", "Protocol"}
 _CONSTRUCTORS = ("__init__", "__new__")
 
@@ -40,9 +38,8 @@ def entries(
         entry = _entry(resolver, naming, definition, doc or doc_of(resolver, definition))
         if definition.kind == "module":
             entry.borrows, borrowed = borrowed, ()  # said once for the package
-        is_notable = (
-            not definition.owner and not entry.internal and (entry.uses > 1 or definition in naming.declared)
-        )
+        is_used = entry.uses > 1 or definition in naming.declared
+        is_notable = is_used and not definition.owner and not entry.internal
         if definition.kind != "value" or entry.doc or entry.deprecated or is_notable:
             yield entry
     yield from _passed_on(resolver)
@@ -119,11 +116,8 @@ def _shown(function: Binding) -> list[str]:
 
 
 def _keywords(function: Binding) -> tuple[str, ...] | None:
-    return (
-        None
-        if function.is_wrapped
-        else keywords_of([function.signature, *function.overloads * function.in_stub])
-    )
+    forms = [function.signature, *function.overloads * function.in_stub]
+    return None if function.is_wrapped else keywords_of(forms)
 
 
 def _says_deprecated(doc: str) -> bool:
@@ -167,12 +161,7 @@ def _describe_constructor(entry: Entry, resolver: NameResolver, cls: Binding) ->
     if (first.owner is cls or not entry.doc) and first.doc not in entry.doc:
         entry.doc = f"{entry.doc}\n\n{first.doc}".strip()
     # A decorator, a metaclass or a base from another package may take part in the call.
-    is_plain = not any(
-        holder.is_wrapped
-        or (holder.scope and holder.scope.has_metaclass)
-        or _has_foreign_base(resolver, holder)
-        for holder in lineage
-    )
+    is_plain = not any(holder.is_wrapped or _has_foreign_base(resolver, holder) for holder in lineage)
     if is_plain and not (inits and news) and not any(function.is_wrapped for function in chain):
         entry.keywords = keywords_of([parameters, *chain[-1].overloads * chain[-1].in_stub])
 
@@ -192,9 +181,7 @@ def _describe_class(entry: Entry, resolver: NameResolver, naming: Naming, cls: B
     for holder in holders:
         if holder.scope:
             members |= holder.scope.bindings.keys() | holder.scope.unlisted
-            entry.is_open |= (
-                holder.scope.is_open or holder.scope.has_metaclass or bool(_catch_alls(holder.scope))
-            )
+            entry.is_open |= holder.scope.is_open or bool(_catch_alls(holder.scope))
         entry.is_open |= holder.in_stub and holder.module.scope.is_open
         for name, base in resolver.bases(holder):
             if name.rpartition(".")[2] in _MEMBERLESS_BASES:
@@ -247,12 +234,11 @@ def _apply_patches(resolver: NameResolver) -> None:
 def _passed_on(resolver: NameResolver) -> Iterator[Entry]:
     """What a module exports of another package, such as `fastapi.Request`, with the original as its base."""
     for module in resolver.modules.values():
-        for name in (
-            sorted(module.exported & module.scope.bindings.keys()) if not is_private(module.name) else ()
-        ):
+        for name in sorted(module.exported & module.scope.bindings.keys()):
             binding = module.scope.bindings[name][0]
-            foreign = None if name.startswith("_") else resolver.foreign(binding)
-            if foreign:
+            if not (name.startswith("_") or is_private(module.name)) and (
+                foreign := resolver.foreign(binding)
+            ):
                 yield Entry(
                     name=f"{module.name}.{name}",
                     kind="attribute",

@@ -15,7 +15,6 @@ class Namespace:
     bindings: dict[str, list[Binding]] = field(default_factory=dict)
     unlisted: set[str] = field(default_factory=set)  # bound in a way that tells nothing but the name
     is_open: bool = False
-    has_metaclass: bool = False
     is_dynamic: bool = False  # open, unless a stub says what the code makes
 
     def bind(self, definition: Binding) -> None:

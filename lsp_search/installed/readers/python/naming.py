@@ -49,9 +49,8 @@ class Naming:
     def uses(self, definition: Binding) -> int:
         names = {*self.names[definition], definition.defined_as}
         by_import = sum(self._usage.qualified[name] for name in names)
-        is_method = (
-            definition.owner and self.names[definition][0].rpartition(".")[0] not in self._resolver.modules
-        )
+        home = self.names[definition][0].rpartition(".")[0]
+        is_method = definition.owner and home not in self._resolver.modules
         return by_import + (self._usage.methods[definition.name] if is_method else 0)
 
     def _name_globals(self) -> None:
@@ -80,11 +79,8 @@ class Naming:
         for found, (best, *_) in claims.items():
             home = best.name if found.kind == "module" else best.name.rpartition(".")[0]
             is_inside = internals.is_implementation(home)
-            if (
-                best.is_hidden
-                or internals.is_hidden(home)
-                or (is_inside and found not in self.declared and not found.name.endswith(_RAISED))
-            ):
+            is_undeclared = is_inside and found not in self.declared and not found.name.endswith(_RAISED)
+            if best.is_hidden or internals.is_hidden(home) or is_undeclared:
                 self.internal.add(found)
             elif found in self.declared and not is_inside:
                 self._prominent.add(found)

@@ -130,7 +130,8 @@ class _Outliner:
         superclasses = node.child_by_field_name("superclasses")
         for base in statements(superclasses):
             if base.type == "keyword_argument":
-                scope.has_metaclass |= bool(re.fullmatch(r"(?s)metaclass.*(?<!ABCMeta)", text_of(base)))
+                if text_of(base).startswith("metaclass") and not text_of(base).endswith("ABCMeta"):
+                    scope.is_open = definition.is_wrapped = True
             elif name := dotted(base):
                 definition.bases.append(name)
             else:

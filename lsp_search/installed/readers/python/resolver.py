@@ -117,12 +117,7 @@ class NameResolver:
         if len(bindings) > 1:
             bindings = sorted(bindings, key=lambda binding: (binding.in_stub, _RANK[binding.kind]))
         for binding in bindings:
-            if (
-                binding.kind == "value"
-                and binding.in_stub
-                and bindings[0].kind == "value"
-                and not bindings[0].in_stub
-            ):
+            if binding.kind == bindings[0].kind == "value" and binding.in_stub and not bindings[0].in_stub:
                 continue  # `zeros = empty` in a stub only says that the two have one type
             found = self._follow(binding)
             if found and not (submodule and found.kind == "module"):
