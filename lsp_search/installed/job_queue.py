@@ -38,7 +38,7 @@ class JobQueue:
         job = self._jobs.setdefault(
             key, _QueuedJob(work, place, asyncio.get_running_loop().create_future(), alone)
         )
-        job.place = min(job.place, place)
+        job.place, job.is_alone = min(job.place, place), job.is_alone and alone
         if self._busy < min(MAX_WORKERS, os.cpu_count() or 1) and self._next():
             self._busy += 1
             self._tasks.start(self._work())

@@ -16,7 +16,7 @@ from lsp_search.common.settings import Settings
 from lsp_search.context.stack import Package, Stack, StackItem
 from lsp_search.installed import building, health, jobs
 from lsp_search.installed.entry import Entry
-from lsp_search.installed.job_queue import MemoryBudget
+from lsp_search.installed.job_queue import JobQueue, MemoryBudget
 from lsp_search.installed.source import InstalledSource
 from lsp_search.installed.store import content, eviction, record, selection, shard_store, updating
 from lsp_search.installed.store.shard import Shard
@@ -461,6 +461,21 @@ async def test_packages_are_read_side_by_side_only_while_their_memory_fits():
 
     await asyncio.gather(*map(read, [120, 70, 500, 40]))
     assert seen == [[120, 70], [70], [500], [40]]
+
+
+async def test_background_jobs_run_side_by_side_once_a_search_waits_for_them(monkeypatch):
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    queue, both_running = JobQueue(), asyncio.Barrier(2)
+
+    async def work(_):
+        await both_running.wait()
+
+    background = [queue.submit(name, work, 1, alone=True) for name in "ab"]
+    await asyncio.sleep(0)
+    assert both_running.n_waiting == 1
+    assert [queue.submit(name, work, 0) for name in "ab"] == background
+    await asyncio.gather(*background)
+    await queue.close()
 
 
 def test_eviction_takes_the_oldest_with_its_embeddings_and_what_a_kill_left(tmp_path):
