@@ -11,7 +11,7 @@ from lsp_search.known.ecosystems import READABLE
 
 MAX_STAMPED_FILES = 100_000
 # Every search looks at this many files of each installed package. Any installer rewrites them.
-SAMPLED_FILES = 64
+SAMPLED_FILES = 24
 _HASHED_BYTES = 4 << 20  # of one file, besides its size
 _GUIDE_SUFFIXES = (".md", ".rst")
 _TEST_FOLDERS = ("tests", "testdata")

@@ -1,5 +1,6 @@
 """Counts the files that use each name, which tells an everyday function from an obscure one."""
 
+import builtins
 from collections import Counter
 from collections.abc import Container
 
@@ -27,8 +28,10 @@ class Usage:
                 continue
             elif dot:
                 methods.add(rest.rpartition(".")[2])
-            else:
-                qualified.add(f"{module.name if first in bindings else 'builtins'}.{first}")
+            elif first in bindings:
+                qualified.add(f"{module.name}.{first}")
+            elif hasattr(builtins, first):
+                qualified.add(f"builtins.{first}")
         self.qualified.update(qualified)
         self.methods.update(methods)
 
