@@ -236,6 +236,19 @@ def test_raised_messages_belong_to_the_function_that_raises_them(read):
     }
 
 
+def test_a_class_in_a_stub_has_the_docs_of_its_implementation(read):
+    found = read(
+        {
+            "lib/__init__.py": "",
+            "lib/__init__.pyi": "class Logger:\n    def add(__self, sink: str) -> int: ...",
+            "lib/_logger.py": 'class Logger:\n    "Logs."\n    def add(self, sink):\n        "Adds a sink."',
+        }
+    )
+    add = found["lib.Logger.add"]
+    assert (found["lib.Logger"].doc, add.doc) == ("Logs.", "Adds a sink.")
+    assert add.signature == "def add(sink: str) -> int"
+
+
 def test_skipping_the_bodies_of_functions_loses_nothing(read):
     source = '''
         class Pool:

@@ -37,7 +37,11 @@ def doc_of(resolver: NameResolver, definition: Binding, steps: int = _BORROWING_
     for base in resolver.lineage(definition.owner)[1:] if definition.owner else ():
         if overridden := resolver.own_member(base, definition.name):
             return doc_of(resolver, overridden, steps - 1)
-    return ""
+    # A package's stub may declare by itself what one of its modules implements.
+    outer = definition.owner or definition
+    twin = resolver.nearest(outer.module, outer.name) if outer.in_stub and outer.kind == "class" else None
+    twin = resolver.member(twin, definition.name) if twin and definition.owner else twin
+    return twin.doc if twin else ""
 
 
 def _anywhere(resolver: NameResolver, name: str, top: str, module: PythonModule) -> Binding | None:

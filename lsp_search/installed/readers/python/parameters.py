@@ -12,7 +12,7 @@ from lsp_search.installed.signatures import split_signature
 
 _ANNOTATED = re.compile(r"(?:\w+\.)?Annotated\[")
 _SUBSCRIPTS = ("subscript", "generic_type")
-_SELF = re.compile(r"^\((?:self|cls)\b(?:: *[\w.]+(?:\[[^\]]*\])?)?(?:, *(?:/(?:, *)?)?)?")
+_SELF = re.compile(r"^\((?:(?:__)?self|cls)\b(?:: *[\w.]+(?:\[[^\]]*\])?)?(?:, *(?:/(?:, *)?)?)?")
 _NAME = re.compile(r"\*{0,2}\w*")
 # Also finds some names inside annotations and defaults, which can only make the code check say less.
 _KEYWORD = re.compile(r"(?<=[(,]) ?(\w+)(?=[:=,)]| =)")

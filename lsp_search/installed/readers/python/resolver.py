@@ -131,7 +131,9 @@ class NameResolver:
         if values := [binding for binding in bindings if binding.kind == "value"]:
             return _merged(values[-1], values)
         is_imported = any(binding.same_as.partition(".")[0] not in self.modules for binding in bindings)
-        return self._lazy(module, name) if module and name in module.lazy_names and not is_imported else None
+        return (
+            self.nearest(module, name) if module and name in module.lazy_names and not is_imported else None
+        )
 
     def _follow(self, binding: Binding) -> Binding | None:
         if binding.kind == "import":
@@ -142,8 +144,8 @@ class NameResolver:
         is_member_or_global = target and (binding.owner is None or target.owner is not None)
         return target if target and target.kind != "value" and is_member_or_global else None
 
-    def _lazy(self, package: PythonModule, name: str) -> Binding | None:
-        """A name that `__getattr__` imports on demand is the nearest definition so named in the package."""
+    def nearest(self, package: PythonModule, name: str) -> Binding | None:
+        """The first definition so named under a package. It is what `__getattr__` would import on demand."""
         waiting = list(self._submodules.get(package.name, ()))
         for module in waiting:
             if any(binding.kind != "import" for binding in module.scope.bindings.get(name, ())):
