@@ -1,7 +1,7 @@
 """Finds the project that a folder belongs to, and its language."""
 
 from collections import Counter
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +11,8 @@ from lsp_search.known.ecosystems import BY_NAME, Ecosystem
 
 _SAMPLED_FILES = 400  # to tell the language of a folder
 _NOT_SOURCE = {"node_modules", "vendor", "venv", "env", "target", "build", "dist", "site-packages"}
+_NOT_APPS = {"docs", "doc", "examples", "example", "tests", "test", "fixtures", "templates"}
+_SEARCHED_FOLDERS = 100  # for the apps of a repository
 
 
 class Place(NamedTuple):
@@ -37,11 +39,34 @@ def main_language(folder: str) -> Language:
     """Of the project around a folder: that of its manifest, and among several that of most of its files."""
     for parent in upwards(folder):
         if found := [ecosystem for ecosystem in BY_NAME if _manifest_in(parent, ecosystem)]:
-            if found in (["python"], ["cargo"], ["go"]):
-                return language_for(BY_NAME[found[0]].languages[0])
-            written = (language for language in _languages_in(parent) if language.ecosystem in found)
-            return next(written, language_for(BY_NAME[found[0]].languages[0]))
+            return language_among(found, parent)
     return next(iter(_languages_in(folder)), language_for(""))
+
+
+def language_among(ecosystems: list[Ecosystem], folder: str) -> Language:
+    usual = language_for(BY_NAME[ecosystems[0]].languages[0])
+    if ecosystems in (["python"], ["cargo"], ["go"]):
+        return usual
+    return next((language for language in _languages_in(folder) if language.ecosystem in ecosystems), usual)
+
+
+def apps_at(folder: str) -> list[Place]:
+    """The projects around a folder and, if it is the top of one or of a repository, those just inside it."""
+    around = [place for ecosystem in BY_NAME if (place := place_of(ecosystem, folder)).manifest]
+    is_top = ".git" in listing(folder) or any(place.folder == folder for place in around)
+    children = _subfolders(folder) if is_top and Path(folder) != Path.home() else []
+    inside = islice(chain(children, chain.from_iterable(map(_subfolders, children))), _SEARCHED_FOLDERS)
+    return around + [
+        Place(ecosystem, inner, manifest)
+        for inner in inside
+        for ecosystem in BY_NAME
+        if (manifest := _manifest_in(inner, ecosystem))
+    ]
+
+
+def _subfolders(folder: str) -> list[str]:
+    names = sorted(name for name in listing(folder) - _NOT_SOURCE - _NOT_APPS if "." not in name)
+    return [path for name in names[:_SEARCHED_FOLDERS] if listing(path := join(folder, name))]
 
 
 def _manifest_in(folder: str, ecosystem: Ecosystem) -> str | None:

@@ -13,16 +13,18 @@ from lsp_search.common.settings import Settings
 from lsp_search.context.buffer import ParsedBuffer
 from lsp_search.context.languages import Language, language_for
 from lsp_search.context.libraries import ImportResolver
-from lsp_search.context.places import Place, main_language, place_of
+from lsp_search.context.places import Place, apps_at, language_among, main_language, place_of
 from lsp_search.context.project import Project
 from lsp_search.context.project_cache import ProjectCache
 from lsp_search.context.references import CursorReference
 from lsp_search.context.stack import Stack, Subject, Weight
 from lsp_search.context.stack_builder import StackBuilder
-from lsp_search.known.technologies import mentioned
+from lsp_search.known.ecosystems import BY_NAME
+from lsp_search.known.technologies import for_package, mentioned
 
 Position = tuple[int, int]  # line, code point
 _QUESTION_REACH = 1000  # characters in which a question may name its language
+_READ_APPS = 10
 TREE_BUDGET = 400_000  # characters of the recent buffers whose syntax trees are kept
 
 
@@ -161,13 +163,36 @@ class Session:
         language = found if found.is_code else _asked(question) or found
         if not (folder or language.is_code):
             return Stack()
-        place = place_of(language.ecosystem, folder)
-        reading = self._projects.read(place, language, settings)
+        own = place_of(language.ecosystem, folder)
+        reading = around = self._projects.read(own, language, settings)
+        place = (self._app_asked_about(folder, own, question, settings) if folder else None) or own
+        is_named = language is not found
+        if place != own:
+            language, is_named = _language_of(place), False
+            reading = self._projects.read(place, language, settings)
         builder = StackBuilder(reading.project, reading.problems, question)
         evidence = message("the language of {file}", file=place.manifest or Path(folder or "").name)
-        builder.add_language(language, evidence if language is found else message("named in the question"))
+        builder.add_language(language, message("named in the question") if is_named else evidence)
+        builder.add_private(around.project)
         self._add_buffers(builder, window, place, language, first=0)
-        return builder.finish(language, place.root)
+        # The names of the other apps in the folder are as private as this one's.
+        return builder.finish(language, own.root or (folder if place != own else None))
+
+    def _app_asked_about(self, folder: str, own: Place, question: str, settings: Settings) -> Place | None:
+        """In a folder of several apps: the first that uses a library, or the language, that is named."""
+        head = question[:_QUESTION_REACH]
+        # `react` and `next` are ordinary words, but less so at the start of a question.
+        leading = (for_package(ecosystem, word) for word in head.split()[:1] for ecosystem in BY_NAME)
+        named = {tech for tech in (*mentioned(head), *leading) if tech and tech.ecosystem}
+        if own.manifest and not named:
+            return None
+        apps = sorted(apps_at(folder), key=lambda place: place != own)
+        for place in [app for app in apps if any(t.ecosystem == app.ecosystem for t in named)][:_READ_APPS]:
+            direct = self._projects.read(place, _language_of(place), settings).project.direct
+            if any(for_package(package.ecosystem, package.name) in named for package in direct):
+                return place
+        wanted = [*([asked.ecosystem] if (asked := _asked(question)) else []), own.ecosystem]
+        return next((place for ecosystem in wanted for place in apps if place.ecosystem == ecosystem), None)
 
     def _add_buffers(
         self,
@@ -188,6 +213,10 @@ class Session:
                     builder.add_recent(cell.contents(), cell.path, cell.name)
         if place.manifest:
             builder.add_manifest(place.manifest)
+
+
+def _language_of(place: Place) -> Language:
+    return language_among([place.ecosystem], place.folder or "")
 
 
 def _asked(question: str) -> Language | None:

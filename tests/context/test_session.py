@@ -192,6 +192,38 @@ def test_a_place_with_no_language_takes_the_one_that_the_question_names(workspac
     assert workspace.session.stack(None, workspace.root, None, workspace.settings, "python").language == "go"
 
 
+BACK = {"requirements.txt": "django==5.2\nrequests==2.32", "a.py": "", "b.py": ""}
+FRONT = {"package.json": '{"name": "kestrel", "dependencies": {"vite": "7", "next": "16"}}', "a.ts": ""}
+
+
+@pytest.mark.parametrize(("back", "front"), [("", ""), ("", "web/"), ("server/", "apps/web/")])
+@pytest.mark.parametrize(
+    ("question", "language", "library"),
+    [
+        ("proxy requests in vite", "typescript", "vite"),
+        ("next image sizes", "typescript", "vite"),
+        ("typescript narrow a union", "typescript", "vite"),
+        ("serve vite assets from django", "python", "django"),
+        ("get the next item", "python", "django"),
+        ("", "python", "django"),
+    ],
+)
+def test_in_a_folder_of_several_apps_the_question_picks_one(
+    workspace, back, front, question, language, library
+):
+    workspace.write({".git/HEAD": "", **{back + name: text for name, text in BACK.items()}})
+    workspace.write({front + name: text for name, text in FRONT.items()})
+    stack = workspace.session.stack(None, workspace.root, None, workspace.settings, question)
+    assert (stack.language, stack.root) == (language, str(workspace.root))
+    assert library in [item.name for item in stack.items]
+
+
+def test_a_folder_of_unrelated_projects_is_none_of_them(workspace):
+    workspace.write({f"all/web/{name}": text for name, text in FRONT.items()})
+    stack = workspace.session.stack(None, workspace.root / "all", None, workspace.settings, "vite proxy")
+    assert "vite" not in [item.name for item in stack.items]
+
+
 @pytest.mark.parametrize("name", [".venv", "venv", "tools", "."])
 def test_a_folder_with_only_an_environment_is_python_s(workspace, name):
     workspace.write({f"{name}/pyvenv.cfg": "home = /", f"{name}/bin/Activate.ps1": ""})
