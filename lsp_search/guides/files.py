@@ -21,6 +21,7 @@ MAX_FILES = 200_000
 MAX_UNPACKED_BYTES = 2000 * MB  # of all files, kept or not
 MAX_TEXT_BYTES = 100 * MB  # of all that may be pages
 MAX_PAGE_BYTES = 5 * MB
+MAX_HEADER_BYTES = 10_000  # of a name and its attributes
 MAX_EXAMPLE_BYTES = 100_000  # of a file that only an include could show
 MAX_EXAMPLES_BYTES = 100 * MB  # of all those, and of HTML
 
@@ -135,8 +136,16 @@ def _size_limit(path: str) -> int:
     return MAX_EXAMPLE_BYTES if name.endswith(_EXAMPLE_SUFFIXES) else -1
 
 
+class _TarMember(tarfile.TarInfo):
+    def _proc_member(self, archive: tarfile.TarFile) -> tarfile.TarInfo:
+        """tarfile keeps a long name as a member's content, and would read that whatever its size."""
+        if not self.isfile() and self.size > MAX_HEADER_BYTES:
+            raise tarfile.ReadError
+        return super()._proc_member(archive)  # type: ignore[misc,no-any-return]
+
+
 def _tar_members(path: Path) -> Iterator[_Member]:
-    with tarfile.open(path) as archive:
+    with tarfile.open(path, tarinfo=_TarMember) as archive:
         while member := archive.next():
             file = archive.extractfile(member) if member.isfile() else None
             yield member.name, member.size, file.read if file else member.linkname if member.issym() else None

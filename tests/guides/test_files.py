@@ -72,6 +72,12 @@ def test_an_archive_past_a_limit_is_refused(read, monkeypatch, pack, limit, said
         read(pack(DOCS))
 
 
+def test_a_huge_name_is_refused_before_it_is_read(read):
+    assert read(tarball({"a" * 300 + ".md": b"A"})) == {"a" * 300 + ".md": b"A"}
+    with pytest.raises(Failure, match="damaged"):
+        read(tarball(DOCS | {"a" * files.MAX_HEADER_BYTES + ".md": b"A"}))
+
+
 @pytest.mark.parametrize("data", [b"", b"<html>Sign in</html>", tarball(DOCS)[:-40], zipped(DOCS)[:-10]])
 def test_what_is_no_whole_archive_is_refused(read, data):
     with pytest.raises(Failure, match="damaged"):
