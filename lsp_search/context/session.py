@@ -1,6 +1,7 @@
 """The open buffers, and the Stack of any place in them or on disk."""
 
 import os
+import re
 import threading
 from collections import OrderedDict
 from collections.abc import Callable
@@ -24,6 +25,7 @@ from lsp_search.known.technologies import for_package, mentioned
 
 Position = tuple[int, int]  # line, code point
 _QUESTION_REACH = 1000  # characters in which a question may name its language
+_FILE_AT_LINE = re.compile(r'\w\.[a-z]+(?=[:(]\d|", line )')
 _READ_APPS = 10
 TREE_BUDGET = 400_000  # characters of the recent buffers whose syntax trees are kept
 
@@ -184,14 +186,15 @@ class Session:
         # `react` and `next` are ordinary words, but less so at the start of a question.
         leading = (for_package(ecosystem, word) for word in head.split()[:1] for ecosystem in BY_NAME)
         named = {tech for tech in (*mentioned(head), *leading) if tech and tech.ecosystem}
-        if own.manifest and not named:
+        asked = _asked(question)
+        if own.manifest and not named and not asked:
             return None
         apps = sorted(apps_at(folder), key=lambda place: place != own)
         for place in [app for app in apps if any(t.ecosystem == app.ecosystem for t in named)][:_READ_APPS]:
             direct = self._projects.read(place, _language_of(place), settings).project.direct
             if any(for_package(package.ecosystem, package.name) in named for package in direct):
                 return place
-        wanted = [*([asked.ecosystem] if (asked := _asked(question)) else []), own.ecosystem]
+        wanted = (asked.ecosystem if asked else None, own.ecosystem)
         return next((place for ecosystem in wanted for place in apps if place.ecosystem == ecosystem), None)
 
     def _add_buffers(
@@ -220,10 +223,12 @@ def _language_of(place: Place) -> Language:
 
 
 def _asked(question: str) -> Language | None:
-    """The language that a question names, or else that of a library which it names."""
+    """The language that a question names, else that of a library which it names, else of an error's file."""
     named = [tech for tech in mentioned(question[:_QUESTION_REACH]) if tech.languages]
-    best = max(named, key=lambda tech: tech.kind == "language", default=None)
-    return language_for(best.languages[0]) if best else None
+    if best := max(named, key=lambda tech: tech.kind == "language", default=None):
+        return language_for(best.languages[0])
+    files = (language_for("", Path(name)) for name in _FILE_AT_LINE.findall(question, 0, _QUESTION_REACH))
+    return next((language for language in files if language.is_code), None)
 
 
 def _explained(stack: Stack, language: Language, name: str | None) -> Stack:

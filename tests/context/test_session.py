@@ -203,6 +203,7 @@ FRONT = {"package.json": '{"name": "kestrel", "dependencies": {"vite": "7", "nex
         ("proxy requests in vite", "typescript", "vite"),
         ("next image sizes", "typescript", "vite"),
         ("typescript narrow a union", "typescript", "vite"),
+        ("src/cart.tsx(12,5): error TS2345: Argument of type", "typescript", "vite"),
         ("serve vite assets from django", "python", "django"),
         ("get the next item", "python", "django"),
         ("", "python", "django"),
