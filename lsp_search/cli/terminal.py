@@ -210,8 +210,8 @@ class Terminal:
 
 
 def _with_means(step: d.Step) -> d.Line:
-    if step.url:
-        return [d.Link(step.text, step.url)]
+    if step.url:  # written out, since not every terminal has links
+        return [step.text, " (", link_target(step.url), ")"]
     return [step.text, " (", _HOW[step.action], ")"] if step.action in _HOW else [step.text]
 
 

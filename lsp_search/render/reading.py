@@ -43,7 +43,7 @@ def summary_document(
     document: d.Document = []
     for passage in summary.passages:
         document += [
-            d.Heading(2, [passage.title, " ", _citation(passage, numbers)]),
+            d.Heading(2, [passage.title.removeprefix(f"{title} › "), " ", _citation(passage, numbers)]),
             d.prose(passage.markdown, passage.title),
         ]
     for heading, points in (

@@ -1,5 +1,7 @@
 """The results document, its hover panel, and the account of a rewritten query."""
 
+import re
+
 from msgspec.structs import replace
 
 from lsp_search.common.escape import one_line
@@ -13,9 +15,10 @@ from lsp_search.render.labels import CREDIBILITY, place_of
 from lsp_search.render.outcomes import outcome_line, trouble_lines
 
 TITLE_CHARACTERS = 200
-SNIPPET_CHARACTERS = 155
+SNIPPET_CHARACTERS = 145  # two rows of an editor
 HOVER_RESULTS = 3
 _LONG_TITLE = 70
+_CUT_WORD = re.compile(r" [!-~]{0,20}…$")
 
 
 def rewrite_document(rewrite: Rewrite) -> d.Document:
@@ -54,7 +57,7 @@ def results_panel(findings: Findings) -> d.Document:
 
 
 def _hover_line(result: d.ResultSection) -> d.Paragraph:
-    """The link comes last, because Neovim hides its address and still wraps the line by it."""
+    """The link comes last, because some editors hide its address and still wrap the line by it."""
     link = d.Link(message("Read"), result.url)
     return d.Paragraph(d.dotted(d.Strong(result.title), result.origin, result.trust, link))
 
@@ -65,7 +68,7 @@ def _sent_line(findings: Findings) -> d.Line:
         return [message("Offline: nothing was sent.")]
     if rewrite.unsent:
         return [rewrite.unsent]
-    if not asked_on_the_web(findings.outcomes):
+    if all(outcome.status == "resting" for outcome in asked_on_the_web(findings.outcomes)):
         return [message("No search engine was asked.")]
     removed = message("removed as private: {count}", count=len(rewrite.removed))
     return d.dotted([message("Sent"), " ", d.Code(rewrite.sent.text)], removed if rewrite.removed else None)
@@ -166,7 +169,7 @@ def _section(rank: int, result: Result) -> d.ResultSection:
         trust=CREDIBILITY[result.label.credibility],
         facts=facts,
         warnings=[warning for warning in (hit.advice, result.version_note) if warning],
-        snippet=one_line(hit.snippet, SNIPPET_CHARACTERS),
+        snippet=_CUT_WORD.sub("…", one_line(hit.snippet, SNIPPET_CHARACTERS)),
     )
 
 

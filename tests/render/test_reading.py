@@ -23,6 +23,13 @@ def test_a_summary_leads_with_its_passages_and_says_nothing_twice():
     assert text.index("Field is gone") < text.index("Stores NULL.") < text.index("- blank: If True")
 
 
+def test_the_summary_of_one_page_gives_its_title_once():
+    summary = Summary(passages=(CitedPassage("Fields › null", "Stores NULL.", URL, URL),))
+    assert Markdown(summary_document("Fields", summary, CONSULTED, []), "en").text.startswith(
+        "# Fields\n\n## null "
+    )
+
+
 def test_a_summary_says_that_the_web_failed():
     outcomes = [Outcome(source="exa", status="blocked"), Outcome(source="installed", status="ok", local=True)]
     text = Markdown(summary_document("null", Summary(), CONSULTED, [], outcomes), "en").text

@@ -100,6 +100,20 @@ def test_a_miss_is_admitted_with_next_steps_and_weak_results_apart():
     assert lines[written.steps[0].line] == "- → Get the guides of django"
 
 
+def test_a_terminal_spells_out_the_address_of_a_step(monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    assert f"in a browser ({BROWSER})" in shell(findings(browser_url=BROWSER))
+
+
+def test_nothing_is_said_to_be_sent_while_every_engine_rests():
+    text = markdown(findings(GUIDE, outcomes=[Outcome(source="exa", status="resting")])).text
+    assert "No search engine was asked." in text
+
+
+def test_a_snippet_ends_with_a_whole_word():
+    assert "download…" in markdown(findings(result("Long", "a download " * 5 + "download " * 50))).text
+
+
 def test_a_miss_offline_offers_to_go_online():
     found = findings(outcomes=[Outcome(source="installed", status="empty", local=True)], offline=True)
     assert [step.action for step in markdown(found).steps] == ["online", "edit"]
