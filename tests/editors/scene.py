@@ -6,6 +6,7 @@ import sysconfig
 import time
 from pathlib import Path
 
+from tests.guides.archives import manual, serve_sdist, tarball
 from tests.support import engines
 from tests.support.loopback import Reply
 
@@ -38,6 +39,15 @@ def download(url, timeout=5.0):
     """
 '''
 
+LOCK = """\
+version = 1
+
+[[package]]
+name = "fetchkit"
+version = "2.1.0"
+source = { registry = "https://pypi.org/simple" }
+"""
+
 CODE = "for attempt in range(3):\n    fetchkit.download(url, timeout=30)"
 KEY_POINT = "A read timeout means that the server accepted the connection and then sent nothing"
 PAGE = f"""<!DOCTYPE html><html><head><title>Handling a read timeout</title></head><body><article>
@@ -54,6 +64,7 @@ RETRIES = """<!DOCTYPE html><html><head><title>All about retries</title></head><
 <h1>All about retries</h1><p>Double the pause after each failure, and add a little jitter to it.</p>
 </article></body></html>"""
 
+MANUAL_TEXT = "Steep the oolong for three minutes."
 FIRST_TITLE = "TimeoutError: the read operation timed out, explained"
 MARKUP_TITLE = "Read timeout $(bug) [run](command:workbench.action.closeAllEditors) <img src=x>"
 LATE_TITLE = "A late answer on the read timeout"
@@ -118,6 +129,14 @@ class Scene:
             "/guide": Reply(PAGE),
             "/retries": Reply(RETRIES),
         }
+
+    def lock(self):
+        """Show the package to be public, so that its manual is asked for. The index fails at first."""
+        (self.project / "uv.lock").write_text(LOCK)
+        self.web.routes["/pypi/"] = Reply("", 500)
+
+    def publish_manual(self):
+        serve_sdist(self.web, "fetchkit", "2.1.0", tarball(manual(MANUAL_TEXT)))
 
     def hold_back(self, source, release):
         """Make a source answer, with one more result, once the event is set and the search has replied."""

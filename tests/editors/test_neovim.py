@@ -14,6 +14,7 @@ from tests.editors.scene import (
     FIRST_TITLE,
     KEY_POINT,
     LATE_TITLE,
+    MANUAL_TEXT,
     PRIVATE_ERROR,
     PRIVATE_NAMES,
     SERVER,
@@ -136,6 +137,7 @@ def test_keys_on_a_result_and_a_page(start, scene):
 
         nvim.type("x")
         assert "forum.example.net" not in nvim.see("sites that you blocked: 1")
+        assert FIRST_TITLE not in nvim.api.current.line  # the reader is not sent back to the top
         nvim.type("U")
         nvim.see("forum.example.net")
         nvim.wait_until_searched()
@@ -178,6 +180,37 @@ def test_installed_docs_answer_offline_and_lead_to_their_source(start, scene):
         assert nvim.api.current.buffer.name == str(scene.file)
         assert not library.options["modified"]
     assert scene.web.requests == []
+
+
+def test_the_copy_key_takes_the_example_unless_the_cursor_is_on_the_signature(start):
+    with start(settings={"sources": ["installed"], "offline": True}) as nvim:
+        search(nvim, "fetchkit.download")
+        nvim.type("c")
+        assert nvim.wait("""vim.fn.getreg('"'):match(".+")""") == "fetchkit.download(url, timeout=30)\n"
+        nvim.go_to("def download")
+        nvim.type("c")
+        nvim.wait("""vim.fn.getreg('"'):find("^def download")""")
+
+
+def test_the_step_that_gets_the_guides_ends_in_their_answer(start, scene):
+    scene.lock()
+    with start(settings={"sources": ["guides"]}) as nvim:
+        search(nvim, "fetchkit steep oolong")
+        assert "Get the guides of fetchkit" in nvim.api.current.line
+        scene.publish_manual()
+        nvim.type("<CR>")
+        assert "Get the guides" not in nvim.see(MANUAL_TEXT)
+
+
+def test_a_hover_holds_no_hidden_address(start):
+    with start(settings={"sources": ["installed"], "offline": True}) as nvim:
+        nvim.go_to("download")
+        nvim.run("LspSearch! hover")
+        assert nvim.see("timeout=30", nvim.hover).split("\n")[0].endswith("high trust**")
+        text = "See [`a[0]`](guides:p/a) and [b](https://b.example/).\n**c** · [Docs](https://c.example/)\n"
+        assert nvim.lua("return require('lsp_search.text').without_hidden_addresses(...)", text) == (
+            "See `a[0]` and b.\n**c** · Docs <https://c.example/>\n"
+        )
 
 
 def test_late_results_leave_the_reader_in_place(start, scene):
@@ -288,6 +321,7 @@ def test_a_result_opens_at_the_answer_and_a_miss_offers_the_edit(start, scene):
         ("def f():\n    a\n\n|", "g()", "def f():\n    a\n\ng()"),
         ("if a:\n    f(|)", "g(\n    1\n)", "if a:\n    f(g(\n        1\n    ))"),
         ("if a:\n\t|b", "if c:\n    d", "if a:\n\tb\n\tif c:\n\t\td"),
+        ("|", "# So:\n>>> f()\n1", "f()"),
         ("|", ">>> for a in b:\n...     f(a)\n1", "for a in b:\n    f(a)"),
     ],
 )

@@ -21,6 +21,7 @@ from tests.editors.scene import (
     FIRST_TITLE,
     KEY_POINT,
     LATE_TITLE,
+    MANUAL_TEXT,
     PRIVATE_ERROR,
     PRIVATE_NAMES,
     SERVER,
@@ -142,6 +143,9 @@ def test_results_settings_and_keys_in_an_untrusted_workspace(editor, browser, sc
         result(window, "forum.example.net").wait_for(state="detached")
         see(window.document, "sites that you blocked: 1")
         window.button("Undo", window.notices).click()
+        window.button("Block site", result(window, "forum.example.net")).click()
+        window.button("sites that you blocked").click()
+        window.rows.filter(has_text=re.compile("forum.example.net.*blocked")).click()
         result(window, "forum.example.net").wait_for()
         window.button("Read", result(window, FIRST_TITLE)).click()
         window.document.get_by_role("link", name="the page on retries").click()
@@ -176,7 +180,7 @@ def test_an_answer_leads_and_its_code_lands_in_the_users_file(editor, browser, s
         see(answer, example)
         see(answer.locator("[data-tone=good]"), "high trust")
         window.press("c")  # the answer has taken the focus
-        eventually(lambda: "download(" in window.clipboard(), patience=20)
+        eventually(lambda: window.clipboard() == example, patience=20)  # and not the signature
         window.press("D")
         see(window.document, "installed: ok")
         window.button("Back").click()
@@ -197,6 +201,19 @@ def test_an_answer_leads_and_its_code_lands_in_the_users_file(editor, browser, s
         window.search("xyzzy plugh")
         see(window.rows, "Ask in other words")
         assert window.titles()[0] == "No good match"
+
+
+def test_the_step_that_gets_the_guides_ends_in_their_answer(editor, browser, scene):
+    scene.lock()
+    editor.configure(scene.settings | {"executable": SERVER, "sources": ["guides"]})
+    with editor.window(browser, scene.file, "--disable-workspace-trust") as window:
+        see(window.status, "fetchkit 2.1.0")
+        window.search("fetchkit steep oolong")
+        step = window.rows.filter(has_text="Get the guides of fetchkit")
+        step.wait_for()
+        scene.publish_manual()
+        step.click()
+        see(window.document.locator("section"), MANUAL_TEXT)
 
 
 def test_history_a_dead_link_and_escape_lead_back_to_a_scrubbed_search(editor, browser, scene):

@@ -1,6 +1,7 @@
 import io
 import re
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
@@ -81,3 +82,18 @@ def test_the_outline_agrees_with_a_markdown_parser(parts):
     code, links = outline(text)
     assert [(block.line, block.end_line, block.text) for block in code] == fences
     assert [link.url for link in links] == [t.attrs["href"] for t in tokens(text) if t.type == "link_open"]
+
+
+@pytest.mark.parametrize(
+    ("parts", "signatures"),
+    [
+        (["## `brew()`", "`brew(tea)", "`abrew(tea)", "For example:", "`brew('green')"], [True, True, False]),
+        (["## tea.Pot", "`@final\nclass Pot", "## Examples", "`Pot()"], [True, False]),
+        (["## pour", "`def pour()", "## brew", "`def brew()", "So:", "`brew()"], [False, True, False]),
+        (["## Brewing", "`brew('green')", "Or:", "`brew('black')"], [False, False]),
+        (["## brew", "`def brew()"], [False]),
+    ],
+)
+def test_a_signature_is_marked_when_it_has_an_example(parts, signatures):
+    text = "\n\n".join(f"```\n{part[1:]}\n```" if part[0] == "`" else part for part in parts)
+    assert [block.is_signature for block in outline(text)[0]] == signatures

@@ -21,7 +21,7 @@ return {
     params.locale = require("lsp_search.messages").editor_locale()
   end,
   on_init = function(client)
-    require("lsp_search.neighbours").share_diagnostics(client)
+    require("lsp_search.neighbours").adapt_requests(client)
     server.on_init(client)
   end,
   on_attach = function(_, buf)

@@ -22,8 +22,8 @@ async function pickFromHistory(server: Server, session: Session): Promise<void> 
   if (history?.length === 0) {
     flash(t("There are no searches yet."));
   } else if (history) {
-    const items = history.map(({ query, at, arguments: args }) => ({
-      label: plain(query),
+    const items = history.map(({ query, sentQuery, at, arguments: args }) => ({
+      label: plain(sentQuery || query),
       description: new Date(at).toLocaleString(locale(), { dateStyle: "medium", timeStyle: "short" }),
       args,
     }));

@@ -3,6 +3,7 @@ import { offerToAgent } from "./agent";
 import { commands } from "./commands";
 import { middleware } from "./middleware";
 import { watchOwnEditor } from "./place";
+import { warmUp } from "./render";
 import { Server } from "./server";
 import { Session } from "./session";
 import { showStatus } from "./status";
@@ -11,6 +12,7 @@ let server: Server | undefined;
 
 async function start(started: Server, state: vscode.Memento): Promise<void> {
   await started.start();
+  warmUp(vscode.window.activeTextEditor?.document.languageId ?? "");
   if (!started.isRunning && !state.get("offeredInstall")) {
     await state.update("offeredInstall", true); // after this, only a command asks again
     await started.offerInstall();

@@ -7,9 +7,7 @@ const indentOf = (line: string) => /^\s*/.exec(line)?.[0] ?? "";
 /** Of a transcript of Python's prompt, only what was typed. */
 function codeLines(code: string): string[] {
   const lines = code.replace(/\n$/, "").split("\n");
-  return code.startsWith(">>> ")
-    ? lines.flatMap((line) => /^(?:>>>|\.\.\.) (.*)/.exec(line)?.[1] ?? [])
-    : lines;
+  return /^>>> /m.test(code) ? lines.flatMap((line) => /^(?:>>>|\.\.\.) (.*)/.exec(line)?.[1] ?? []) : lines;
 }
 
 /** The indentation of a new line that follows this one. */

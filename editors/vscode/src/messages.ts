@@ -1,9 +1,15 @@
 import * as vscode from "vscode";
 import chinese from "../locales/zh-cn.json";
 
+// Kept, because reading a setting is slow and a list of results has hundreds of messages.
+let language: string | undefined;
+vscode.workspace.onDidChangeConfiguration(() => (language = undefined));
+
 export function locale(): "en" | "zh-CN" {
-  const chosen = vscode.workspace.getConfiguration("lspSearch").inspect<string>("locale")?.globalValue;
-  return (chosen ?? vscode.env.language).startsWith("zh") ? "zh-CN" : "en";
+  language ??=
+    vscode.workspace.getConfiguration("lspSearch").inspect<string>("locale")?.globalValue ??
+    vscode.env.language;
+  return language.startsWith("zh") ? "zh-CN" : "en";
 }
 
 /** Translates a message. The template must be a literal, so that a test can check the catalogue. */

@@ -33,9 +33,9 @@ export class Panel {
   }
 
   /** Adds a page to the trail without showing it, for the user to go back to. */
-  push(page: Page): void {
+  push(page: Page, id = ++this.pages): void {
     const { search } = page;
-    const added = { ...page, reply: search?.reply ?? page.reply, id: ++this.pages };
+    const added = { ...page, reply: search?.reply ?? page.reply, id };
     this.trail = [...this.trail.slice(1 - MAX_TRAIL), added];
     search?.onChange(() => search.reply && this.update(search.reply));
   }
@@ -51,16 +51,15 @@ export class Panel {
   }
 
   show(page: Page, replaces = false): void {
-    if (replaces) {
-      this.trail.pop();
-    }
-    this.push(page);
+    const replaced = replaces ? this.trail.pop() : undefined;
+    // When the same search is made again, the reader keeps their place.
+    this.push(page, replaced?.search?.args === page.search?.args ? replaced?.id : undefined);
     this.reveal();
   }
 
   showDetails(): void {
     const markdown = this.page?.reply.details;
-    const outline = { url: null, site: null, browserUrl: null, source: null, results: [] };
+    const outline = { url: null, site: null, browserUrl: null, source: null, results: [], code: [] };
     if (markdown) {
       this.show({ reply: { uri: "", markdown, outline } });
     }

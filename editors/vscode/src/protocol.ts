@@ -18,6 +18,7 @@ export interface Outline {
   browserUrl: string | null;
   source: { uri: string; line: number } | null;
   results: (Lines & { url: string; site: string | null })[];
+  code: (Lines & { isSignature: boolean })[];
 }
 
 export interface Step extends Lines {
@@ -69,7 +70,7 @@ export interface Replies {
   index: Reply;
   doctor: Reply;
   stack: Reply & { stack: { name: string; version: string | null; evidence: string }[] };
-  history: Reply & { history: { query: string; at: string; arguments: Arguments }[] };
+  history: Reply & { history: { query: string; sentQuery: string; at: string; arguments: Arguments }[] };
   rateSite: Reply & { host: string; previous: string };
   ratings: Reply & { ratings: { host: string; rating: string }[] };
   cancel: null;

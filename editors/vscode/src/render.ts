@@ -87,10 +87,13 @@ export function renderDocument({ markdown: text, outline, steps = [], passage }:
   };
   rules.strong_open = (tokens, index) =>
     `<strong${data({ tone: MARKS[tokens[index + 1]?.content.charAt(0) ?? ""] })}>`;
+  const signatures = new Set(outline.code.filter((block) => block.isSignature).map((block) => block.line));
   rules.fence = rules.code_block = (tokens, index) => {
     const { content = "", info = "", map } = tokens[index] ?? {};
     const code = `<pre><code>${inLines(highlight(content.replace(/\n$/, ""), info.trim()))}</code></pre>`;
-    return `<figure tabindex="-1"${data({ line: map?.[0] })}><nav>${codeButtons}</nav>${code}</figure>`;
+    const [line = 0] = map ?? [];
+    const about = data({ line, kind: signatures.has(line) ? "signature" : "example" });
+    return `<figure tabindex="-1"${about}><nav>${codeButtons}</nav>${code}</figure>`;
   };
 
   const results = new Map(outline.results.map((result) => [result.line, result]));
@@ -137,6 +140,12 @@ export function renderDocument({ markdown: text, outline, steps = [], passage }:
   }
   add(tokens.length, "");
   return parts.join("");
+}
+
+/** The first use of the parser, and of each language's grammar, is ten times as slow as the next. */
+export function warmUp(language: string): void {
+  markdown.render("## A\n[b](c) **d** `e`\n\n- f\n\n```\ng\n```");
+  highlight("a(b, 'c')", language);
 }
 
 export function renderBar(

@@ -23,9 +23,10 @@ export class Search {
       server.onUpdate((reply) => reply.tag === tag && this.take(reply)),
       server.onChange(() => this.reply && !server.isRunning && this.finish()),
     );
+    // A reply also comes as an update, so only a failure is news.
     void server
       .execute("search", { ...args, tag }, this.request.token)
-      .then((reply) => (reply ? this.take(reply) : this.finish()));
+      .then((reply) => reply ?? this.finish());
   }
 
   cancel(): void {

@@ -161,7 +161,7 @@ export class Session {
     this.search?.cancel();
     this.search = undefined;
     this.stopWaiting();
-    const search = (this.search = new Search(this.server, { ...here(), ...args }));
+    const search = (this.search = new Search(this.server, args.uri ? args : { ...here(), ...args }));
     search.onChange(() => search.isOver && this.offerEscape());
     this.offerEscape();
     return search;

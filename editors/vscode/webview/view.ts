@@ -106,7 +106,8 @@ addEventListener("keydown", (event) => {
     return;
   }
   // A key presses the button that shows it: on the item in focus, else on the page, else on the first in view.
-  const button = `button[data-key="${CSS.escape(event.key)}"]`;
+  // A signature's buttons count only when it has the focus itself.
+  const button = `button[data-key="${CSS.escape(event.key)}"]:not([data-kind=signature]:not(:focus-within) *)`;
   const target =
     (event.key === "Enter" && active.matches("a") ? active : undefined) ??
     focused()?.querySelector<HTMLElement>(button) ??

@@ -63,7 +63,7 @@ local function pick_from_history(reply)
     messages.choose(t("Search again"), reply.history, function(entry)
       requests.show("search", entry.arguments)
     end, function(entry)
-      return entry.query
+      return entry.sentQuery ~= "" and entry.sentQuery or entry.query
     end)
   end
 end

@@ -10,7 +10,7 @@ end
 ---Of a transcript of Python's prompt, only what was typed.
 local function code_lines(code)
   local lines = vim.split(code:gsub("\n$", ""), "\n")
-  if not vim.startswith(code, ">>> ") then
+  if not ("\n" .. code):find("\n>>> ") then
     return lines
   end
   return vim

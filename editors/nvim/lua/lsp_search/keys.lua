@@ -75,12 +75,12 @@ local function on_web_address(action)
   end
 end
 
----Make an action on the code block under the cursor, or else the next one, or else the last.
+---Make an action on the code block under the cursor, or else the next example, or else the last block.
 local function on_code(action)
   return function()
     local blocks, line = outline().code, vim.fn.line(".") - 1
     local block = vim.iter(blocks):find(function(candidate)
-      return candidate.endLine >= line
+      return candidate.endLine >= line and (candidate.line <= line or not candidate.isSignature)
     end) or blocks[#blocks]
     if block then
       action(block.text)

@@ -26,21 +26,37 @@ function M.diagnostics_at(buf, line, column)
 end
 
 ---Neovim gives a server only its own diagnostics with a code action request. Give ours all of them.
----@param client vim.lsp.Client
-function M.share_diagnostics(client)
-  local request = client.request
-  rawset(client, "request", function(self, method, params, ...)
-    if method == "textDocument/codeAction" then
-      local buf, start = vim.uri_to_bufnr(params.textDocument.uri), params.range.start
-      local text = vim.api.nvim_buf_get_lines(buf, start.line, start.line + 1, false)[1] or ""
-      local column = vim.str_byteindex(text, client.offset_encoding, start.character, false)
-      local diagnostics = vim.tbl_map(function(d)
-        return vim.tbl_extend("error", M.describe(d), { range = params.range, severity = d.severity })
-      end, M.diagnostics_at(buf, start.line, column))
-      local context = vim.tbl_extend("force", params.context or {}, { diagnostics = diagnostics })
-      params = vim.tbl_extend("force", params, { context = context })
+local function with_all_diagnostics(client, params)
+  local buf, start = vim.uri_to_bufnr(params.textDocument.uri), params.range.start
+  local text = vim.api.nvim_buf_get_lines(buf, start.line, start.line + 1, false)[1] or ""
+  local column = vim.str_byteindex(text, client.offset_encoding, start.character, false)
+  local diagnostics = vim.tbl_map(function(d)
+    return vim.tbl_extend("error", M.describe(d), { range = params.range, severity = d.severity })
+  end, M.diagnostics_at(buf, start.line, column))
+  local context = vim.tbl_extend("force", params.context or {}, { diagnostics = diagnostics })
+  return vim.tbl_extend("force", params, { context = context })
+end
+
+local function with_tidy_hover(handler)
+  return function(problem, hover, ...)
+    if type(hover) == "table" then
+      hover.contents.value = require("lsp_search.text").without_hidden_addresses(hover.contents.value)
     end
-    return request(self, method, params, ...)
+    return handler(problem, hover, ...)
+  end
+end
+
+---Adapt the requests that Neovim sends to every server by itself.
+---@param client vim.lsp.Client
+function M.adapt_requests(client)
+  local request = client.request
+  rawset(client, "request", function(self, method, params, handler, ...)
+    if method == "textDocument/codeAction" then
+      params = with_all_diagnostics(client, params)
+    elseif method == "textDocument/hover" and handler then
+      handler = with_tidy_hover(handler)
+    end
+    return request(self, method, params, handler, ...)
   end)
 end
 

@@ -77,6 +77,7 @@ local function open_window()
   local options = {
     wrap = true,
     linebreak = true,
+    smoothscroll = true,
     breakindent = true,
     breakindentopt = "list:-1",
     statuscolumn = "%#NonText#%{v:lua.require'lsp_search.text'.margin()} ",
@@ -103,8 +104,9 @@ local function draw_bar()
     or page.searching and t("Searching…")
   local has_code = #page.reply.outline.code > 0
   local hints = page.reply.results
-      and has_code
-      and t("c copy code · i insert · Enter read · D details · g? keys")
+      and #page.reply.results == 0
+      and t("Enter take the step · D details · q close · g? keys")
+    or page.reply.results and has_code and t("c copy code · i insert · Enter read · D details · g? keys")
     or page.reply.results and t("Enter read · s summarise · o browser · D details · g? keys")
     or not has_code and t("o browser · Backspace back · q close · g? keys")
     or t("c copy code · i insert · o browser · Backspace back · g? keys")
@@ -149,9 +151,12 @@ local function remember_view()
 end
 
 ---@param page lsp_search.Page
----@param replaces? boolean
+---@param replaces? boolean It is the page on show made anew, so the reader keeps their place.
 function M.show(page, replaces)
   remember_view()
+  if replaces then
+    page.view = M.page().view
+  end
   if replaces or #trail == MAX_TRAIL then
     table.remove(trail, replaces and #trail or 1)
   end

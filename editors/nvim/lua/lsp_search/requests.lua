@@ -131,16 +131,14 @@ function M.on_update(reply)
 end
 
 ---@param arguments table
----@param replaces? boolean Take the place of the page on show, not a place after it.
+---@param replaces? boolean It repeats the search on show, and takes its place.
 local function stream(arguments, replaces)
   M.stop_waiting()
   searches = searches + 1
   local this = { tag = tostring(searches), page = {}, replaces = replaces }
   search = this
   M.execute("search", vim.tbl_extend("force", arguments, { tag = this.tag }), function(reply)
-    if reply then
-      M.on_update(vim.tbl_extend("force", reply, { tag = this.tag }))
-    elseif search == this then
+    if not reply and search == this then -- a reply has also come as an update
       M.stop_waiting()
     end
   end, function(id, location)
@@ -153,10 +151,9 @@ end
 ---Run a command and show its document, or its hover.
 ---@param command string
 ---@param arguments table
----@param replaces? boolean
-function M.show(command, arguments, replaces)
+function M.show(command, arguments)
   if command == "search" and arguments.show ~= "hover" then
-    return stream(arguments, replaces)
+    return stream(arguments)
   end
   cancel_request(pending)
   local labels = { search = t("Searching…"), fetch = t("Reading…"), summarize = t("Summarising…") }

@@ -69,6 +69,22 @@ local function colour_label(buf, row, line)
   end
 end
 
+---A hover would wrap around the addresses that it conceals. One that ends a line is shown, if a browser can
+---open it, and the others are cut out.
+---@param markdown string
+---@return string
+function M.without_hidden_addresses(markdown)
+  local text = markdown:gsub(" · %b[]%((%l+):[^%s()]+%)\n", function(scheme)
+    return not vim.startswith(scheme, "http") and "\n" or nil
+  end)
+  return (
+    text:gsub("(%b[])%((%l+:[^%s()]*/[^%s()]*)%)(\n?)", function(label, url, line_end)
+      local is_shown = line_end ~= "" and vim.startswith(url, "http")
+      return label:sub(2, -2) .. (is_shown and " <" .. url .. ">" or "") .. line_end
+    end)
+  )
+end
+
 ---For 'statuscolumn': a mark where a line of code goes on, which would otherwise read as a new line.
 function M.margin()
   return vim.v.virtnum > 0 and is_code[vim.v.lnum - 1] and "↪" or " "

@@ -11,6 +11,7 @@ return {
   ["New results: r shows them"] = "有新结果：按 r 显示",
   ["Indexing…"] = "正在建立索引…",
   ["c copy code · i insert · Enter read · D details · g? keys"] = "c 复制代码 · i 插入 · Enter 阅读 · D 详情 · g? 按键",
+  ["Enter take the step · D details · q close · g? keys"] = "Enter 执行该步骤 · D 详情 · q 关闭 · g? 按键",
   ["Enter read · s summarise · o browser · D details · g? keys"] = "Enter 阅读 · s 总结 · o 浏览器 · D 详情 · g? 按键",
   ["o browser · Backspace back · q close · g? keys"] = "o 浏览器 · Backspace 返回 · q 关闭 · g? 按键",
   ["c copy code · i insert · o browser · Backspace back · g? keys"] = "c 复制代码 · i 插入 · o 浏览器 · Backspace 返回 · g? 按键",
