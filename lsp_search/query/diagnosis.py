@@ -50,7 +50,7 @@ _WARNINGS = 4
 _AUTHORS = 3  # libraries in which a message is looked for
 _CODE = re.compile(rf"(?<![\w.-])(?:[a-z_]+\.)?(?:{ERROR_CODE.pattern}|ERR_[A-Z_]+)\b")
 _MARKED = re.compile(r" *> *\d+ \| +(.*)")
-_HINT = re.compile("(?i)(?:= )?(?:hint|help):")
+_HINT = re.compile(r"(?i)(?:= )?(?:hint|help):|(?:if you|if this|make sure|please|try) ")
 _LINK = re.compile(r"""https?://[^\s"'`<>)\]]*[\w/]""")
 _POINTS_TO_DOCS = re.compile(r"(?i)\b(?:see|more|visit|background|information|documentation|docs)\b")
 _FILLED_IN = re.compile(
@@ -73,7 +73,7 @@ def diagnose(lines: list[Line], stack: Stack, names: PublicNames, in_manual: InM
     at, head = places[0], lines[places[0]]
     traces = {place: frames_of(lines, place, origins) for place in places[:2]}
     frames = traces[at]
-    _read_own_files([frame for trace in traces.values() for frame in trace], names)
+    imported = _read_own_files([frame for trace in traces.values() for frame in trace], names)
     own = [place for place, trace in traces.items() if is_raised_by_application(lines, place, trace, names)]
     failing = [each for place, trace in traces.items() for each in failing_libraries(trace, lines[place])]
     tools = [*reporting_tools(head, origins), *running_tools(lines, at, origins)]
@@ -112,7 +112,9 @@ def diagnose(lines: list[Line], stack: Stack, names: PublicNames, in_manual: InM
     else:
         libraries = names.failing or distinct([called_library(head.message, statement, names)])
         libraries = libraries or package_being_built(lines, at, origins)
-    error = structs.replace(error, package=_package_name(missing, libraries, stack))
+    around = [*libraries, *(frame.library for frame in frames), *tools, *imported]
+    involved = tuple(dict.fromkeys(each.package.name for each in around if each and each.package))
+    error = structs.replace(error, package=_package_name(missing, libraries, stack), involved=involved)
     if missing:
         error = structs.replace(error, missing=missing.name, owner=missing.owner)
     statements[1:1] = code_field(lines, at)
@@ -120,8 +122,8 @@ def diagnose(lines: list[Line], stack: Stack, names: PublicNames, in_manual: InM
     return Diagnosis(error, places, statements, template, libraries, extra_words)
 
 
-def _read_own_files(frames: list[StackFrame], names: PublicNames) -> None:
-    """The files that a trace names count as open ones."""
+def _read_own_files(frames: list[StackFrame], names: PublicNames) -> list[Library]:
+    """The files that a trace names count as open ones. Returns the libraries that they import."""
     named = dict.fromkeys(frame.file for frame in frames[:_MAX_FILES] if frame.is_own and frame.file)
     imported: list[Library | None] = []
     for path in list(filter(None, map(names.workspace.file, named)))[:_OWN_FILES_READ]:
@@ -132,6 +134,7 @@ def _read_own_files(frames: list[StackFrame], names: PublicNames) -> None:
             each.local: each.target for each in imports if each.local and each.target
         } | names.imported
     names.in_play = distinct([*imported, *names.in_play])
+    return distinct(imported)
 
 
 def _find_template(

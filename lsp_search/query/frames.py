@@ -14,7 +14,9 @@ from lsp_search.query.package_source import is_genuine
 from lsp_search.query.tools import families_in, pattern
 
 _FROM_CRATES_IO = re.compile(r"/registry/src/(?:index\.crates\.io|github\.com)-[0-9a-f]{16}/")
-_QUALIFIED = re.compile(r"(?:(?:at|在) (?:[\w.@]*/+)?|\d+: +<?)(\w+(?:(?:\.|::)\w+)+)")
+_QUALIFIED = re.compile(
+    r'(?:(?:at|在) (?:[\w.@]*/+)?|\d+: +<?|File "\S+\.p(?:yx|xi)", line \d+, in )(\w+(?:(?:\.|::)\w+)+)'
+)
 _RUNTIME = pattern("runtime", re.IGNORECASE)
 _PLACE = re.compile(
     r"""(?:"(?P<quoted>[^"\n]+)", line """
@@ -99,16 +101,17 @@ def failing_libraries(frames: list[StackFrame], head: Line) -> list[Library]:
 
 
 def running_tools(lines: list[Line], at: int, origins: Origins) -> list[Library]:
-    """The public tools whose banners stand above the error, the nearest first."""
+    """The public tools whose banners stand above the error, the nearest first, and then those that sign the log."""
     banners = filter(None, (pattern("banner").match(line.raw.strip()) for line in reversed(lines[: at + 1])))
-    names = (banner[banner.lastindex or 0].lower() for banner in banners)
+    names = [banner[banner.lastindex or 0].lower() for banner in banners]
+    names += families_in("\n".join(line.raw for line in lines), "runs")
     return [library for library in map(origins.library, names) if library and library.name]
 
 
 def reporting_tools(line: Line, origins: Origins) -> list[Library]:
-    """The tool that a line's prefix names, as in `[vite]` and `npm ERR!`."""
+    """The tool that a line's prefix names, as in `[vite]`, `[alembic.env]` and `npm ERR!`."""
     prefix = line.raw.partition(line.text)[0] if line.text else ""
-    tools = (technology(name) for name in re.findall(r"\b([a-z]+)(?:\]| ERR!| error)", prefix))
+    tools = map(technology, re.findall(r"\b([a-z]+)(?:(?:\.[\w.]+)?\]| ERR!| error)", prefix))
     return [origins.library(tool.name) or Library(tool.name) for tool in tools if tool and not tool.ordinary]
 
 
@@ -118,13 +121,13 @@ def _frames_from_innermost(lines: list[Line], at: int) -> list[int]:
     last = [place for place in below[:1] if _PYTEST_LAST.search(lines[place].text)]
     if last or any(".py" in lines[place].text for place in above[:1]):
         return [*last, *above]
-    below = [place for place in below if not _GO_FUNCTION.fullmatch(lines[place].text)]
     is_telling = any(not _RUNTIME.search(lines[place].raw) for place in below)
     return below if is_telling else [at]  # the line itself may name a library's file
 
 
 def _frames(lines: list[Line], places: range) -> list[int]:
-    return [at for at in takewhile(lambda at: not lines[at].is_exception, places) if lines[at].is_frame]
+    within = takewhile(lambda at: not lines[at].is_exception, places)
+    return [at for at in within if lines[at].is_frame and not _GO_FUNCTION.fullmatch(lines[at].text)]
 
 
 def _echoed(lines: list[Line], at: int) -> str:

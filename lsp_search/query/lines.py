@@ -109,7 +109,7 @@ def _is_announced(above: list[Line], line: Line) -> bool:
     """A sentence under a heading such as `What went wrong:`, perhaps after one that only sums it up."""
     headings = [each for each in above[-2:] if each is above[-1] or above[-1].rank is Rank.SUMMARY]
     return any(pattern("announces").match(each.text) for each in headings) and bool(
-        _SENTENCE.search(line.text)
+        _SENTENCE.search(line.text) or says_failure(line.text)
     )
 
 

@@ -185,7 +185,7 @@ class PublicNames:
             if in_play or (owner and EXCEPTION.fullmatch(bare) and len(identifier_parts(bare)) > 2):
                 self.named.append(in_play or self.origins.library(owner) or Library(search_word(owner)))
             return True
-        return self._has_public_shape(bare) or ((is_compound or bare.istitle()) and self._is_installed(bare))
+        return self._has_public_shape(bare) or ((is_compound or not bare.islower()) and self._is_installed(bare))
 
     def is_standard(self, name: str, *, is_asked: bool = False) -> bool:
         """Java's `Policy` says nothing for the `Policy` of an error in Python."""
@@ -244,9 +244,9 @@ class PublicNames:
         if library := self.library_defining(name):
             self.named.append(library)
             return True
-        is_telling = len(identifier_parts(name)) > 1 and lexicon.group("domain").isdisjoint(
-            identifier_parts(name)
-        )
+        parts = identifier_parts(name)
+        is_acronym = name.isupper() and len(name) > 3 and not lexicon.is_english(name)  # RGBA
+        is_telling = (len(parts) > 1 or is_acronym) and lexicon.group("domain").isdisjoint(parts)
         return is_telling and any(each.package and mentions(each.package, name) for each in self.failing[:1])
 
     @staticmethod

@@ -65,10 +65,10 @@ class Template:
         yield from (
             span for span in _windows(line, _RUN) if find_whole(self._source, line[slice(*span)]) >= 0
         )
-        for start, end in islice(
-            _windows(line, 2), _RUN
-        ):  # two will do if they open a string, before a placeholder
-            if any(f'"{line[start:end]} {mark}'.encode(errors="replace") in self._source for mark in "{%"):
+        # Two words will do if they are a whole string, or open one before a placeholder.
+        for start, end in islice(_windows(line, 2), _RUN):
+            strings = (f'"{line[start:end]}{ending}' for ending in (" {", " %", '"', '."'))
+            if any(string.encode(errors="replace") in self._source for string in strings):
                 yield start, end
 
 

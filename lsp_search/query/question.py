@@ -35,6 +35,7 @@ class ParsedError(Struct, frozen=True, kw_only=True):
 
     headline: str  # the line that states the cause, with its type or code, and its continuation lines
     package: str | None = None  # the dependency that the message is about, as `Package.name`
+    involved: tuple[str, ...] = ()  # that one, those in the trace, and those that the failing files import
     is_own: bool = False  # the application raised it
     code: str | None = None  # `E0382`, `TS2307`, `fields.E304`
     fixed_wording: tuple[str, ...] = ()  # the runs of the message that were not filled in

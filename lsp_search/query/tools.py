@@ -20,7 +20,7 @@ def pattern(kind: str, flags: int = 0) -> re.Pattern[str]:
     return re.compile("|".join(rules(kind)), flags)
 
 
-def families_in(text: str) -> list[str]:
+def families_in(text: str, kind: str = "sign") -> list[str]:
     """The languages and tools whose signs the text shows."""
-    signs = {name: "|".join(family["sign"]) for name, family in _FAMILIES.items() if "sign" in family}
+    signs = {name: "|".join(family[kind]) for name, family in _FAMILIES.items() if kind in family}
     return [name for name, sign in signs.items() if re.search(sign, text, re.MULTILINE)]

@@ -34,13 +34,13 @@ _LEAST_STRENGTH = 0.2
 _BEYOND_DOUBT = 0.85  # a note that gives advice though the error blames no library, or another
 _LINKED_PAGE, _LINKED_SECTION = 0.4, 0.6  # added to a passage's score
 # What is left of a score for each of these doubts.
-_OF_AN_UNKNOWN_LIBRARY = 0.6
+_OF_AN_UNKNOWN_LIBRARY = 0.5
+_OF_AN_IMPORT = 0.7
 _OF_A_CALLER = 0.85
 _OF_AN_OLD_RELEASE = 0.8
 _OF_A_MENTION = 0.4
 _OF_A_GUESSED_NAME = 0.85
 _OF_A_QUESTION = 0.5
-_INSTALLED = re.compile(r"(?:-packages|node_modules)[/\\]((?:@[\w.-]+[/\\])?[\w-]+)")
 _NAMED = re.compile(r"`([\w./ -]+?)(?:\(\)|=\w+)?`|\b(_*[a-z]+(?:_+[a-z]+)+_*|[a-z]+[A-Z]\w+)\b")
 # A call, with the constant that is its argument; a command; an imported name.
 _USED = re.compile(
@@ -62,7 +62,7 @@ def with_fixes(
         return []
     wording = ErrorTerms(error)
     asked = {
-        (m.target, m.path, m.section.line): m for m in reversed(matches) if _is_involved(m.target, error)
+        (m.target, m.path, m.section.line): m for m in reversed(matches) if not error.package or _is_involved(m.target, error)
     }
     found: list[tuple[Target, FixLocation, Message | None]] = []
     for target, manual in _manuals(targets, error):
@@ -100,12 +100,13 @@ def _text_of(place: FixLocation) -> str:
 
 def _manuals(targets: Sequence[Target], error: ParsedError) -> list[tuple[Target, Manual]]:
     """With no library to blame there are many, and those that have the error's own words come first."""
-    opened = ((target, open_manual(target.path)) for target in targets if _is_involved(target, error))
+    opened = ((target, open_manual(target.path)) for target in targets if not error.package or _is_involved(target, error))
     signs = [error.code, error.owner and short_owner(error.owner), error.missing, *error.fixed_wording[:2]]
 
     def promise(pair: tuple[Target, Manual]) -> list[bool]:
         return [
             _names(pair[0], error.package or ""),
+            _is_involved(pair[0], error),
             *(bool(pair[1].sections_with(sign)) for sign in signs if sign),
         ]
 
@@ -115,11 +116,8 @@ def _manuals(targets: Sequence[Target], error: ParsedError) -> list[tuple[Target
 
 def _is_involved(target: Target, error: ParsedError) -> bool:
     """Whether the error blames the package, passed through it, or links to its site."""
-    callers = (name for file in error.files for name in _INSTALLED.findall(file))
     hosts = (link.partition("://")[2].partition("/")[0] for link in error.links)
-    return not error.package or _names(
-        target, " ".join([error.package, *callers, *hosts, *(error.statement or "").split()[:1]])
-    )
+    return _names(target, " ".join([*error.involved, error.package or "", *hosts, *(error.statement or "").split()[:1]]))
 
 
 def _names(target: Target, text: str) -> bool:
@@ -155,7 +153,8 @@ def _explanations(
     index = manual.index
     scores = weigh(WEIGHTS, wording.signals(manual))
     if not error.code and not _names(target, error.package or ""):
-        scores *= _OF_A_CALLER if error.package else _OF_AN_UNKNOWN_LIBRARY
+        is_near = _is_involved(target, error)
+        scores *= _OF_A_CALLER if error.package else _OF_AN_IMPORT if is_near else _OF_AN_UNKNOWN_LIBRARY
     if error.missing and error.owner:  # only a note tells what became of it, and a mention says little
         scores *= _OF_A_MENTION * index.body.counts(terms(error.missing)[:1]).any(axis=0)
     pages = index.page[index.section]
