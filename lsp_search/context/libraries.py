@@ -92,13 +92,9 @@ class ImportResolver(NamedTuple):
         library = self.library_of(imported)
         if not isinstance(library, ImportedLibrary):
             return None
+        version = self.project.version_of(library.package)
         item = StackItem(
-            name=library.name,
-            kind="library",
-            evidence=message("under the cursor"),
-            version=self.project.version_of(library.package),
-            weight=Weight.FOCUS,
-            package=library.package,
+            library.name, "library", message("under the cursor"), version, Weight.FOCUS, library.package
         )
         return Subject(
             name=name.removeprefix("node:"),

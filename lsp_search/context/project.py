@@ -37,19 +37,15 @@ class Project:
 
     @cached_property
     def packages(self) -> tuple[Package, ...]:
-        unused = self.unlisted - self._with_requirements(self.requires.keys() - self.unlisted)
-        used = tuple(package for package in self.dependencies if package.name not in unused)
+        used = tuple(package for package in self.dependencies if package.name not in self._spare)
         return (self.standard, *used) if self.standard else used
 
     def unlisted_packages(self, words: set[str]) -> tuple[Package, ...]:
         """Those outside `packages` that these lower-case words name, with what they need."""
-        spare = [
-            package
-            for package in self._spare
-            if not words.isdisjoint(map(str.lower, (package.name, *package.modules)))
-        ]
-        names = self._with_requirements(package.name for package in spare)
-        return tuple(package for package in self._spare if package.name in names)
+        spare = [package for package in self.dependencies if package.name in self._spare]
+        named = (p.name for p in spare if not words.isdisjoint(map(str.lower, (p.name, *p.modules))))
+        wanted = self._with_requirements(named)
+        return tuple(package for package in spare if package.name in wanted)
 
     @cached_property
     def direct(self) -> tuple[Package, ...]:
@@ -112,9 +108,8 @@ class Project:
         return seen
 
     @cached_property
-    def _spare(self) -> list[Package]:
-        unused = self.unlisted - {package.name for package in self.packages} if self.unlisted else ()
-        return [package for package in self.dependencies if package.name in unused]
+    def _spare(self) -> frozenset[str]:
+        return self.unlisted - self._with_requirements(self.requires.keys() - self.unlisted)
 
     @cached_property
     def _providers(self) -> dict[str, Package | Literal["own"]]:

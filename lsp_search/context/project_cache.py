@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lsp_search.common.lazy import lazy
-from lsp_search.common.messages import Message, message
+from lsp_search.common.messages import message
 from lsp_search.common.settings import Settings
 from lsp_search.context.disk import Disk
 from lsp_search.context.languages import Language
@@ -24,10 +24,6 @@ MAX_PROJECTS = 16
 class ProjectReading(NamedTuple):
     project: Project
     disk: Disk
-
-    @property
-    def problems(self) -> list[Message]:
-        return self.disk.problems
 
 
 class _Slot:
@@ -46,9 +42,8 @@ class ProjectCache:
     ) -> ProjectReading:
         """With `hurry`, the last reading will do while another thread makes a new one."""
         if place.ecosystem == "other":
-            return ProjectReading(
-                Project(standard=standard_library("other", language.family or language.name)), Disk()
-            )
+            standard = standard_library("other", language.family or language.name)
+            return ProjectReading(Project(standard=standard), Disk())
         slot = self._slot((place, settings.python_environment if place.ecosystem == "python" else None))
         if hurry and slot.reading and slot.lock.locked():
             return slot.reading
@@ -79,9 +74,8 @@ class ProjectCache:
 def _read(place: Place, settings: Settings) -> ProjectReading:
     disk, ecosystem = Disk(), BY_NAME[place.ecosystem]
     try:
-        project = lazy(f"lsp_search.context.ecosystems.{ecosystem.project_reader}").read(
-            disk, place.folder, settings
-        )
+        reader = lazy(f"lsp_search.context.ecosystems.{ecosystem.project_reader}")
+        project = reader.read(disk, place.folder, settings)
     except Exception as error:
         _log.exception("The %s project could not be read", place.ecosystem)
         cause = message(

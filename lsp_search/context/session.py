@@ -134,7 +134,7 @@ class Session:
         main = language if language.is_code else around if around.is_code else _asked(question) or around
         place = self._place(current) if main is language else place_of(main.ecosystem, current.folder)
         reading = self._projects.read(place, main, settings)
-        builder = StackBuilder(reading.project, reading.problems, question)
+        builder = StackBuilder(reading.project, reading.disk.problems, question)
         builder.add_language(language, message("the language of {file}", file=current.name))
         if main is not language and place.manifest:
             builder.add_language(main, message("the language of {file}", file=place.manifest), Weight.RECENT)
@@ -172,7 +172,7 @@ class Session:
         if place != own:
             language, is_named = _language_of(place), False
             reading = self._projects.read(place, language, settings)
-        builder = StackBuilder(reading.project, reading.problems, question)
+        builder = StackBuilder(reading.project, reading.disk.problems, question)
         evidence = message("the language of {file}", file=place.manifest or Path(folder or "").name)
         builder.add_language(language, message("named in the question") if is_named else evidence)
         builder.add_private(around.project)
@@ -260,9 +260,8 @@ def _window(buffers: list[ParsedBuffer], size: int) -> list[list[ParsedBuffer]]:
 def _subject(reference: CursorReference, cells: list[ParsedBuffer], project: Project) -> Subject | None:
     contents = cells[0].contents()
     imports = (found for cell in reversed(cells) for found in cell.contents().imports)
-    return ImportResolver(project, contents.language, cells[0].path, contents.names).subject(
-        reference, imports
-    )
+    resolver = ImportResolver(project, contents.language, cells[0].path, contents.names)
+    return resolver.subject(reference, imports)
 
 
 def _drop_trees(current: ParsedBuffer, buffers: list[ParsedBuffer]) -> None:

@@ -50,7 +50,7 @@ class Package(Struct, frozen=True, kw_only=True, gc=False):
         return self.described_version if self.describes else self.version
 
 
-class StackItem(Struct, frozen=True, kw_only=True):
+class StackItem(Struct, frozen=True):
     name: str  # `python`, `asyncio`, `django`, `react-router`
     kind: Literal["language", "library"]
     evidence: Message

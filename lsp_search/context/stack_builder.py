@@ -32,11 +32,7 @@ class StackBuilder:
     def add_language(self, language: Language, evidence: Message, weight: Weight = Weight.FOCUS) -> None:
         if language.name not in ("", "plaintext"):
             version = self._project.language_versions.get(language.name)
-            self._add(
-                StackItem(
-                    name=language.name, kind="language", evidence=evidence, version=version, weight=weight
-                )
-            )
+            self._add(StackItem(language.name, "language", evidence, version, weight))
 
     def add_current(self, contents: Contents, file: Path | None, name: str) -> None:
         self._problems += contents.problems
@@ -62,9 +58,8 @@ class StackBuilder:
         evidence = message("listed in {file}", file=manifest)
         for package in self._project.direct:
             if ("language", package.name) not in self._items:  # TypeScript is a package too
-                self.add_package(
-                    package, evidence, Weight.DEVELOPMENT if package.development else Weight.DECLARED
-                )
+                weight = Weight.DEVELOPMENT if package.development else Weight.DECLARED
+                self.add_package(package, evidence, weight)
 
     def add_private(self, project: Project) -> None:
         """The names of a project in another language, in the same place."""
@@ -119,9 +114,7 @@ class StackBuilder:
                         framework, message("the project's {name} comes with it", name=library.name), weight
                     )
             else:
-                self._private.update(
-                    (library.name, found.module, *_last_part(found), found.local or found.module)
-                )
+                self._private |= {library.name, found.module, *_last_part(found), found.local or found.module}
         return modules
 
     def _add_library(self, library: ImportedLibrary, evidence: Message, weight: Weight) -> None:
@@ -130,11 +123,7 @@ class StackBuilder:
         if known and known.weight >= weight:
             return
         version = self._project.version_of(package)
-        self._add(
-            StackItem(
-                name=name, kind="library", evidence=evidence, version=version, weight=weight, package=package
-            )
-        )
+        self._add(StackItem(name, "library", evidence, version, weight, package))
         if library.is_public and weight > Weight.DECLARED:
             self._public.add(name)
             if typings := self._project.named(f"@types/{name}"):

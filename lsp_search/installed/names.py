@@ -10,7 +10,7 @@ from lsp_search.installed.entry import Entry
 from lsp_search.known.ecosystems import READABLE
 
 BUILTINS = "builtins"
-BUILT_IN_MODULES = (BUILTINS, "builtin", "globalThis")  # of Python, Go and JavaScript
+BUILT_IN_MODULES = (BUILTINS, "builtin", "globalThis")  # need no import in Python, Go and JavaScript
 _URL = re.compile(r"installed:(\w+)/(@?[^@]+)@([^/]*)/([^?#]+)(?:\?(?:line=(\d{1,9})))?(?:#.*)?")
 
 
@@ -43,11 +43,6 @@ def is_standard(package: Package) -> bool:
 def described_by(package: Package) -> str:
     """The name of the package whose API this one holds: `@types/babel__core` describes `@babel/core`."""
     return package.describes or package.name
-
-
-def is_built_in(module: str) -> bool:
-    """Whether its names need no import."""
-    return module in BUILT_IN_MODULES
 
 
 def module_of(entry: Entry, package: Package) -> str:

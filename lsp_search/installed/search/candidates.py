@@ -9,7 +9,7 @@ from itertools import compress
 from operator import itemgetter
 from pathlib import Path
 
-from lsp_search.installed.names import is_built_in, is_standard, short_name
+from lsp_search.installed.names import short_name
 from lsp_search.installed.search import weights
 from lsp_search.installed.search.parsed_query import Concept, ParsedQuery
 from lsp_search.installed.search.vectors import Similarities
@@ -100,7 +100,8 @@ class TermMatches:
             priors, module_of = shard.header.priors, shard.header.module_of
             if max(scores, default=-1) >= len(priors):
                 raise DamagedShard(shard.path)
-            bonus = [self._bonus(shard, module) for module in shard.header.modules] if scores else []
+            libraries = (self._query.library_signals(shard, module) for module in shard.header.modules)
+            bonus = [weights.score(weights.POINTS, signals) for signals in libraries] if scores else []
             floor = best[-1][0] if len(best) == count else 0
             best += [
                 (total, place, number)
@@ -109,15 +110,6 @@ class TermMatches:
             ]
             best = sorted(best, key=itemgetter(0), reverse=True)[:count]
         return [(shards[place], number) for _, place, number in best]
-
-    def _bonus(self, shard: Shard, module: str) -> float:
-        return (
-            weights.NEAR_POINTS * self._query.proximity_of(shard, module)
-            + weights.NAMED_POINTS * self._query.naming_of(shard, module)
-            + weights.NAMED_POINTS / 2 * self._query.perhaps_names(shard, module)
-            + weights.STANDARD_POINTS * is_standard(shard.package)
-            + weights.BUILT_IN_POINTS * is_built_in(module)
-        )
 
     def _namesakes_in(self, shard: Shard) -> Iterator[int]:
         priors = shard.header.priors

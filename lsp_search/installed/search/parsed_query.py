@@ -8,7 +8,7 @@ from itertools import pairwise
 from lsp_search.common.thesaurus import synonyms
 from lsp_search.common.words import IDENTIFIER, split_words, terms, whole_term, word_terms
 from lsp_search.context.stack import Stack
-from lsp_search.installed.names import described_by, dotted, is_standard
+from lsp_search.installed.names import BUILT_IN_MODULES, described_by, dotted, is_standard
 from lsp_search.installed.search.libraries import (
     NamedLibraries,
     import_proximity,
@@ -85,21 +85,22 @@ class ParsedQuery:
         is_short = len([c for c in telling if next(iter(c.terms)) not in terms(self.subject or "")]) == 1
         return {t for c in telling for t, share in c.terms.items() if share == 1 or is_short}
 
-    def proximity_of(self, shard: Shard, module: str) -> float:
-        own = self.import_proximity.get(module, 0)
-        if is_standard(shard.package):
-            return own
-        return max(own, self.import_proximity.get(described_by(shard.package), 0))
-
-    def perhaps_names(self, shard: Shard, module: str) -> bool:
-        return bool(self.libraries.perhaps and self.libraries.perhaps.intersection(names_of(shard, module)))
-
-    def naming_of(self, shard: Shard, module: str) -> float:
-        """1 if the question surely names the library of this module."""
-        named = self.libraries.surely
-        if not named or is_standard(shard.package):
-            return 0
-        return max(named.get(name, 0) for name in names_of(shard, module))
+    def library_signals(self, shard: Shard, module: str) -> dict[str, float]:
+        """What speaks for every entry of a module."""
+        surely, perhaps, _ = self.libraries
+        standard, names = is_standard(shard.package), names_of(shard, module)
+        near = self.import_proximity.get(module, 0)
+        near = near if standard else max(near, self.import_proximity.get(described_by(shard.package), 0))
+        named = 0 if standard or not surely else max(surely.get(name, 0) for name in names)
+        return {
+            "near": near,
+            "library_near": 0 if standard else near,
+            "named": named,
+            "perhaps_named": not perhaps.isdisjoint(names),
+            "elsewhere": bool(surely) and not named,
+            "standard": standard,
+            "built_in": module in BUILT_IN_MODULES,
+        }
 
 
 def parse_query(rewrite: Rewrite, stack: Stack, shards: Sequence[Shard]) -> ParsedQuery:

@@ -8,13 +8,12 @@ from functools import cache, lru_cache, partial
 from pathlib import Path
 
 from lsp_search.common.words import shared_length, terms, whole_term, word_terms
-from lsp_search.installed.names import is_built_in, is_standard, short_name
+from lsp_search.installed.names import short_name
 from lsp_search.installed.search.candidates import EntryCandidate, TermMatches
 from lsp_search.installed.search.parsed_query import ParsedQuery
 from lsp_search.installed.search.popularity import users
 from lsp_search.installed.search.vectors import Similarities
 from lsp_search.installed.store.layout import IN_NAME, IN_OWNER, LEVELS, SUMMARY_SHIFT, EntryFeatures
-from lsp_search.installed.store.shard import Shard
 
 _SUMMARY = [(code >> SUMMARY_SHIFT & LEVELS) / LEVELS for code in range(256)]
 _BODY = [0 if code & IN_OWNER else (code & LEVELS) / LEVELS for code in range(256)]
@@ -49,7 +48,7 @@ class EntrySignals:
             self._said |= {t: max(share, self._said.get(t, 0)) for t, share in concept.terms.items()}
         self._mass = self._mass or 1
         self._spelled = cache(self._spell)  # many candidates share an owner or a short name
-        self._library = cache(self._library_signals)
+        self._library = cache(query.library_signals)
         self._concepts = sum(not concept.is_joined for concept in matches.concepts)
         self._submodules = tuple(f"{name}." for name in query.imports if "." in name)
         self._imported = set(query.imported_names.values())
@@ -112,18 +111,6 @@ class EntrySignals:
             # Until a package is embedded, its words stand in for its meaning.
             signals["similarity"] = known.to(candidate.id) if known else 0.15 + 0.4 * signals["coverage"]
         return signals
-
-    def _library_signals(self, shard: Shard, module: str) -> dict[str, float]:
-        query = self._query
-        return {
-            "near": query.proximity_of(shard, module),
-            "named": query.naming_of(shard, module),
-            "perhaps_named": query.perhaps_names(shard, module),
-            "elsewhere": bool(query.libraries.surely) and not query.naming_of(shard, module),
-            "standard": is_standard(shard.package),
-            "built_in": is_built_in(module),
-            "library_near": 0 if is_standard(shard.package) else query.proximity_of(shard, module),
-        }
 
     def _receiver(self, features: EntryFeatures, near: float) -> float:
         """For `rows.map`, where `rows` may be any variable: how well the entry's owner would do for it."""

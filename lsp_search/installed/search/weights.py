@@ -115,7 +115,8 @@ IMPACT = [
     + 2.0 * (code & LEVELS) / LEVELS
     for code in range(256)
 ]
-NEAR_POINTS, NAMED_POINTS, STANDARD_POINTS, BUILT_IN_POINTS, SIMILARITY_POINTS = 8, 14, 6, 4, 60
+POINTS = {"near": 8, "named": 14, "perhaps_named": 7, "standard": 6, "built_in": 4}
+SIMILARITY_POINTS = 60
 
 
 def score(weighting: Mapping[str, float], signals: Mapping[str, float]) -> float:
