@@ -91,3 +91,13 @@ async def test_a_source_with_many_hits_leaves_room_for_another(rank):
     found = await rank(many, local("two", hit("docstring", 0.25)))
     assert titles(found.results).index("docstring") == 3
     assert pack(found.results, 2000)[-1].result.hit.title == "docstring"
+
+
+@pytest.mark.parametrize(
+    ("passage", "package", "place"),
+    [("Call `pot.pour()`.", "tea", 1), ("Then pour it.", "tea", 2), ("Call `pour()`.", "milk", 2)],
+)
+async def test_an_entry_that_its_manual_shows_rises_to_just_below_that(rank, passage, package, place):
+    manual = local("one", hit("a", 0.5, passage=passage, package=package), hit("b", 0.4))
+    found = await rank(manual, local("two", hit("entry", 0.3, symbol="tea.Pot.pour", package="tea")))
+    assert titles(found.results).index("entry") == place
