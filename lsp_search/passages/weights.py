@@ -16,7 +16,7 @@ ORDER = {
     "aside": -1.945,
     "tutorial": 1.027,
 }
-STRENGTH = {"one": 0.33, "score": 0.711, "rivals": -0.662, "unknown": -5.048}
+STRENGTH = {"one": 0.042, "score": 0.72, "rivals": -0.654, "unknown": -7.144}
 FLOOR = 11.32
 ORDER_WITH_MODEL = {
     "view": 4.608,
@@ -36,5 +36,5 @@ ORDER_WITH_MODEL = {
     "aside": -1.015,
     "tutorial": 1.115,
 }
-STRENGTH_WITH_MODEL = {"one": -1.27, "score": 0.497, "rivals": -0.381, "unknown": -5.145}
+STRENGTH_WITH_MODEL = {"one": -1.591, "score": 0.507, "rivals": -0.376, "unknown": -7.121}
 FLOOR_WITH_MODEL = 15.09

@@ -29,6 +29,7 @@ from lsp_search.passages.cutting import PASSAGE_CHARACTERS, excerpt
 from lsp_search.passages.names import without_names
 from lsp_search.passages.page import page_signals, page_spans
 from lsp_search.passages.signals import weigh
+from lsp_search.ranking.local import WEAK
 from lsp_search.ranking.scoring import LEADING_STRENGTH
 from lsp_search.semantic.embedding import vectors_of
 from lsp_search.semantic.model import DEFAULT_MODEL, Model, fingerprint
@@ -38,6 +39,7 @@ from scripts.bench.report import figure
 CACHE = HOME / "cache" / "lsp-search"
 NOT_FOR_ORDER = {"unknown"}  # the same for every chunk
 SHRINKAGE = 0.05
+UNANSWERABLE_WEIGHT = 2  # users ask more of these than the data has
 
 
 class Case(NamedTuple):
@@ -123,14 +125,16 @@ def fit_order(cases):
 
 def fit_strength(cases, order):
     """A logistic regression over each case's first candidates, those of unanswerable questions too."""
-    tables, right, cases = [], [], [case for case in cases if case.chunks]
+    tables, right, counts, cases = [], [], [], [case for case in cases if case.chunks]
     floor = round(float(np.percentile([np.logaddexp.reduce(weigh(order, c.signals)) for c in cases], 20)), 2)
     for case in cases:
         scores = weigh(order, case.signals)
         signals, best = ranking.confidence(scores, case.signals, floor), np.argsort(-scores)[:3]
         tables.append(np.stack([np.broadcast_to(one, len(scores))[best] for one in signals.values()], axis=1))
         right += [*case.right[best]]
-    fitted = LogisticRegression(C=10, fit_intercept=False, max_iter=1000).fit(np.concatenate(tables), right)
+        counts += [1 if case.row["answer"] else UNANSWERABLE_WEIGHT] * len(best)
+    fitted = LogisticRegression(C=10, fit_intercept=False, max_iter=1000)
+    fitted.fit(np.concatenate(tables), right, counts)
     return rounded(signals, fitted.coef_[0]), floor
 
 
@@ -179,6 +183,9 @@ def report_manuals(label, cases):
     figure(f"{label}: passages that answer", mean(good))
     stray = (len(leads) - len(good)) / (len(found) - len(answerable))
     figure(f"{label}: unanswerable questions that get one", stray)
+    for kind, has_answer in {"unanswerable": False, "answerable": True}.items():
+        own = [matches for row, matches in found if bool(row["answer"]) == has_answer]
+        figure(f"{label}: no good match, {kind}", np.mean([not one or one[0].strength < WEAK for one in own]))
 
 
 def report_pages(label, cases, model):
