@@ -62,7 +62,8 @@ class Postings(NamedTuple):
         """The numbers of the texts in which these terms follow each other."""
         starts = self.positions_of(phrase[0]) if phrase else self.positions[:0]
         for offset, term in enumerate(phrase[1:], 1):
-            starts = starts[np.isin(starts + offset, self.positions_of(term), assume_unique=True)]
+            own, wanted = self.positions_of(term), starts + offset
+            starts = starts[own.searchsorted(wanted, "right") > own.searchsorted(wanted)]
         return np.unique(self.texts_at(starts))
 
 

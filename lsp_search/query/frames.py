@@ -101,7 +101,7 @@ def failing_libraries(frames: list[StackFrame], head: Line) -> list[Library]:
 
 
 def running_tools(lines: list[Line], at: int, origins: Origins) -> list[Library]:
-    """The public tools whose banners stand above the error, the nearest first, and then those that sign the log."""
+    """The public tools whose banners stand above the error, nearest first, then those that sign the log."""
     banners = filter(None, (pattern("banner").match(line.raw.strip()) for line in reversed(lines[: at + 1])))
     names = [banner[banner.lastindex or 0].lower() for banner in banners]
     names += families_in("\n".join(line.raw for line in lines), "runs")

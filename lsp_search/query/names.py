@@ -185,7 +185,8 @@ class PublicNames:
             if in_play or (owner and EXCEPTION.fullmatch(bare) and len(identifier_parts(bare)) > 2):
                 self.named.append(in_play or self.origins.library(owner) or Library(search_word(owner)))
             return True
-        return self._has_public_shape(bare) or ((is_compound or not bare.islower()) and self._is_installed(bare))
+        is_like_a_name = is_compound or not bare.islower()
+        return self._has_public_shape(bare) or (is_like_a_name and self._is_installed(bare))
 
     def is_standard(self, name: str, *, is_asked: bool = False) -> bool:
         """Java's `Policy` says nothing for the `Policy` of an error in Python."""

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from lsp_search.context.stack import Package, Stack
@@ -39,6 +40,7 @@ def github_repository(url: str | None) -> str | None:
     return match[1] if match else None
 
 
+@lru_cache(maxsize=1024)
 def library_of_package(package: Package) -> Library:
     if package.standard:
         return STANDARD_LIBRARY._replace(package=package)

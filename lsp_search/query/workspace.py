@@ -8,7 +8,7 @@ import os
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -79,12 +79,11 @@ class Workspace:
         if not _is_code(named):
             return None
         parts = re.split(r"[\\/]+", named.removeprefix("file://"))
-        inside = (str(Path(self._root, *parts[at:])) for at in range(len(parts)) if self._root)
+        inside = (os.sep.join([self._root, *parts[at:]]) for at in range(len(parts)) if self._root)  # noqa: PTH118
         whole = [named.removeprefix("file://")] if re.match(r"/(?!/)|file:///|[A-Za-z]:", named) else []
-        found = next((path for path in (*whole, *inside) if stamp(path)), None)
-        return found or next(
-            (path for path in self._files if len(parts) == 1 and path.endswith(os.sep + named)), None
-        )
+        ending = os.sep + named
+        by_name = (path for path in (self._files if len(parts) == 1 else ()) if path.endswith(ending))
+        return next(filter(stamp, chain(whole, inside, by_name)), None)
 
     def messages_in(self, line: str, *, is_prose: bool = False) -> Iterator[tuple[int, int]]:
         """Where the line has the wording of one of the workspace's strings."""

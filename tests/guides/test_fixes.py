@@ -121,7 +121,7 @@ def test_the_librarys_own_page_is_found_by_link_wording_or_code(target, error, a
 def test_an_error_of_the_application_or_of_another_library_finds_nothing(target):
     headline = "The water has boiled away"
     assert fixes(target, headline, is_own=True) == fixes(target, headline, package="stove") == []
-    assert fixes(target, headline, package="stove", files=("/env/site-packages/tea/pots.py",))
+    assert fixes(target, headline, package="stove", involved=("stove", "tea"))
 
 
 def test_a_name_of_no_known_library_gets_no_advice_from_a_namesake(target):

@@ -35,7 +35,7 @@ _BEYOND_DOUBT = 0.85  # a note that gives advice though the error blames no libr
 _LINKED_PAGE, _LINKED_SECTION = 0.4, 0.6  # added to a passage's score
 # What is left of a score for each of these doubts.
 _OF_AN_UNKNOWN_LIBRARY = 0.5
-_OF_AN_IMPORT = 0.7
+_OF_AN_IMPORT = _OF_A_PLUGIN = 0.7
 _OF_A_CALLER = 0.85
 _OF_AN_OLD_RELEASE = 0.8
 _OF_A_MENTION = 0.4
@@ -61,9 +61,8 @@ def with_fixes(
     if error.is_own:
         return []
     wording = ErrorTerms(error)
-    asked = {
-        (m.target, m.path, m.section.line): m for m in reversed(matches) if not error.package or _is_involved(m.target, error)
-    }
+    targets = [target for target in targets if _nearness(target, error)]
+    asked = {(m.target, m.path, m.section.line): m for m in reversed(matches) if m.target in targets}
     found: list[tuple[Target, FixLocation, Message | None]] = []
     for target, manual in _manuals(targets, error):
         explained = ((place, None) for place in _explanations(manual, target, wording, error))
@@ -73,6 +72,8 @@ def with_fixes(
                     strength=1 - (1 - place.strength) * (1 - _OF_A_QUESTION * match.strength)
                 )
             found.append((target, place, advice))
+        if any(advice for _, _, advice in found):  # the other manuals have less to do with the error
+            break
     fixes: dict[str, ErrorFix] = {}
     for target, place, advice in sorted(found, key=lambda each: (not each[2], -each[1].strength)):
         if (
@@ -100,24 +101,25 @@ def _text_of(place: FixLocation) -> str:
 
 def _manuals(targets: Sequence[Target], error: ParsedError) -> list[tuple[Target, Manual]]:
     """With no library to blame there are many, and those that have the error's own words come first."""
-    opened = ((target, open_manual(target.path)) for target in targets if not error.package or _is_involved(target, error))
     signs = [error.code, error.owner and short_owner(error.owner), error.missing, *error.fixed_wording[:2]]
 
-    def promise(pair: tuple[Target, Manual]) -> list[bool]:
-        return [
-            _names(pair[0], error.package or ""),
-            _is_involved(pair[0], error),
-            *(bool(pair[1].sections_with(sign)) for sign in signs if sign),
-        ]
+    def promise(pair: tuple[Target, Manual]) -> list[float]:
+        return [_nearness(pair[0], error), *(bool(pair[1].sections_with(sign)) for sign in signs if sign)]
 
-    manuals = [(target, manual) for target, manual in opened if manual and manual.size]
+    manuals = [(target, manual) for target in targets if (manual := open_manual(target.path)) and manual.size]
     return sorted(manuals, key=promise, reverse=True)[:MAX_MANUALS] if manuals[MAX_MANUALS:] else manuals
 
 
-def _is_involved(target: Target, error: ParsedError) -> bool:
-    """Whether the error blames the package, passed through it, or links to its site."""
+def _nearness(target: Target, error: ParsedError) -> float:
+    """What is left of a score in this package's manual."""
+    if _names(target, error.package or ""):
+        return 1
     hosts = (link.partition("://")[2].partition("/")[0] for link in error.links)
-    return _names(target, " ".join([*error.involved, error.package or "", *hosts, *(error.statement or "").split()[:1]]))
+    if _names(target, " ".join([*error.involved, *hosts, *(error.statement or "").split()[:1]])):
+        return _OF_A_CALLER if error.package else _OF_AN_IMPORT
+    if target.package.lower().partition("-")[0] in map(str.lower, error.involved):  # pytest-django
+        return _OF_A_PLUGIN
+    return 0 if error.package else _OF_AN_UNKNOWN_LIBRARY
 
 
 def _names(target: Target, text: str) -> bool:
@@ -152,9 +154,8 @@ def _explanations(
 ) -> Iterator[FixLocation]:
     index = manual.index
     scores = weigh(WEIGHTS, wording.signals(manual))
-    if not error.code and not _names(target, error.package or ""):
-        is_near = _is_involved(target, error)
-        scores *= _OF_A_CALLER if error.package else _OF_AN_IMPORT if is_near else _OF_AN_UNKNOWN_LIBRARY
+    if not error.code:
+        scores *= _nearness(target, error)
     if error.missing and error.owner:  # only a note tells what became of it, and a mention says little
         scores *= _OF_A_MENTION * index.body.counts(terms(error.missing)[:1]).any(axis=0)
     pages = index.page[index.section]

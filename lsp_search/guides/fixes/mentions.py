@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from lsp_search.guides.fixes.claims import ANY_CHANGE, Change, claim_in
@@ -32,13 +34,19 @@ class Note(NamedTuple):
     replacement: str | None = None
 
 
-class _NoteText(NamedTuple):
+@dataclass
+class _NoteText:
     """A heading, a paragraph, a list's item or a table's row."""
 
     lines: range
-    text: str
+    source: str
     is_code: bool
     lead_in: "_NoteText | None"  # what introduces its list
+
+    @cached_property
+    def text(self) -> str:
+        text = " ".join(self.source.split())[:_LONGEST_PARAGRAPH]
+        return _TWO_CELLS.sub(r"\1 → \2", without_link_targets(text))
 
 
 class _Ownership(NamedTuple):
@@ -56,7 +64,7 @@ def mentions_in(page: GuidePage, section: Section, name: str, owner: str | None)
     pattern = re.compile(rf"(?<![\w./])(?P<qualifier>[\w.]*\.)?(?P<name>{re.escape(name)})(?![\w/]|[-.]\w)")
     lines = page.markdown.split("\n", section.end)
     for paragraph in _paragraphs(lines, section):
-        for mention in pattern.finditer(paragraph.text) if name in paragraph.text else ():
+        for mention in pattern.finditer(paragraph.text) if name in paragraph.source else ():
             yield _note(page, section, lines, paragraph, mention, short_owner(owner or "").lower())
 
 
@@ -72,11 +80,10 @@ def _paragraphs(lines: list[str], section: Section) -> Iterator[_NoteText]:
     for start, end in zip(starts, [*starts[1:], section.end], strict=False):
         depth = item.end() if (item := _ITEM.match(lines[start])) else 0
         above = [each for each in above if each[0] < depth]
-        text = " ".join(" ".join(lines[start:end]).split())
-        is_code = is_fenced or text.startswith("```")
-        is_fenced ^= text.count("```") % 2 == 1
-        text = _TWO_CELLS.sub(r"\1 → \2", without_link_targets(text[:_LONGEST_PARAGRAPH]).replace("\\", ""))
-        above.append((depth, _NoteText(range(start, end), text, is_code, above[-1][1] if above else None)))
+        source = " ".join(lines[start:end]).replace("\\", "")
+        is_code = is_fenced or source.lstrip().startswith("```")
+        is_fenced ^= source.count("```") % 2 == 1
+        above.append((depth, _NoteText(range(start, end), source, is_code, above[-1][1] if above else None)))
         yield above[-1][1]
 
 

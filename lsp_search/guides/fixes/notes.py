@@ -10,7 +10,7 @@ from lsp_search.guides.fixes.mentions import Note, mentions_in, short_owner
 from lsp_search.guides.fixes.place import sections_at
 from lsp_search.guides.store import KINDS, Manual
 
-MAX_SECTIONS = 30  # that are read for one name
+MAX_SECTIONS = 20  # that are read for one name
 _MENTIONS_READ = 8  # in one section
 _LEAST_STRENGTH = 0.5
 _CHANGE_TERMS = terms(

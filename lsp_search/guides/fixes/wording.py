@@ -3,7 +3,6 @@
 import builtins
 import re
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 
 import numpy as np
 
@@ -15,26 +14,21 @@ from lsp_search.query.question import ParsedError
 
 MAX_TERMS = 60
 _LEAST_EVIDENCE = 6  # in rarity: a message of one common word matches much, and proves little
-_NEAR = 8  # terms
 # Addresses, paths, the text of objects, and numbers.
 _NOT_WORDING = re.compile(r"(?<!\S)\S*(?:://|[/\\][\w-]+\.\w)\S*|<[^<>]{20,}>|\b0x\w+|\b\d[\d:.-]*\b")
 _TYPE = re.compile(r"(?:\w+\.)*([A-Z]\w+): ")
 _QUOTED = re.compile(r"""(?<!\w)[`'"]([\w./ :=-]{2,40})[`'"]|\b(\w+_\w+|[a-z]+[A-Z]\w+)""")
-_CALLED = re.compile(r"[A-Za-z_]\w*(?=\()")
+_USED = re.compile(r"""(?<![\w'"])[A-Za-z_]\w+""")
 
 WEIGHTS = {
-    "text": 0.65,
-    "covered": 0.25,
-    "near": 0.2,
-    "quoted": 0.3,
+    "text": 0.95,
+    "quoted": 0.15,
     "heading_quoted": 0.4,
     "heading": 0.1,
-    "trail": 0.1,
-    "page": 0.1,
+    "page": 0.2,
     "names": 0.15,
     "type": 0.15,
-    "type_heading": 0.2,
-    "called": 0.15,
+    "used": 0.25,
     "code": 0.5,
     "upgrading": 0.12,
     "changelog": -0.15,
@@ -55,7 +49,7 @@ class ErrorTerms:
         self.terms = list(dict.fromkeys(self.sequence))
         self.fixed = set(terms(fixed))
         self.names = _whole_terms(map("".join, _QUOTED.findall(text)))
-        self.called = _whole_terms(_CALLED.findall(error.statement or ""))
+        self.used = _whole_terms(_USED.findall(error.statement or ""))
         self.code = terms(error.code or "")
 
     def signals(self, manual: Manual) -> dict[str, Array]:
@@ -70,35 +64,24 @@ class ErrorTerms:
         shares = weights / max(weights.sum(), _LEAST_EVIDENCE)
         share_of = dict(zip(self.terms, shares, strict=True))
         counts = body + 2 * heading
-        in_page = np.array([np.bincount(pages, row) for row in body]).reshape(len(body), pages[-1] + 1)
-        page_lengths = np.bincount(pages, index.body.lengths)
+        page_starts = np.flatnonzero(np.diff(pages, prepend=-1))
+        in_page = np.add.reduceat(body, page_starts, axis=1)
+        page_lengths = np.add.reduceat(index.body.lengths, page_starts)
+        by_page = shares @ (in_page / (in_page + 1 + page_lengths / 500))
         is_upgrading = np.array([bool(ABOUT_UPGRADING.search(path)) for path in manual.paths])[pages]
         return {
             "text": shares @ (counts / (counts + 0.6 + 0.6 * index.body.lengths / 80)),
-            "covered": shares @ counts.clip(max=1),
-            "near": self._near(index.body, share_of),
             "quoted": self._quoted(index.body, share_of),
             "heading_quoted": self._quoted(index.heading, share_of)[sections],
             "heading": shares @ heading.clip(max=1),
-            "trail": (shares @ index.trail.counts(self.terms).clip(max=1))[sections],
-            "page": (shares @ (in_page / (in_page + 1 + page_lengths / 500)))[pages],
+            "page": by_page.repeat(np.diff(page_starts, append=len(pages))),
             "names": _rare_share(index.body, self.names),
             "type": _rare_share(index.body, self.kind),
-            "type_heading": _rare_share(index.heading, self.kind)[sections],
-            "called": _rare_share(index.body, self.called),
+            "used": _rare_share(index.body, self.used),
             "code": np.bincount(index.body.texts_with_phrase(self.code), minlength=index.body.size),
             "upgrading": is_upgrading,
             "changelog": manual.arrays["is_changelog"][pages] & ~is_upgrading,
         }
-
-    def _near(self, postings: Postings, share_of: dict[str, float]) -> Array:
-        """The share of the message's neighbouring terms that follow each other closely in each text too."""
-        found = np.zeros(postings.size)
-        for first, second in pairwise(self.terms):
-            firsts, seconds = postings.positions_of(first), postings.positions_of(second)
-            is_near = seconds.searchsorted(firsts + _NEAR, side="right") > seconds.searchsorted(firsts)
-            found[postings.texts_at(firsts[is_near])] += (share_of[first] + share_of[second]) / 2
-        return found
 
     def _quoted(self, postings: Postings, share_of: dict[str, float]) -> Array:
         """The share of the message that stands in each text in runs of three terms or more."""
