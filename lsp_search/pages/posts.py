@@ -12,6 +12,10 @@ class Part(NamedTuple):
     anchors: tuple[str, ...] = ()
 
 
+def byline(*facts: str | None) -> str:
+    return " · ".join(filter(None, facts))
+
+
 def thread_page(url: str, title: str, parts: Iterable[Part], separator: str = "\n\n") -> Page:
     texts: list[str] = []
     posts: list[Post] = []

@@ -17,7 +17,7 @@ from lsp_search.pages.html.parse import parse
 from lsp_search.pages.html.quotes import Quotes
 from lsp_search.pages.html.replies import looks_like_forum, reply_areas, reply_bodies, uniform_posts
 from lsp_search.pages.html.threads import PostMarkup, describe, marked_posts, platform_posts
-from lsp_search.pages.posts import Part, thread_page
+from lsp_search.pages.posts import Part, byline, thread_page
 
 _STUB = 1500  # characters; a page with less is examined for signs that it stands in for the real one
 _NOTICE = 300  # and with less than this, its wording is
@@ -96,12 +96,12 @@ def _part(markup: PostMarkup, content: str, url: str) -> Part:
         accepted=markup.accepted,
         opens_thread=markup.opens_thread,
     )
-    facts = (
+    facts = byline(
         markup.author and f"**{escape_inline(markup.author)}**",
         None if markup.votes is None else f"▲ {markup.votes}",
         "✓" if markup.accepted else None,
     )
-    return Part(" · ".join(filter(None, facts)), post, markup.anchors)
+    return Part(facts, post, markup.anchors)
 
 
 def _with_stated_posts(page: Page, stated: list[Post]) -> Page:

@@ -1,6 +1,5 @@
 """Chooses the blocks that are the main content, by how the text and the links are spread."""
 
-import re
 from itertools import accumulate
 
 from lsp_search.pages.html.model import LINE_BREAK, Box, LayoutBlock
@@ -8,15 +7,9 @@ from lsp_search.pages.html.notices import is_notice
 
 _SENTENCE = 60  # bytes; shorter blocks are as likely to be labels
 _DOMINANT = 0.8
-_DOMINANT_IF_NAMED = 0.5
 _LINK_COST = 0.5
 _NEARBY = 10  # blocks
 _PARTS = frozenset({"ul", "ol", "dl", "dd"})
-_CONTENT_NAME = re.compile(
-    r"(?:article|art|post|entry|story|news|blog|detail|doc|page|rich)s?[-_]{0,2}(?:body|cont(?:ent)?|con|te?xt)\b"
-    r"|\bzoom\b|\bprose\b|markdown|zhengwen",
-    re.IGNORECASE,
-)
 
 
 def main_blocks(blocks: list[LayoutBlock], boxes: list[Box]) -> tuple[list[LayoutBlock], int]:
@@ -68,11 +61,9 @@ def _main_box(blocks: list[LayoutBlock], boxes: list[Box]) -> Box:
     for box in reversed(boxes):
         if box.start < best.start or box.end > best.end or box.tag in _PARTS:
             continue
-        share = prose_in(box) / (prose_in(best) or 1)
-        if share < _DOMINANT_IF_NAMED or code[box.end] - code[box.start] < code[best.end] - code[best.start]:
-            continue
+        has_all_code = code[box.end] - code[box.start] == code[best.end] - code[best.start]
         is_one_paragraph = box.end - box.start < 2 and best.end - best.start < 8
-        if _is_named_content(box) or (share >= _DOMINANT and not is_one_paragraph):
+        if prose_in(box) >= _DOMINANT * (prose_in(best) or 1) and has_all_code and not is_one_paragraph:
             best = box
     return best
 
@@ -86,11 +77,6 @@ def _introduction(blocks: list[LayoutBlock], main: Box) -> list[LayoutBlock]:
             lead = [block for block in blocks[at + 1 : main.start] if _prose(block) >= 2 * _SENTENCE]
             return [blocks[at], *lead] if lead else []
     return []
-
-
-def _is_named_content(box: Box) -> bool:
-    names = " ".join(box.attributes.get(name) or "" for name in ("class", "id", "itemprop"))
-    return _CONTENT_NAME.search(names) is not None
 
 
 def _prose(block: LayoutBlock) -> float:

@@ -26,7 +26,6 @@ _LONGEST_PASSAGE = 3500  # characters; what the ranking has cut already fits
 _LEADING_POINTS = 2  # these stay key points even if they state a figure
 _LEAST_MATCH = 0.5  # of the best page's, for another page's passage to be shown
 _DUPLICATE = 0.7  # cosine
-_REDUNDANCY_COST = 0.3
 _PAGE_COST = 0.05  # for each page that ranks higher
 _FULL_LENGTH = 120  # bytes: some twenty words, or forty Chinese characters
 _NOT_A_STATEMENT = re.compile(r"[:?：？]\W{0,3}$|https?://")
@@ -59,7 +58,7 @@ def select(pages: Sequence[Page], question: str | None, model: Model | None) -> 
 def _points_and_figures(
     merit: dict[PageSection, float], topic: list[str]
 ) -> tuple[list[Statement], list[Statement]]:
-    """Maximal marginal relevance: each is the best of those that are unlike all the ones before it."""
+    """Best first, and none that repeats one before it."""
     statements = [it for section in merit for it in islice(statements_of(section), MAX_STATEMENTS)]
     # The constant term keeps the vocabulary from being empty.
     texts = [*(terms(statement.text) for statement in statements), topic, [""]]
@@ -75,14 +74,11 @@ def _points_and_figures(
     points: list[Statement] = []
     figures: list[Statement] = []
     likeness = np.zeros(len(statements))
-    while len(figures) < MAX_FIGURES or len(points) < MAX_POINTS:
-        if (likeness >= _DUPLICATE).all():
-            break
-        at = int(np.argmax(np.where(likeness < _DUPLICATE, scores - _REDUNDANCY_COST * likeness, -np.inf)))
-        best, likeness[at] = statements[at], 1
+    for at in np.argsort(-scores, kind="stable"):
+        best = statements[at]
         is_data = best.columns or (best.is_figure and len(points) >= _LEADING_POINTS)
         chosen, most = (figures, MAX_FIGURES) if is_data else (points, MAX_POINTS)
-        if len(chosen) < most:
+        if len(chosen) < most and likeness[at] < _DUPLICATE:
             chosen.append(best)
             likeness = np.maximum(likeness, vectors @ vectors[at].toarray()[0])
     return points, figures

@@ -15,8 +15,8 @@ from lsp_search.common.markdown import sanitize
 from lsp_search.common.messages import Message, message
 from lsp_search.common.page import Fix, Page, Post
 from lsp_search.common.settings import Settings
-from lsp_search.pages.posts import Part, thread_page
-from lsp_search.pages.threads.replies import byline, decode, together
+from lsp_search.pages.posts import Part, byline, thread_page
+from lsp_search.pages.threads.replies import decode, together
 from lsp_search.sources.page_apis import PageApis
 
 COMMENTS_PER_CALL = 100

@@ -31,7 +31,3 @@ async def together(*calls: Awaitable[bytes]) -> list[bytes]:
             raise reply
         replies.append(reply)
     return replies
-
-
-def byline(*facts: str | None) -> str:
-    return " · ".join(filter(None, facts))

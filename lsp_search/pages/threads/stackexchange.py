@@ -14,8 +14,8 @@ from lsp_search.common.page import Page, Post
 from lsp_search.common.settings import Settings
 from lsp_search.known.technologies import technology
 from lsp_search.pages.html.fragment import fragment_to_markdown
-from lsp_search.pages.posts import Part, thread_page
-from lsp_search.pages.threads.replies import byline, decode, together
+from lsp_search.pages.posts import Part, byline, thread_page
+from lsp_search.pages.threads.replies import decode, together
 from lsp_search.sources.page_apis import PageApis
 
 MAX_ANSWERS = 30
