@@ -1,6 +1,6 @@
 """The failures that a user is told about."""
 
-from lsp_search.common.messages import Message
+from lsp_search.common.messages import Message, message
 
 
 class Failure(Exception):
@@ -13,3 +13,8 @@ class Failure(Exception):
 
 class UsageError(Failure):
     """A wrong argument."""
+
+
+def internal_error(error: Exception) -> Message:
+    """The error's own text may hold anything, so only the log has it."""
+    return message("Internal error ({kind}). See the log.", kind=type(error).__name__)

@@ -15,9 +15,9 @@ from mcp.server.stdio import stdio_server
 
 from lsp_search import __version__
 from lsp_search.common.escape import one_line
-from lsp_search.common.failures import Failure
+from lsp_search.common.failures import Failure, internal_error
 from lsp_search.common.logs import start_logging
-from lsp_search.common.messages import Message, message
+from lsp_search.common.messages import Message
 from lsp_search.common.tasks import Tasks
 from lsp_search.mcp.tool_arguments import TOOLS
 from lsp_search.mcp.tools import Tools
@@ -59,10 +59,7 @@ async def _serve(config_file: Path | None, offline: bool) -> None:
             text, is_error = one_line(str(failure.reason)), True
         except Exception as error:
             log.exception("%s failed", params.name)
-            text, is_error = (
-                str(message("Internal error ({kind}). See the log.", kind=type(error).__name__)),
-                True,
-            )
+            text, is_error = str(internal_error(error)), True
         finally:
             reports.cancel()
             is_over = True

@@ -16,10 +16,10 @@ from lsp_search.ranking.packing import CHARACTERS_PER_TOKEN, pack, without_local
 from lsp_search.ranking.result import Label, Passage
 from lsp_search.render.document import prose
 from lsp_search.render.markdown import with_remarks
+from lsp_search.render.outcomes import FINE
 from lsp_search.research.replies import CheckReply
 from lsp_search.research.use_case import OpenedPage, Reply
 
-_FINE = ("ok", "empty", "skipped", "unconfigured")
 _CLOSING_TAG = re.compile(r"<(?=\s*/?\s*outside-content)", re.IGNORECASE)
 _HEADER_CHARACTERS = 160  # about what is added to each passage
 _FRAME_CHARACTERS = 200  # the most that is added to a page and its header
@@ -134,7 +134,7 @@ def _marked(text: str, url: str, label: Label) -> str:
 def _trouble(outcome: Outcome) -> Message | str | None:
     if outcome.status == "pending" and outcome.local:
         return "still getting docs ready. Search again in a few seconds for a better answer."
-    is_fine = outcome.status in (*_FINE, "pending") and not outcome.missing
+    is_fine = outcome.status in FINE and not outcome.missing
     return None if is_fine else outcome.detail or outcome.status
 
 

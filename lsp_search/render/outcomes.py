@@ -7,13 +7,13 @@ from lsp_search.common.messages import duration, message
 from lsp_search.render import document as d
 from lsp_search.render.labels import STATUS
 
-_FINE = ("ok", "empty", "pending", "skipped", "unconfigured")
+FINE = ("ok", "empty", "pending", "skipped", "unconfigured")
 _MAX_CAUSES = 3
 
 
 def trouble_lines(outcomes: Sequence[Outcome], *, with_causes: bool) -> list[d.Line]:
     """One line for all the sources that failed, or with their causes a line for each of a few."""
-    failed = [outcome for outcome in outcomes if outcome.status not in _FINE]
+    failed = [outcome for outcome in outcomes if outcome.status not in FINE]
     if with_causes and len(failed) <= _MAX_CAUSES:
         return [[f"{o.source}: ", *d.dotted(STATUS[o.status], o.detail)] for o in failed]
     named: list[list[d.Span]] = [[f"{o.source} (", STATUS[o.status], ")"] for o in failed]

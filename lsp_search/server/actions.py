@@ -71,21 +71,14 @@ class CodeActions:
         if url and len(selection.strip()) <= len(url):
             return _on_url({"url": url})
         if len(selection.strip()) > 1:  # the cursor of some editors is a selection of one character
+            if len(selection) > MAX_SELECTION_CHARACTERS:
+                return []
             title = message("Search the selection: {text}", text=_short(selection))
-            return (
-                [(title, "search", {"selection": selection})]
-                if len(selection) <= MAX_SELECTION_CHARACTERS
-                else []
-            )
+            return [(title, "search", {"selection": selection})]
         subject = await self._workspace.subject_at(uri, start, self._configuration.current().settings)
         if subject and subject.item.package:
-            return [
-                (
-                    message("Search for {name}", name=_short(subject.name)),
-                    "search",
-                    {"selection": subject.name},
-                )
-            ]
+            title = message("Search for {name}", name=_short(subject.name))
+            return [(title, "search", {"selection": subject.name})]
         return []
 
 
@@ -95,18 +88,18 @@ def _on_diagnostic(diagnostic: types.Diagnostic) -> Offer:
 
 
 def _in_our_document(stored: StoredDocument, line: int) -> list[Offer]:
+    place = {"uri": stored.asked_at} if stored.asked_at else {}
     for result in stored.markdown.results:
         if result.line <= line <= result.end_line:
-            return _on_url({"url": result.url} | stored.asked) + _on_site(result.url)
+            return _on_url({"url": result.url, "query": stored.about["query"]} | place) + _on_site(result.url)
     steps = [step for step in stored.markdown.steps if step.line <= line <= step.end_line]
-    place = {"uri": stored.asked["uri"]} if "uri" in stored.asked else {}
     offers: list[Offer] = [
         (message("{text}", text=step.text), step.action, place)
         for step in steps
         if step.action in ("index", "ratings")
     ]
-    if stored.search_id:
-        offers.append((message("Show the details of this search"), "details", {"id": stored.search_id}))
+    if search_id := stored.about["id"]:
+        offers.append((message("Show the details of this search"), "details", {"id": search_id}))
     return offers
 
 

@@ -11,7 +11,7 @@ from lsprotocol import types
 from msgspec import to_builtins
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
-from lsp_search.common.failures import Failure, UsageError
+from lsp_search.common.failures import Failure, UsageError, internal_error
 from lsp_search.common.messages import message
 from lsp_search.render.document import SafeMarkdown
 from lsp_search.render.markdown import Markdown
@@ -74,10 +74,7 @@ class CommandRunner:
             reason, is_usage = failure.reason, isinstance(failure, UsageError)
         except Exception as error:
             log.exception("%s failed", params.command)
-            reason, is_usage = (
-                message("Internal error ({kind}). See the log.", kind=type(error).__name__),
-                False,
-            )
+            reason, is_usage = internal_error(error), False
         self._editor.tell(types.MessageType.Error, reason)
         text = reason.translate(self._editor.locale)
         if is_usage:
@@ -137,11 +134,13 @@ class _View:
         self._uri, self._arguments = uri, arguments
         self._is_shown = False
 
-    def update(self, answer: Answer) -> None:
-        stored = self._store(answer)
-        self._notify(
-            stored.markdown.reply(to_builtins(answer.reply), self._uri) | {"outline": stored.read_outline()}
-        )
+    def update(self, answer: Answer) -> dict[str, Any]:
+        """Of a search, for a plugin. Its document is short, and no later update may overtake it."""
+        fields, stored = self._store(answer)
+        reply = stored.markdown.reply(fields, self._uri) | {"outline": stored.outline()}
+        self._editor.connection.protocol.notify(UPDATE, reply | {"tag": self._arguments.tag})
+        self._show(self._uri, None)
+        return reply
 
     async def follow(self, stream: AsyncGenerator[Answer]) -> None:
         async with aclosing(stream):
@@ -150,27 +149,22 @@ class _View:
 
     async def reply(self, answer: Answer) -> dict[str, Any]:
         editor, show, uri = self._editor, self._arguments.show, self._uri
-        stored = self._store(answer)
+        if editor.is_plugin and answer.findings:
+            return self.update(answer)
+        fields, stored = self._store(answer)
+        if editor.is_plugin:
+            fields["outline"] = await asyncio.to_thread(stored.outline)
         if show == "document" and not answer.brief and not editor.reads_virtual_documents:
             uri = await self._as_file(stored)
-        reply = stored.markdown.reply(to_builtins(answer.reply), uri)
-        if editor.is_plugin and answer.findings:
-            self._notify(reply := reply | {"outline": stored.read_outline()})
-        elif editor.is_plugin:
-            reply["outline"] = await stored.outline()
         if not answer.brief:
             self._show(uri, stored.markdown.landing)
         elif show != "none":
             editor.tell(types.MessageType.Info, *answer.brief)
-        return reply
+        return stored.markdown.reply(fields, uri)
 
-    def _store(self, answer: Answer) -> StoredDocument:
-        markdown = Markdown(answer.document, self._editor.locale)
-        return self._documents.put(self._uri, markdown, answer.reply, self._arguments.uri)
-
-    def _notify(self, reply: dict[str, Any]) -> None:
-        self._editor.connection.protocol.notify(UPDATE, reply | {"tag": self._arguments.tag})
-        self._show(self._uri, None)
+    def _store(self, answer: Answer) -> tuple[dict[str, Any], StoredDocument]:
+        fields, markdown = to_builtins(answer.reply), Markdown(answer.document, self._editor.locale)
+        return fields, self._documents.put(self._uri, markdown, fields, self._arguments.uri)
 
     async def _as_file(self, stored: StoredDocument) -> str:
         try:

@@ -1,6 +1,5 @@
 """The documents that commands made: in memory for editors that can ask for them, else in files."""
 
-import asyncio
 import contextlib
 import time
 from typing import TYPE_CHECKING, Any
@@ -14,37 +13,28 @@ from lsp_search.common.lazy import lazy
 from lsp_search.common.links import site_of
 from lsp_search.common.messages import message
 from lsp_search.render.markdown import Markdown
-from lsp_search.research.use_case import Reply
 
 if TYPE_CHECKING:
     from lsp_search.render import outline
-    from lsp_search.research import replies
 else:
-    outline, replies = lazy("lsp_search.render.outline"), lazy("lsp_search.research.replies")
+    outline = lazy("lsp_search.render.outline")
 
 MAX_DOCUMENTS = 100
 MAX_CHARACTERS = 8 * 1024 * 1024
 _FILE_LIFE_S = 7 * 86400
+_KEPT_FIELDS = ("url", "browserUrl", "source", "id", "query")  # of a page, and of a search
 
 
 class StoredDocument(Struct):
     markdown: Markdown
-    asked: dict[str, str] = {}  # of a search: the `query` and `uri` to open its results with
-    search_id: str | None = None
-    url: str | None = None  # of a page
-    browser_url: str | None = None
-    source: "replies.Definition | None" = None
+    about: dict[str, Any]  # the `_KEPT_FIELDS` of its reply
+    asked_at: str | None  # the `uri` of its command
 
-    async def outline(self) -> dict[str, Any]:
-        return await asyncio.to_thread(self.read_outline)
-
-    def read_outline(self) -> dict[str, Any]:
+    def outline(self) -> dict[str, Any]:
         code, links = outline.outline(self.markdown.text)
-        return {
-            "url": self.url,
-            "site": self.url and site_of(self.url),
-            "browserUrl": self.browser_url,
-            "source": to_builtins(self.source),
+        page = {name: self.about[name] for name in ("url", "browserUrl", "source")}
+        return page | {
+            "site": page["url"] and site_of(page["url"]),
             "results": [to_builtins(r) | {"site": site_of(r.url)} for r in self.markdown.results],
             "links": to_builtins(links),
             "code": to_builtins(code),
@@ -65,13 +55,11 @@ class Documents:
             return found
         raise UsageError(message("This document is no longer kept. Run the command again."))
 
-    def put(self, uri: str, markdown: Markdown, reply: Reply, asked_at: str | None) -> StoredDocument:
-        stored = self._stored[_name(uri)] = StoredDocument(markdown)
-        if isinstance(reply, replies.PageReply):
-            stored.url, stored.browser_url, stored.source = reply.url, reply.browser_url, reply.source
-        elif isinstance(reply, replies.SearchReply):
-            stored.search_id, stored.browser_url = reply.id, reply.browser_url
-            stored.asked = {"query": reply.query} | ({"uri": asked_at} if asked_at else {})
+    def put(
+        self, uri: str, markdown: Markdown, reply: dict[str, Any], asked_at: str | None
+    ) -> StoredDocument:
+        about = {name: reply.get(name) for name in _KEPT_FIELDS}
+        stored = self._stored[_name(uri)] = StoredDocument(markdown, about, asked_at)
         while len(self._stored) > MAX_DOCUMENTS or (
             len(self._stored) > 1
             and sum(len(s.markdown.text) for s in self._stored.values()) > MAX_CHARACTERS

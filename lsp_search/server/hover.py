@@ -51,12 +51,8 @@ class Hovers:
     def __init__(
         self, editor: Editor, workspace: EditorWorkspace, configuration: LiveConfiguration, panels: PagePanels
     ) -> None:
-        self._editor, self._workspace, self._configuration, self._panels = (
-            editor,
-            workspace,
-            configuration,
-            panels,
-        )
+        self._editor, self._workspace = editor, workspace
+        self._configuration, self._panels = configuration, panels
 
     async def at(self, params: types.HoverParams) -> types.Hover | None:
         uri = params.text_document.uri

@@ -105,7 +105,9 @@ class SearchServer(LanguageServer):
 
         @self.feature(OUTLINE)
         async def outline(params: Any) -> dict[str, Any]:
-            return await stored(params.get("uri") if isinstance(params, dict) else None).outline()
+            return await asyncio.to_thread(
+                stored(params.get("uri") if isinstance(params, dict) else None).outline
+            )
 
         def stored(uri: object) -> StoredDocument:
             try:
