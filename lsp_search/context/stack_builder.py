@@ -13,12 +13,14 @@ from lsp_search.context.project import Project
 from lsp_search.context.stack import Package, Stack, StackItem, Subject, Weight
 
 _NAME = re.compile(r"(?<![\w$-])[\w$-]*\w")
+_QUESTION_TAIL = 100_000  # characters
 _NOT_NAMES = {"crate", "self", "super", "github", "gitlab", "com", "org", "js", "ts", "jsx", "tsx", "css"}
 
 
 class StackBuilder:
     def __init__(self, project: Project, problems: Iterable[Message], question: str) -> None:
-        self._question = question if project.unlisted else ""
+        # The end of a long log is where its last traceback stands.
+        self._question = question[-_QUESTION_TAIL:] if project.unlisted else ""
         self._project = project
         self._problems = list(problems)
         self._items: dict[tuple[str, str], StackItem] = {}
