@@ -41,9 +41,16 @@ def embed(folder: str, texts: Sequence[str], max_tokens: int = MAX_TOKENS) -> ND
     return pooled[place[[distinct[text] for text in texts]]]
 
 
-def vectors_of(folder: str, texts: Sequence[str]) -> dict[str, bytes]:
-    """As 32-bit floats, for a process that has not loaded numpy yet."""
-    return {text: vector.tobytes() for text, vector in zip(texts, embed(folder, texts), strict=True)}
+@lru_cache(maxsize=8)
+def vector_of(folder: str, question: str) -> NDArray[np.float32]:
+    """Each source of a search asks for it."""
+    return np.asarray(embed(folder, [question])[0])
+
+
+def quantised(vectors: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    """A byte for each number, and a scale for each row."""
+    scales = np.abs(vectors).max(axis=1).clip(min=1e-9) / 127
+    return (vectors / scales[:, None]).round().astype(np.int8), scales
 
 
 def try_model(folder: str) -> str | None:

@@ -31,7 +31,6 @@ from lsp_search.passages.page import page_signals, page_spans
 from lsp_search.passages.signals import weigh
 from lsp_search.ranking.local import WEAK
 from lsp_search.ranking.scoring import LEADING_STRENGTH
-from lsp_search.semantic.embedding import vectors_of
 from lsp_search.semantic.model import DEFAULT_MODEL, Model, fingerprint
 from scripts.bench.guides_corpus import HOME, MODEL, answers, indexed, rows
 from scripts.bench.report import figure
@@ -85,7 +84,7 @@ def manual_case(row, model):
     manual = manual_of(row["library"])
     target = Target(manual.path, row["library"], None)
     text = target.without_name(row["question"])
-    cosines = model and vectors.cosines(manual, model, vectors_of(model.folder, [text])[text])
+    cosines = model and vectors.cosines(manual, model, text)
     found = measure(manual, text, cosines)
     right = [bool(row["answer"]) and opens_at_answer(row, *opening(manual, chunk)) for chunk in found.chunks]
     chunks = [ranking.ScoredChunk(0, target, manual, chunk, found.terms) for chunk in found.chunks]

@@ -1,6 +1,6 @@
 """Ranks the chunks of the project's manuals for a question, and cuts out their passages."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from heapq import nlargest
 from itertools import islice
@@ -40,16 +40,14 @@ class ScoredChunk(NamedTuple):
     terms: list[str]
 
 
-def find(
-    targets: Sequence[Target], question: str, model: Model | None, asked: Mapping[str, bytes], limit: int
-) -> list[Match]:
-    """`asked` has the model's vector of the question, in each form that `Target.without_name` gives it."""
+def find(targets: Sequence[Target], question: str, limit: int, model: Model | None) -> list[Match]:
+    """With a model, call it only inside a Worker."""
     manuals = {target: manual for target in targets if (manual := open_manual(target.path)) and manual.size}
     is_any_named = any(target.without_name(question) != question for target in manuals if target.is_subject)
 
     def scored(target: Target) -> list[ScoredChunk]:
         manual, text = manuals[target], target.without_name(question)
-        cosines = vectors.cosines(manual, model, asked[text]) if model and text in asked else None
+        cosines = vectors.cosines(manual, model, text) if model else None
         candidates = measure(manual, text, cosines)
         odds = log_odds(candidates.signals) if len(candidates.chunks) else np.zeros(0)
         odds += OTHER_ODDS * (not target.is_subject) + UNLIKELY_ODDS * target.is_unlikely

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,6 @@ from lsp_search.common.tasks import Tasks
 from lsp_search.common.worker import Worker
 from lsp_search.guides.search.model import Match, Target
 from lsp_search.query.question import Rewrite
-from lsp_search.semantic.embedding import vectors_of
 from lsp_search.semantic.model import Model, usable
 
 if TYPE_CHECKING:
@@ -44,21 +44,20 @@ class GuideSearch:
         self, targets: Sequence[Target], rewrite: Rewrite, settings: Settings, limit: int
     ) -> list[Match]:
         """Best first. A manual is ranked by words alone until all its vectors are made."""
-        question, model = rewrite.local[:MAX_QUESTION], await asyncio.to_thread(usable, settings)
-        asked: dict[str, bytes] = {}
         await load(ranking)
-        if model:
+        find = partial(ranking.find, targets, rewrite.local[:MAX_QUESTION], limit)
+        if model := await asyncio.to_thread(usable, settings):
             lacking = await asyncio.to_thread(_lacking, [target.path for target in targets], model)
             for target in targets:
                 if target.is_subject and target.path in lacking and (target.path, model) not in self._tried:
                     self._tried.add((target.path, model))
                     self._tasks.start(self._embed_later(target.path, settings))
-            if forms := {target.without_name(question) for target in targets if target.path not in lacking}:
-                try:
-                    asked = await self._worker.run(vectors_of, model.folder, [*forms], timeout=MODEL_SECONDS)
-                except Exception:  # the runtime's errors share no base class
-                    log.warning("The model failed, so the guides are ranked without it", exc_info=True)
-        return await asyncio.to_thread(ranking.find, targets, question, model, asked, limit)
+            try:
+                if len(lacking) < len(targets):
+                    return await self._worker.run(find, model, timeout=MODEL_SECONDS)
+            except Exception:  # the runtime's errors share no base class
+                log.warning("The model failed, so the guides are ranked without it", exc_info=True)
+        return await asyncio.to_thread(find, None)
 
     async def embed(self, paths: Sequence[Path], settings: Settings, progress: Progress) -> list[Message]:
         """Make the vectors that are missing, if there is a model. Returns the problems."""

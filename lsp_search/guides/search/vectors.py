@@ -16,7 +16,7 @@ from lsp_search.guides.storage import open_manual
 from lsp_search.guides.store import Manual, read_arrays, write_arrays
 from lsp_search.passages.chunks import describe_chunks
 from lsp_search.passages.postings import Array
-from lsp_search.semantic.embedding import embed
+from lsp_search.semantic.embedding import embed, quantised, vector_of
 from lsp_search.semantic.model import Model
 
 if TYPE_CHECKING:
@@ -29,11 +29,11 @@ _BATCH = 256
 _Vector = tuple[Array, float]  # a byte for each number, and their scale
 
 
-def cosines(manual: Manual, model: Model, question: bytes) -> Array | None:
+def cosines(manual: Manual, model: Model, question: str) -> Array | None:
     """Of each chunk, or NaN if it has no vector. None until all the manual's vectors are made."""
     if not (arrays := _complete(manual, model)):
         return None
-    asked = np.frombuffer(question, np.float32)
+    asked = vector_of(model.folder, question)
     vectors = arrays["vectors"].reshape(-1, len(asked))
     # einsum converts the bytes as it goes, where a matrix product would first copy them all as floats.
     found = np.append(np.einsum("ij,j->i", vectors, asked, dtype=np.float32) * arrays["scales"], np.nan)
@@ -58,10 +58,8 @@ def embed_some(path: Path, model: Model) -> float:
         deadline = time.monotonic() + SLICE_SECONDS
         while missing:
             batch, missing = missing[:_BATCH], missing[_BATCH:]
-            vectors = embed(model.folder, [texts[key] for key in batch])
-            scales = np.abs(vectors).max(axis=1).clip(min=1e-9) / 127
-            quantised = (vectors / scales[:, None]).round().astype(np.int8)
-            known.update(zip(batch, zip(quantised, scales, strict=True), strict=True))
+            vectors, scales = quantised(embed(model.folder, [texts[key] for key in batch]))
+            known.update(zip(batch, zip(vectors, scales, strict=True), strict=True))
             if time.monotonic() > deadline:
                 break
         keys = [key for key in texts if key in known]
