@@ -63,11 +63,9 @@ def embed_shard(path: Path, model: Model) -> None:
         }
     ids = [number for number, features in features_by_id.items() if features.summary or not features.internal]
     texts = [describe(features_by_id[number]) for number in ids]
-    vectors, scales = [], []
-    for start in range(0, len(ids) or 1, _CHUNK):  # a byte for each number, and a scale for each row
-        rows = embedding.embed(model.folder, texts[start : start + _CHUNK], _MAX_TOKENS)
-        scales.append(np.abs(rows).max(axis=1).clip(min=1e-9) / 127)
-        vectors.append((rows / scales[-1][:, None]).round().astype(np.int8))
+    batches = (texts[start : start + _CHUNK] for start in range(0, len(ids) or 1, _CHUNK))
+    parts = (embedding.quantised(embedding.embed(model.folder, batch, _MAX_TOKENS)) for batch in batches)
+    vectors, scales = zip(*parts, strict=True)
     file = io.BytesIO()
     np.savez(file, np.array(ids, dtype=np.uint32), np.concatenate(vectors), np.concatenate(scales))
     write_atomically(vectors_path(path, model), file.getvalue())
@@ -75,7 +73,7 @@ def embed_shard(path: Path, model: Model) -> None:
 
 def compare(question: str, model: Model, shards: list[Path]) -> dict[Path, Similarities]:
     """A damaged file is deleted, and its shard is left out."""
-    query = embedding.embed(model.folder, [question])[0] * 255
+    query = embedding.vector_of(model.folder, question) * 255
     found = {}
     for shard in shards:
         path = vectors_path(shard, model)
