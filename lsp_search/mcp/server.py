@@ -18,6 +18,7 @@ from lsp_search.common.escape import one_line
 from lsp_search.common.failures import Failure, internal_error
 from lsp_search.common.logs import start_logging
 from lsp_search.common.messages import Message
+from lsp_search.common.priority import share_one_heap
 from lsp_search.common.tasks import Tasks
 from lsp_search.mcp.tool_arguments import TOOLS
 from lsp_search.mcp.tools import Tools
@@ -32,6 +33,7 @@ _INSTRUCTIONS = (
 
 
 def serve(config_file: Path | None, *, offline: bool) -> NoReturn:
+    share_one_heap()
     with contextlib.suppress(KeyboardInterrupt):
         asyncio.run(_serve(config_file, offline))
     os._exit(0)  # a thread may be waiting on a name look-up

@@ -23,7 +23,7 @@ else:
 
 MAX_TOKENS = 128
 _MAX_CHARACTERS = MAX_TOKENS * 16  # spares tokenising what would be cut
-_BATCH_TOKENS = 512  # larger batches cost memory and gain no speed
+_BATCH_TOKENS = 256  # larger batches cost memory and gain no speed
 _MAX_THREADS = 4
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from lsp_search.common.logs import start_logging
+from lsp_search.common.priority import share_one_heap
 from lsp_search.server import stdio
 from lsp_search.server.configuration import LiveConfiguration
 from lsp_search.server.server import SearchServer
@@ -15,6 +16,7 @@ _SWITCH_INTERVAL_S = 0.0005
 
 
 def serve(config_file: Path | None, *, offline: bool) -> NoReturn:
+    share_one_heap()
     sys.setswitchinterval(_SWITCH_INTERVAL_S)
     configuration = LiveConfiguration(config_file, offline=offline)
     start_logging(configuration.secrets)

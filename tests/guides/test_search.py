@@ -186,3 +186,10 @@ async def test_a_name_gives_its_definition_before_the_prose_that_uses_it(guides,
     defined = replace(settings.sections[0], kind="definition", names=("MAX_TRIES",))
     best = (await ask(guides, "MAX_TRIES", manual(prose, replace(settings, sections=(defined,)))))[0]
     assert (best.path, best.strength) == ("settings.md", STRONGEST)
+
+
+async def test_a_model_that_breaks_leaves_the_ranking_by_words(guides, manual, settings, monkeypatch):
+    target, model = manual(USAGE), usable(settings)
+    await guides.embed([target.path], settings, silent)
+    monkeypatch.setattr(service, "usable", lambda _: replace(model, folder="missing"))
+    assert await ask(guides, "timeout", target, settings=settings) == await ask(guides, "timeout", target)
