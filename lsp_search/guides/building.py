@@ -52,7 +52,7 @@ Args = TypeVarTuple("Args")
 WORKERS = 2
 PARALLEL_DOWNLOADS = 4
 READING_SECONDS = 180
-_SMALL_ARCHIVE_BYTES = 150_000  # one worker has read it before a second has started
+_SMALL_FILE_BYTES = 150_000
 
 
 class ManualBuilder:
@@ -158,11 +158,8 @@ class ManualBuilder:
 
     async def _read(self, origin: Origin, wanted: Wanted, context: LocalContext) -> "jobs.Share":
         """Index what is there, as the manual or, if it has no docs folder, as its stand-in."""
-        path, edition = Path(origin.path), wanted.edition
-        is_small = await asyncio.to_thread(
-            lambda: path.is_file() and path.stat().st_size < _SMALL_ARCHIVE_BYTES
-        )
-        count = 1 if is_small or (origin.parts and not origin.has_docs) else WORKERS
+        edition = wanted.edition
+        count = 1 if await asyncio.to_thread(_is_small, origin) else WORKERS
         if count > 1:
             self._warm_up()
         await load(jobs)
@@ -188,6 +185,12 @@ class ManualBuilder:
                 log.exception("Cannot read the manual of %s", edition.title)
                 raise Failure(message("It could not be read. The log has the details.")) from None
         return share
+
+
+def _is_small(origin: Origin) -> bool:
+    """A few files, or a small archive: one worker has read that before a second has started."""
+    paths = [Path(origin.path, part) for part in origin.parts or [""]]
+    return all(path.is_file() and path.stat().st_size < _SMALL_FILE_BYTES for path in paths)
 
 
 def _download_path(manual: Path) -> Path:

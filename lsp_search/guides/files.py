@@ -79,10 +79,6 @@ def manual_parts(package: Path) -> tuple[str, ...]:
     return tuple(sorted(parts))
 
 
-def is_docs_part(part: str) -> bool:
-    return bool(DOCS_FOLDER.fullmatch(part.rpartition("/")[2]))
-
-
 def folder_stamp(path: Path, *, whole: bool) -> object:
     """Something that changes when the archive, the folder or (if not `whole`) its manual's parts do."""
     try:

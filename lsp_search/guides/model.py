@@ -43,7 +43,6 @@ class Origin(Struct, frozen=True, kw_only=True):
 
     path: str
     parts: tuple[str, ...] = ()  # the only files and subfolders to read; without any, all
-    has_docs: bool = False  # one of those parts is a docs folder
     folder: str | None = None  # where the docs are in it, if that is known
     is_all_docs: bool = False  # if it has no docs folder, it is one
     modules: dict[str, str] = {}  # each of the package's Python modules, and the folder that holds it

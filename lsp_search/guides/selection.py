@@ -17,7 +17,7 @@ from lsp_search.guides.editions import (
     manual_names,
     may_download,
 )
-from lsp_search.guides.files import is_docs_part, manual_parts
+from lsp_search.guides.files import manual_parts
 from lsp_search.guides.model import Origin
 from lsp_search.guides.storage import ManualStorage, folder_name, is_whole
 from lsp_search.query.question import Rewrite
@@ -139,10 +139,10 @@ def _on_disk(package: Package, edition: Edition) -> Origin | None:
     if edition.kind == "setting" and edition.path:
         return Origin(path=edition.path, is_all_docs=True)
     if package.manual_location:
-        return Origin(path=package.manual_location, parts=RUST_BOOKS, folder="", has_docs=True)
+        return Origin(path=package.manual_location, parts=RUST_BOOKS, folder="")
     folder = folder_of(package) if edition.kind != "site" else None
     parts = manual_parts(folder) if folder else ()
-    return Origin(path=str(folder), parts=parts, has_docs=any(map(is_docs_part, parts))) if parts else None
+    return Origin(path=str(folder), parts=parts) if parts else None
 
 
 def _imported(stack: Stack, packages: list[Package]) -> list[Package]:

@@ -1,7 +1,7 @@
 """What the converters share: finding blocks in lines of text, and writing Markdown ones."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from lsp_search.common.blocks import EmbeddedCode
@@ -29,6 +29,13 @@ def dedent(lines: Sequence[str]) -> list[str]:
     return [line[margin:] for line in lines]
 
 
+def run_end(lines: Sequence[str], start: int, belongs: Callable[[str], object]) -> int:
+    """The first line from `start` on that does not belong."""
+    while start < len(lines) and belongs(lines[start]):
+        start += 1
+    return start
+
+
 def indented_end(lines: Sequence[str], start: int, margin: int = 0) -> int:
     """The end of the lines at `start` that are blank or indented past `margin`, less trailing blank ones."""
     end = start
@@ -45,12 +52,9 @@ def read_fence(lines: Sequence[str], start: int) -> tuple[Fence, int] | None:
     if not (opening := _FENCE.match(lines[start])):
         return None
     margin, mark, info = opening.groups()
-    end = start + 1
-    while end < len(lines) and not (mark in lines[end] and not lines[end].strip().strip(mark[0])):
-        end += 1
-    return Fence(
-        margin, info.strip(), [line.removeprefix(margin) for line in lines[start + 1 : end]]
-    ), end + 1
+    end = run_end(lines, start + 1, lambda line: mark not in line or line.strip().strip(mark[0]))
+    code = [line.removeprefix(margin) for line in lines[start + 1 : end]]
+    return Fence(margin, info.strip(), code), end + 1
 
 
 def runs(markdown: str) -> Iterator[str | Fence]:

@@ -3,7 +3,7 @@
 import re
 
 from lsp_search.common.escape import code_block, code_span, escape_inline, escape_line_start, link
-from lsp_search.markup.blocks import dedent, indented_end, quote, split_lines
+from lsp_search.markup.blocks import dedent, indented_end, quote, run_end, split_lines
 
 _DEFINITION = re.compile(r"^\[([^\[\]\n]+)\]: +(\w+://\S+)$", re.MULTILINE)
 _BULLET = re.compile(r"\s*(?:[-*+•]|(\d{1,3})[.)])[ \t]+")
@@ -25,8 +25,7 @@ def godoc_to_markdown(doc: str) -> str:
             end = indented_end(lines, at)
             blocks.append(_indented(dedent(lines[at:end]), targets))
         elif lines[at]:
-            while end < len(lines) and lines[end][:1].strip():
-                end += 1
+            end = run_end(lines, at, lambda line: line[:1].strip())
             blocks.append(_paragraph(lines[at:end], targets))
         at = end
     return "\n\n".join(blocks)

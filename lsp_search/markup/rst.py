@@ -18,6 +18,7 @@ from lsp_search.markup.blocks import (
     pipe_table,
     quote,
     read_fence,
+    run_end,
     split_lines,
 )
 from lsp_search.markup.rst_directives import directive
@@ -148,7 +149,7 @@ class RstConverter:
 
     def _table(self, lines: Sequence[str], at: int) -> Block | None:
         if lines[at].startswith("|"):  # Markdown's table, or reST's line block
-            end = next((i for i in range(at, len(lines)) if not lines[i].startswith("|")), len(lines))
+            end = run_end(lines, at, lambda line: line.startswith("|"))
             if end > at + 1 and "-" in lines[at + 1] and not lines[at + 1].strip("|-: "):
                 return "\n".join(lines[at:end]), end
             if lines[at].startswith("| "):
@@ -158,8 +159,7 @@ class RstConverter:
         end = tables.table_end(lines, at)
         if rows := tables.table_rows(lines[at:end]):
             return pipe_table([[self.inline(cell) for cell in row] for row in rows]), end
-        while end < len(lines) and lines[end]:
-            end += 1
+        end = run_end(lines, end, bool)
         return code_block("\n".join(lines[at:end]), "text"), end
 
     def _title(self, lines: Sequence[str], at: int) -> Block | None:
@@ -218,19 +218,13 @@ class RstConverter:
         return (f"## {title}\n\n{text}" if self.depth == 1 else labelled(f"**{title}**", text)), end
 
     def _quote(self, lines: Sequence[str], at: int) -> Block | None:
-        end = at
-        while end < len(lines) and lines[end][:2] in (">", "> "):
-            end += 1
+        end = run_end(lines, at, lambda line: line[:2] in (">", "> "))
         return (quote(self.convert([line[2:] for line in lines[at:end]])), end) if end > at else None
 
     def _list_item(self, lines: Sequence[str], at: int) -> Block | None:
         if not (found := BULLET.match(lines[at]) or _DASHED_TERM.match(lines[at])):
             return None
-        wrapped = at + 1  # Markdown lets an item's later lines go unindented
-        while (
-            wrapped < len(lines) and lines[wrapped][:1].strip() and not self._interrupts(lines, wrapped, True)
-        ):
-            wrapped += 1
+        wrapped = self._paragraph_end(lines, at, in_list=True)  # Markdown lets later lines go unindented
         end = indented_end(lines, wrapped)
         rest = lines[wrapped:end]
         is_aligned = rest and not rest[0] and not any(line[: found.end()].strip() for line in rest)
@@ -244,9 +238,7 @@ class RstConverter:
         """Unindented code or columns, which would be ruined as a paragraph."""
         if not (_CODE_LINE.match(lines[at]) or _COLUMNS.search(lines[at])):
             return None
-        end = at + 1
-        while end < min(len(lines), at + MAX_UNMARKED_LINES) and lines[end]:
-            end += 1
+        end = at + run_end(lines[at : at + MAX_UNMARKED_LINES], 1, bool)
         flush = [line for line in lines[at:end] if not line[0].isspace()]
         for pattern, language in ((_CODE_LINE.match, self.language), (_COLUMNS.search, "text")):
             if len(flush) > 1 and sum(bool(pattern(line)) for line in flush) > 0.7 * len(flush):
@@ -261,9 +253,7 @@ class RstConverter:
         return (item, end) if item else None
 
     def _text(self, lines: Sequence[str], at: int) -> Block:
-        end = at + 1
-        while end < len(lines) and lines[end][:1].strip() and not self._interrupts(lines, end):
-            end += 1
+        end = self._paragraph_end(lines, at, in_list=False)
         paragraph, last = lines[at:end], lines[end - 1]
         body_end = indented_end(lines, end)
         body = dedent(lines[end:body_end]) if body_end > end else []
@@ -291,7 +281,13 @@ class RstConverter:
     def _prose(self, lines: Sequence[str]) -> str:
         return escape_line_start(self.inline(" ".join(map(str.strip, lines)).strip()))
 
-    def _interrupts(self, lines: Sequence[str], index: int, in_list: bool = False) -> bool:
+    def _paragraph_end(self, lines: Sequence[str], at: int, in_list: bool) -> int:
+        end = at + 1
+        while end < len(lines) and lines[end][:1].strip() and not self._interrupts(lines, end, in_list):
+            end += 1
+        return end
+
+    def _interrupts(self, lines: Sequence[str], index: int, in_list: bool) -> bool:
         """Does this line start a block, although no blank line comes before it?"""
         line = lines[index]
         may_be_item = in_list or lines[index - 1].endswith((":", "."))

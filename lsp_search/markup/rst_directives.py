@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from lsp_search.common.escape import code_block, code_span, escape_inline
-from lsp_search.markup.blocks import dedent, labelled, pipe_table, quote
+from lsp_search.markup.blocks import dedent, labelled, pipe_table, quote, run_end
 from lsp_search.markup.rst_fields import FIELD, Convert, items
 
 _CODE = {"code", "code-block", "sourcecode"}
@@ -42,9 +42,7 @@ def split_options(body: Sequence[str]) -> tuple[dict[str, str], Sequence[str]]:
     options: dict[str, str] = {}
     at = 0
     while at < len(body) and (field := FIELD.match(body[at])):
-        end = at + 1
-        while end < len(body) and body[end].startswith(" "):
-            end += 1
+        end = run_end(body, at + 1, lambda line: line.startswith(" "))
         options[field[1]] = " ".join([body[at][field.end() :], *map(str.strip, body[at + 1 : end])]).strip()
         at = end
     return options, body[at:]

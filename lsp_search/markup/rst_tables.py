@@ -4,17 +4,16 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from lsp_search.markup.blocks import run_end
+
 GRID_BORDER = re.compile(r"\+(?:[-=]+\+)+")
 SIMPLE_BORDER = re.compile(r"=+(?: +=+)+")
 
 
 def table_end(lines: Sequence[str], start: int) -> int:
-    end = start + 1
     if lines[start].startswith("+"):
-        while end < len(lines) and lines[end].startswith(("+", "|")):
-            end += 1
-        return end
-    borders = 1
+        return run_end(lines, start, lambda line: line.startswith(("+", "|")))
+    end, borders = start + 1, 1
     while end < len(lines):
         end += 1
         if SIMPLE_BORDER.fullmatch(lines[end - 1]):

@@ -11,7 +11,7 @@ from lsp_search.common.escape import code_block, code_span, escape_inline
 from lsp_search.guides.reading.includes import Includes
 from lsp_search.guides.reading.marks import MARK, AnchorMark, DefinitionMark, Marks, StubMark, cross_reference
 from lsp_search.guides.reading.sphinx import SphinxConverter, SphinxInline, sphinx_id
-from lsp_search.markup.blocks import Fence, dedent, indented_end, labelled, quote, read_fence
+from lsp_search.markup.blocks import Fence, dedent, indented_end, labelled, quote, read_fence, run_end
 from lsp_search.markup.rst import MAX_DEPTH, Block
 from lsp_search.markup.rst_directives import ADMONITIONS, VERSION_NOTES, split_options
 
@@ -19,6 +19,7 @@ MAX_TAG_LINES = 60
 
 _NOTES = {*ADMONITIONS, "info", "pitfall", "callout", "aside", "alert", "admonition", "deprecated", "check"}
 _ITEM = re.compile(r" *(?:[-*+]|\d{1,3}[.)]) {1,4}(?=\S)")
+_MARKED_FENCE = re.compile(r" *(?:[-*+>]|\d+\.) +```[^`]*$")  # in a list's item or a quote
 _MAY_OPEN = re.compile(
     r"[ \t]*(?:[`~:/!?=<{(%]|--8<|@include |&nbsp;$|\[\[?(?i:toc)\]|import |export |> \[!|\[\]\(\))"
 )
@@ -41,6 +42,7 @@ _ANCHOR = re.compile(
 )
 _ESM = re.compile(r"""import (?:(?:.* from )?["'].*["'];?|\{)$|export (?:const|default|function|async) """)
 _PARTIAL = re.compile(r"""(?m)^import (\w+) from ["'](.+\.mdx?)["']""")
+_FIELD = re.compile(r"""(?m)^(\w+) ?[:=] +(?![>|\s])(["']?)(.*?)\2[ \t]*$""")
 _EXPORTED = re.compile(r"""(?m)^export const (title|description) = "(.*)";?$""")
 _MACRO = re.compile(r"\s*(?:(?:\{%.*?%\}|\{\{.*?\}\}) *)++$", re.DOTALL | re.MULTILINE)
 _SHORTCODE = re.compile(r"\{\{[<%] *(/?)(\w[\w-]*+)([^{}\n]{0,300}?) *[>%]\}\}")
@@ -71,13 +73,13 @@ _INLINE = re.compile(
 
 
 class DialectConverter:
-    def __init__(self, marks: Marks, includes: Includes, path: str, source: str) -> None:
+    def __init__(self, marks: Marks, includes: Includes, path: str) -> None:
         self._marks = marks
         self._includes = includes
         self._sphinx = SphinxConverter(marks, includes)
         self._roles = SphinxInline({}, {})
         self._path = path
-        self._defined = {label.lower() for label in re.findall(r"(?m)^ *\[([^\[\]\n]+)\]:", source)}
+        self._defined = set[str]()  # the labels of links
         self._closed: set[str] = set()  # the elements that have an end tag
         self._partials: dict[str, str] = {}  # the components that are other files of Markdown
         self._depth = 0
@@ -87,6 +89,7 @@ class DialectConverter:
         if "{{" in body:
             body = body.replace("{{ $frontmatter.title }}", fields.get("title", ""), 1)
             body = _SHORTCODE.sub(_shortcode, body)
+        self._defined.update(map(str.lower, re.findall(r"(?m)^ *\[([^\[\]\n]+)\]:", body)))
         self._closed.update(re.findall(r"</([\w.]+)>", body))
         self._partials.update(_PARTIAL.findall(text) if ".md" in text else ())
         return self._convert(body.split("\n"))
@@ -121,9 +124,9 @@ class DialectConverter:
                 margin = " " * max(width for width in margins if width <= indent)
                 shown = [margin + part if part else "" for part in found[0].split("\n")] if found[0] else []
                 parts += ["", *shown, ""][0 if parts[-1] else 1 : None if shown else -1]
-            elif after := _end_of_marked_fence(lines, at):
-                parts += lines[at:after]
-                found = "", after
+            elif _MARKED_FENCE.match(line):
+                found = "", run_end(lines, at + 1, lambda text: not text.rstrip().endswith("```")) + 1
+                parts += lines[at : found[1]]
             else:
                 parts.append(_INLINE.sub(self._inline, line))
             at = found[1] if found else at + 1
@@ -159,12 +162,8 @@ class DialectConverter:
                 body, end = _indented_body(lines, at)
                 return self._autodoc(stub[1], body), end
         if line.startswith("> [!") and line.endswith("]"):  # GitHub's alerts
-            end = next(
-                (i for i in range(at, len(lines)) if not lines[i].lstrip().startswith(">")), len(lines)
-            )
-            return self._box(
-                line[4:-1].lower(), None, [text.lstrip()[2:] for text in lines[at + 1 : end]]
-            ), end
+            end = run_end(lines, at, lambda text: text.lstrip().startswith(">"))
+            return self._box(line[4:-1], None, [text.lstrip()[2:] for text in lines[at + 1 : end]]), end
         if after := self._end_of_unshown(lines, at):
             return "", after
         if found := _HTML_HEADING.fullmatch(line):
@@ -186,7 +185,7 @@ class DialectConverter:
         if line == "{" and self._path.endswith(".mdx"):
             return indented_end(lines, at + 1, lines[at].index("{")) + 1
         if line.startswith("{/*") and "*/}" not in line:
-            return next((i + 1 for i in range(at, len(lines)) if "*/}" in lines[i]), len(lines))
+            return run_end(lines, at, lambda text: "*/}" not in text) + 1
         return at + 1 if line in ("&nbsp;", "[[toc]]", "[TOC]") else None
 
     def _fence(self, fence: Fence) -> str:
@@ -242,9 +241,9 @@ class DialectConverter:
         name = "code-block" if name == "code-cell" else name
         if "code" not in name:
             body = [re.sub(r"\{([\w:-]+)\}`", r":\1:`", line) for line in body]
-        return self._sphinx.document(
-            "\n".join([f".. {name}:: {title}", *(f"   {line}" for line in _spaced(body))])
-        )
+        # reST wants a blank line between a directive's options and its content.
+        cut = len(body) - len(content)
+        return self._sphinx.document("\n   ".join([f".. {name}:: {title}", *body[:cut], "", *body[cut:]]))
 
     def _box(self, kind: str, title: str | None, body: Sequence[str]) -> str:
         """A note is a quote. Tabs, groups and whatever has headings stay in the page's flow."""
@@ -286,9 +285,8 @@ class DialectConverter:
         depth = 1
         for end in range(first, min(len(lines), first + 5000)):
             if name in lines[end]:
-                depth += len(re.findall(rf"<{name}(?![\w.])(?![^<>]*/>)", lines[end])) - lines[end].count(
-                    f"</{name}>"
-                )
+                depth += len(re.findall(rf"<{name}(?![\w.])(?![^<>]*/>)", lines[end]))
+                depth -= lines[end].count(f"</{name}>")
                 if depth <= 0:
                     body = [*lines[first:end], lines[end].replace(f"</{name}>", "")]
                     return self._box(name, label, dedent(body)), end + 1
@@ -314,10 +312,7 @@ def split_front_matter(text: str) -> tuple[dict[str, str], str]:
     found = re.match(r"(---|\+\+\+) *\n(.*?\n)??\1 *(?:\n|$)", text, re.DOTALL)
     if not found:
         return dict(_EXPORTED.findall(text) if "export const " in text else ()), text
-    fields = re.findall(r"(?m)^(\w+) ?[:=] +([^>|\s].*)", found[2] or "")
-    return {key: re.sub(r"""^(["'])(.*)\1$""", r"\2", value.strip()) for key, value in fields}, text[
-        found.end() :
-    ]
+    return {key: value for key, _, value in _FIELD.findall(found[2] or "")}, text[found.end() :]
 
 
 def _shortcode(found: re.Match[str]) -> str:
@@ -326,12 +321,6 @@ def _shortcode(found: re.Match[str]) -> str:
     if name in ("ref", "relref"):
         return arguments.strip(' "')
     return f"<{slash}{name.title().replace('-', '')}{arguments}>"
-
-
-def _spaced(body: Sequence[str]) -> list[str]:
-    """reST wants a blank line between a directive's options and its content."""
-    content = split_options(body)[1]
-    return [*body[: len(body) - len(content)], "", *content]
 
 
 def _target_of(found: re.Match[str]) -> tuple[str, dict[str, str]]:
@@ -359,12 +348,3 @@ def _closing_mark(lines: Sequence[str], at: int, mark: str) -> int | None:
             if depth == 0:
                 return index
     return first
-
-
-def _end_of_marked_fence(lines: Sequence[str], at: int) -> int | None:
-    """The line after a fence that opens behind a list's or a quote's marker."""
-    if not re.match(r" *(?:[-*+>]|\d+\.) +```", lines[at]):
-        return None
-    return next(
-        (i + 1 for i in range(at + 1, min(len(lines), at + 500)) if lines[i].strip("> ") == "```"), None
-    )

@@ -74,7 +74,7 @@ def draft_page(files: Files, layout: DocsLayout, path: str) -> Draft | None:
         text = _with_heading_marks(_from_html(source, path), marks, slug)
     elif path.lower().endswith((".md", ".mdx", ".markdown", ".ipynb")) or source.startswith("# "):
         fields = split_front_matter(source)[0]
-        text = DialectConverter(marks, includes, path, source).document(source)
+        text = DialectConverter(marks, includes, path).document(source)
         text = _with_heading_marks(sanitize(text, HERE + quote(path)), marks, _SLUGS[layout.generator])
     elif _TEMPLATE.match(source):
         return None

@@ -2,7 +2,7 @@
 
 import re
 
-from lsp_search.markup.blocks import indented_end
+from lsp_search.markup.blocks import indented_end, run_end
 from lsp_search.markup.rst import looks_like_code
 
 _SIGNATURE = re.compile(
@@ -28,9 +28,7 @@ def _convert(lines: list[str], depth: int) -> list[str]:
     converted: list[str] = []
     at = 0
     while at < len(lines):
-        end = at + 1
-        while lines[at] and end < len(lines) and lines[end]:
-            end += 1
+        end = max(run_end(lines, at, bool), at + 1)
         paragraph = lines[at:end]
         margin = len(lines[at]) - len(lines[at].lstrip())
         if lines[at][:2] in ("* ", "1.") or lines[at][1:3] == ". ":

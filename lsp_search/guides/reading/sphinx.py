@@ -16,7 +16,7 @@ from lsp_search.guides.reading.marks import (
     cross_reference,
 )
 from lsp_search.guides.reading.titles import title_of
-from lsp_search.markup.blocks import dedent, hang, labelled, quote
+from lsp_search.markup.blocks import dedent, hang, labelled, quote, run_end
 from lsp_search.markup.rst import BULLET, Block, Reader, RstConverter, link_targets, looks_like_code
 from lsp_search.markup.rst_directives import KNOWN, split_options
 from lsp_search.markup.rst_fields import FIELD, items
@@ -109,7 +109,7 @@ class SphinxConverter(RstConverter):
     def _readers(self, line: str) -> Sequence[Reader]:
         return self._by_first_character.get(line[0]) or (self._title,)
 
-    def _interrupts(self, lines: Sequence[str], index: int, in_list: bool = False) -> bool:
+    def _interrupts(self, lines: Sequence[str], index: int, in_list: bool) -> bool:
         return lines[index].startswith(".. ") or (in_list and bool(BULLET.match(lines[index])))
 
     def _table(self, lines: Sequence[str], at: int) -> Block | None:
@@ -189,7 +189,7 @@ class SphinxConverter(RstConverter):
         if argument.count(" ") > 3 and not re.search(r"[(\[=<-]", argument):  # a project's own kind of note
             return quote(labelled(f"**{escape_inline(name.capitalize())}**", self.convert([argument, *body])))
         if argument.endswith("\\") or argument.count("(") > argument.count(")"):  # the signature goes on
-            end = next((i for i, line in enumerate(body) if not line or FIELD.match(line)), len(body))
+            end = run_end(body, 0, lambda line: line and not FIELD.match(line))
             argument = " ".join(line.strip(" \\") for line in [argument, *body[:end]])
             options, content = split_options(dedent(body[end:]))
         return self._definition(name, argument, options, content)
