@@ -33,7 +33,7 @@ class Excerpt(NamedTuple):
     snippet: str  # plain text: the sentences that have most of the question's terms
 
 
-class _Block(NamedTuple):
+class _LineBlock(NamedTuple):
     kind: str  # `paragraph`, or a group of `_BLOCK_START`. A rule counts as a heading
     line: int
     end: int
@@ -62,7 +62,7 @@ def excerpt(
     limit: int = PASSAGE_CHARACTERS,
 ) -> Excerpt:
     """From the start of `within` if the lines of `focus` then fit, or else from the block they start in."""
-    blocks: list[_Block] = []
+    blocks: list[_LineBlock] = []
     start = 0
     for block in _blocks(lines, within):
         start += block.end <= focus.start
@@ -84,7 +84,7 @@ def excerpt(
     return Excerpt(first.line, last.end, markdown, _snippet(about, wanted) or _snippet(kept, wanted))
 
 
-def _blocks(lines: Sequence[str], within: range) -> Iterator[_Block]:
+def _blocks(lines: Sequence[str], within: range) -> Iterator[_LineBlock]:
     """The outermost ones, but each item of a list and each row of a table by itself."""
     before, stop = 0, min(within.stop, len(lines))
     at = next((at for at in range(within.start, stop) if lines[at].strip()), stop)
@@ -99,7 +99,7 @@ def _blocks(lines: Sequence[str], within: range) -> Iterator[_Block]:
             at += 1
         text = "\n".join(lines[line:at]).rstrip("\n")
         after = before + len(without_link_targets(text))
-        yield _Block(kind, line, line + text.count("\n") + 1, text, before, after)
+        yield _LineBlock(kind, line, line + text.count("\n") + 1, text, before, after)
         before = after + 2
 
 
@@ -115,7 +115,9 @@ def _starts_block(line: str, previous: str, *, is_apart: bool) -> bool:
     return bool(_BLOCK_START.match(line)) and not (previous == "quote" and line[0] == ">")
 
 
-def _with_short_lists_whole(lines: Sequence[str], blocks: list[_Block], limit: int) -> Iterator[_Block]:
+def _with_short_lists_whole(
+    lines: Sequence[str], blocks: list[_LineBlock], limit: int
+) -> Iterator[_LineBlock]:
     """Only a long list or table is cut between its items."""
     for kind, group in groupby(blocks, key=lambda block: block.kind):
         first, *_ = run = list(group)
@@ -126,8 +128,8 @@ def _with_short_lists_whole(lines: Sequence[str], blocks: list[_Block], limit: i
             yield from run
 
 
-def _fitting(blocks: list[_Block], limit: int) -> list[_Block]:
-    kept: list[_Block] = []
+def _fitting(blocks: list[_LineBlock], limit: int) -> list[_LineBlock]:
+    kept: list[_LineBlock] = []
     for block in blocks:
         is_example = block.kind == "code" and bool(kept) and kept[-1].kind != "code"
         has_little = block.before - blocks[0].before < limit / 5
@@ -139,7 +141,7 @@ def _fitting(blocks: list[_Block], limit: int) -> list[_Block]:
     return kept
 
 
-def _table_head(lines: Sequence[str], block: _Block) -> Sequence[str]:
+def _table_head(lines: Sequence[str], block: _LineBlock) -> Sequence[str]:
     """The first two lines of the table that the block is a later row of."""
     top = block.line
     while block.kind == "row" and top and lines[top - 1].startswith("|"):
@@ -147,7 +149,7 @@ def _table_head(lines: Sequence[str], block: _Block) -> Sequence[str]:
     return lines[top : min(top + 2, block.line)]
 
 
-def _shortened(block: _Block, limit: int) -> str:
+def _shortened(block: _LineBlock, limit: int) -> str:
     """The start of a block that is too long to show whole."""
     document = ParsedMarkdown(block.text[: 4 * limit])
     if block.kind == "code":
@@ -156,7 +158,7 @@ def _shortened(block: _Block, limit: int) -> str:
     return escape(one_line(document.text(), limit))
 
 
-def _snippet(blocks: list[_Block], wanted: Collection[str]) -> str:
+def _snippet(blocks: list[_LineBlock], wanted: Collection[str]) -> str:
     # A stem is how its words start, but for the "i" that stands for a "y".
     stems = re.compile(f"(?<![a-z])(?:{'|'.join(re.escape(term.removesuffix('i')) for term in wanted)})")
 
@@ -171,7 +173,7 @@ def _snippet(blocks: list[_Block], wanted: Collection[str]) -> str:
     return one_line(" ".join(sentences[0 if fits else best :]), SNIPPET_CHARACTERS)
 
 
-def _paragraphs(block: _Block) -> list[str]:
+def _paragraphs(block: _LineBlock) -> list[str]:
     """Those inside it too, and rows."""
     if block.kind in ("code", "heading"):
         return []

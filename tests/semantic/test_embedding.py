@@ -22,8 +22,9 @@ async def test_rows_are_unit_vectors_in_the_order_of_the_texts(worker, tmp_path)
 async def test_the_model_ranks_by_meaning_and_a_broken_one_does_no_harm(worker, cache, tmp_path):
     titles = ["Sort order", "Remove directory"]
     hits = tuple(Hit(title=title, url=f"https://example.org/{n}") for n, title in enumerate(titles))
-    rewrite = Rewrite(shown="", local="", sent=SafeQuery(text="delete folder", words="delete folder"))
-    working, broken = write_model(tmp_path / "working"), write_model(tmp_path / "broken")
+    rewrite = Rewrite(shown="", local="", sent=SafeQuery(text="zap", words="zap"))
+    working = write_model(tmp_path / "working", [("zap", "remove"), ("sort",)])
+    broken = write_model(tmp_path / "broken")
     (tmp_path / "broken/onnx/model.onnx").write_bytes(b"not a model")
 
     async def first(model):
