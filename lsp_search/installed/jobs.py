@@ -25,6 +25,7 @@ def memory_needed(package: Package) -> int:
 
 def index_package(package: Package, folder: Path, mode: UpdateMode, damaged: Collection[Path]) -> None:
     give_way()
+    _free_last_job()
     gc.disable()  # millions of objects are made, and nearly all live until the end
     try:
         updating.update(package, folder, mode, damaged)
@@ -33,10 +34,16 @@ def index_package(package: Package, folder: Path, mode: UpdateMode, damaged: Col
         gc.collect()
         updating.update(package, folder, mode, damaged)
     finally:
+        gc.freeze()  # freeing them takes a twentieth of the time, and the process often ends here
         gc.enable()
-        gc.collect()
 
 
 def embed_package(path: Path, model: Model) -> None:
     give_way()
+    _free_last_job()
     vectors.embed_shard(path, model)
+
+
+def _free_last_job() -> None:
+    gc.unfreeze()
+    gc.collect()
