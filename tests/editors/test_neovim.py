@@ -227,6 +227,19 @@ def test_late_results_leave_the_reader_in_place(start, scene):
         assert nvim.lua(reading) == before
 
 
+def test_a_repeated_search_is_not_shown_from_its_first_few_results(start, scene):
+    with start(settings={"sources": ["installed", "duckduckgo"]}) as nvim:
+        search(nvim, "download timeout")
+        nvim.go_to("blog.example.org")
+        scene.web.routes["/duckduckgo"].delay = 0.1
+        nvim.run("LspSearch history clear")  # and with it the cache, so that the engine is asked again
+        nvim.see("cleared", nvim.notices)
+        nvim.run("LspSearch rate other.example block")
+        eventually(lambda: len(scene.queries()) == 2)
+        nvim.wait("not vim.wo.winbar:find('Searching')")
+        assert "blog.example.org" in nvim.api.current.line
+
+
 def test_a_page_near_the_size_limit_opens_and_its_links_work(start, scene):
     paragraph = '<p>Step {0} of the long way round a timeout is told on <a href="/retries">page {0}</a>.</p>'
     steps = "".join(map(paragraph.format, range(15_000)))

@@ -8,6 +8,8 @@ let searches = 0;
 export class Search {
   reply?: SearchReply;
   isOver = false;
+  /** The command's reply, before which the results may still be few. It has also come as an update. */
+  readonly replied: Promise<unknown>;
 
   private readonly changes = new vscode.EventEmitter<void>();
   readonly onChange = this.changes.event;
@@ -23,10 +25,16 @@ export class Search {
       server.onUpdate((reply) => reply.tag === tag && this.take(reply)),
       server.onChange(() => this.reply && !server.isRunning && this.finish()),
     );
-    // A reply also comes as an update, so only a failure is news.
-    void server
+    this.replied = server
       .execute("search", { ...args, tag }, this.request.token)
       .then((reply) => reply ?? this.finish());
+  }
+
+  /** Or its end, if there are none. */
+  firstResults(): Promise<void> {
+    return new Promise((resolve) =>
+      this.onChange(() => (this.reply?.results[0] ?? this.isOver) && resolve()),
+    );
   }
 
   cancel(): void {

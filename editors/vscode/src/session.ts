@@ -168,14 +168,14 @@ export class Session {
   }
 
   /** Searches again from the panel, in place of the results on show. */
-  private findInPanel(args: Arguments): void {
+  private async findInPanel(args: Arguments): Promise<void> {
+    const isRepeat = args === this.panel.page?.search?.args;
     const search = this.startSearch(args);
-    const listener = search.onChange(() => {
-      if (search.reply && (search.reply.results.length > 0 || search.isOver)) {
-        listener.dispose();
-        this.panel.show({ reply: search.reply, search }, this.panel.page?.search !== undefined);
-      }
-    });
+    // A repeat waits for the reply, since the first few results would lose the reader's place.
+    await (isRepeat ? search.replied : search.firstResults());
+    if (search.reply && search === this.search) {
+      this.panel.show({ reply: search.reply, search }, this.panel.page?.search !== undefined);
+    }
   }
 
   /** Repeats the search that is on show, because a rating has changed. */
@@ -183,7 +183,7 @@ export class Session {
     if (this.picker?.isOpen && this.search) {
       void this.find(this.search.args);
     } else if (this.panel.isVisible && this.panel.page?.search) {
-      this.findInPanel(this.panel.page.search.args);
+      void this.findInPanel(this.panel.page.search.args);
     }
   }
 
@@ -221,7 +221,7 @@ export class Session {
     switch (step) {
       case "index":
         if ((await this.index({ uri: search.args.uri })) && search === this.search) {
-          this.findInPanel(search.args);
+          await this.findInPanel(search.args);
         }
         return;
       case "online":

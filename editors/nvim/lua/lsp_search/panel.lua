@@ -150,20 +150,6 @@ local function remember_view()
   end
 end
 
----@param page lsp_search.Page
----@param replaces? boolean It is the page on show made anew, so the reader keeps their place.
-function M.show(page, replaces)
-  remember_view()
-  if replaces then
-    page.view = M.page().view
-  end
-  if replaces or #trail == MAX_TRAIL then
-    table.remove(trail, replaces and #trail or 1)
-  end
-  table.insert(trail, page)
-  present()
-end
-
 ---The view that keeps the result under the cursor at its place on the screen. Nothing if it is gone.
 local function follow(view, old, new)
   local start = first_view(old)
@@ -182,6 +168,21 @@ local function follow(view, old, new)
   end)
   local shift = moved and moved.line - read.line
   return moved and vim.tbl_extend("force", view, { lnum = view.lnum + shift, topline = view.topline + shift })
+end
+
+---@param page lsp_search.Page
+---@param replaces? boolean It is the page on show made anew, so the reader keeps their place.
+function M.show(page, replaces)
+  remember_view()
+  if replaces then
+    local old = M.page()
+    page.view = old.view and follow(old.view, old.reply, page.reply) or old.view
+  end
+  if replaces or #trail == MAX_TRAIL then
+    table.remove(trail, replaces and #trail or 1)
+  end
+  table.insert(trail, page)
+  present()
 end
 
 ---Take a search's newer reply, without moving what the user is reading.

@@ -109,7 +109,8 @@ local function follow_script(reply)
 end
 
 ---@param reply table The search reply so far.
-function M.on_update(reply)
+---@param is_reply? boolean A repeat waits for it, since the first few results would lose the reader's place.
+function M.on_update(reply, is_reply)
   drop_nulls(reply)
   if not reply.tag then
     return follow_script(reply)
@@ -120,7 +121,7 @@ function M.on_update(reply)
   page.searching = not reply.done
   if page.reply then
     panel.update(page, reply)
-  elseif #reply.results > 0 or reply.done then
+  elseif reply.done or is_reply or #reply.results > 0 and not search.replaces then
     page.reply = reply
     panel.show(page, search.replaces)
     set_busy(nil)
@@ -138,8 +139,10 @@ local function stream(arguments, replaces)
   local this = { tag = tostring(searches), page = {}, replaces = replaces }
   search = this
   M.execute("search", vim.tbl_extend("force", arguments, { tag = this.tag }), function(reply)
-    if not reply and search == this then -- a reply has also come as an update
+    if not reply and search == this then
       M.stop_waiting()
+    elseif reply and not this.page.reply then -- otherwise it was shown when it came as an update
+      M.on_update(vim.tbl_extend("force", reply, { tag = this.tag }), true)
     end
   end, function(id, location)
     this.request = id
