@@ -129,7 +129,9 @@ class _QueryBuilder:
         is_asked = is_genuine(package) and not self._names.defines(last)
         is_long = package.ecosystem in ("go", "maven", "nuget", "composer") and not package.standard
         member = subject.member
-        if not re.fullmatch(r"\w*", member):  # reached through a type or a call, as in `gin.Context.JSON`
+        # Java cannot add a method to a library's class, so `RestTemplate.exchange` is the library's.
+        shape = r"(?:[A-Z]\w*\.)?\w*" if self._stack.language == "java" else r"\w*"
+        if not re.fullmatch(shape, member):  # reached through a type or a call, as in `gin.Context.JSON`
             if not (is_known and (is_long or package.ecosystem == "go")):
                 return None
             member = last
