@@ -192,7 +192,7 @@ def tag_forms(edition: Edition, repository: str) -> list[str]:
     named = [f"{edition.name}@{{version}}" if edition.ecosystem == "npm" else f"{short}-{{version}}"]
     named.append(f"{short}-v{{version}}")
     bare = ["v{version}", "{version}"]
-    is_own = normal_name(short) in normal_name(repository.partition("/")[2])
+    is_own = normal_name(short).replace("-", "") in normal_name(repository.partition("/")[2]).replace("-", "")
     return [*bare, *named] if is_own else [*named, *bare]
 
 

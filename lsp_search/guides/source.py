@@ -26,7 +26,7 @@ from lsp_search.guides.documents import GuideAddress, StubEntry, entries_for, hi
 from lsp_search.guides.editions import Edition, editions_of
 from lsp_search.guides.fixes.error_pages import error_pages
 from lsp_search.guides.model import GuidePage
-from lsp_search.guides.problems import ProblemLog
+from lsp_search.guides.problems import MissingManual, ProblemLog
 from lsp_search.guides.search.service import GuideSearch, Match, Target
 from lsp_search.guides.selection import Present, Wanted
 from lsp_search.guides.storage import ManualStorage, open_manual
@@ -108,7 +108,7 @@ class GuidesSource:
         if tasks:
             await asyncio.wait(tasks)
         paths = [manual.path for manual in await asyncio.to_thread(self._present, context)]
-        reasons = await self._gaps(context)
+        reasons = [gap.sentence for gap in await self._gaps(context) if not gap.is_absent]
         reasons += await self._search.embed(paths, context.settings, context.progress)
         sizes = await asyncio.to_thread(lambda: [manual.size for manual in map(open_manual, paths) if manual])
         return IndexReport(len(sizes), sum(sizes), tuple(reasons))
@@ -122,7 +122,7 @@ class GuidesSource:
             summary = Check(self.name, True, message("Manuals on this machine: {names}.", names=names))
         else:
             summary = Check(self.name, None, message("No manual is here yet. A search or index gets them."))
-        return [summary, *(Check(self.name, None, sentence) for sentence in await self._gaps(context))]
+        return [summary, *(Check(self.name, None, gap.sentence) for gap in await self._gaps(context))]
 
     async def name_replacements(
         self, problems: Sequence[CodeProblem], context: LocalContext
@@ -209,14 +209,10 @@ class GuidesSource:
             ]
         return sorted(hits, key=lambda hit: (not hit.advice, -(hit.strength or 0))) if rewrite.error else hits
 
-    async def _gaps(self, context: LocalContext) -> list[Message]:
-        """Why each direct dependency that may have a manual has none here."""
+    async def _gaps(self, context: LocalContext) -> list[MissingManual]:
+        """Why each direct dependency that has no manual here has none."""
         missing = await asyncio.to_thread(self._dependencies_wanted, context)
-        return [
-            gap.sentence
-            for gap in await self._problems.explain(missing, context.settings)
-            if not gap.is_absent
-        ]
+        return await self._problems.explain(missing, context.settings)
 
     def _present(self, context: LocalContext, first: Sequence[Package] = ()) -> list[Present]:
         packages = selection.project_packages(context.stack, context.settings)

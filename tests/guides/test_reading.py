@@ -325,6 +325,28 @@ CASES = {
 
         Keep the lid on.
     """,
+    "table.md": """
+        # Tea
+
+        <table>
+            <tr><th>Kind</th><th>Heat</th></tr>
+            <tr>
+                <td><code>green</code></td>
+                <td>Eighty, or
+                    less</td>
+            </tr>
+        </table>
+
+        !!!include(_lid.mdx)!!!
+        ~~~~~~~~
+        # Tea
+
+        | Kind | Heat |
+        | --- | --- |
+        | `green` | Eighty, or less |
+
+        Keep the lid on.
+    """,
     "hugo.md": f"""
         ---
         title: Tea
@@ -569,6 +591,12 @@ def test_which_files_are_the_manual(kept, left, options):
     assert list(find_layout(files, **{"name": "tea", "version": "1.0"} | options).paths) == kept.split()
 
 
+def test_a_manifest_tells_which_folder_is_the_packages():
+    files = {"tea-python/docs/a.md": FILLER, "cup/docs/b.md": FILLER}
+    files["tea-python/pyproject.toml"] = 'name = "tea"'
+    assert find_layout(encoded(files), "tea").pages == ("tea-python/docs/a.md",)
+
+
 def test_a_readme_is_a_page_unless_it_is_small_beside_the_docs():
     for docs, readmes in ((FILLER * 2, ("README.md",)), (FILLER * 20, ())):
         assert find_layout(encoded({"README.md": FILLER, "docs/a.md": docs}), "tea").readmes == readmes
@@ -581,7 +609,8 @@ PIECES = st.sampled_from(
         ".. note:: ", ".. class:: a", ".. _a:", ".. include:: cups.md", ".. glossary::", ".. automodule:: a",
         ".. list-table::\n\n   * - ", "| a |\n|-|\n", "== ==\n", ":ref:`a`", ":a:`", "{a}`", "```{note}",
         "::: a", "!!! a", "[a](cups.md)",
-        "<A>", "</A>", "{#a}", "<img src=x>", "![a](http://a.test)", "[a](command:x)",
+        "<A>", "</A>", "<table><tr><td>", "</tr></table>", "{{< a >}}", "<h2>a</h2>",
+        "{#a}", "<img src=x>", "![a](http://a.test)", "[a](command:x)",
         "[a](no.md)", "`a <javascript:x>`_", "[a]: file:///x", "\x1b", "\n- ", "> ", "## 1.0", "|a|", "---\n",
     ]
 )  # fmt: skip

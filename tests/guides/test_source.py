@@ -115,6 +115,8 @@ async def test_another_version_is_never_shown(web, user):
     outcome = await user.search(replace(TEA, version="2.0"))
     assert not outcome.hits
     assert "pot/tea has no tag for this version" in str(outcome.detail)
+    checks = await user.source.check(LocalContext(**user.context(replace(TEA, version="2.0"))))
+    assert "pot/tea has no tag for this version" in str(checks[-1].detail)
     with pytest.raises(Failure, match="not in a manual of tea 2"):
         await user.read("guides:python/tea@2.0/docs/index.md")
 

@@ -11,11 +11,21 @@ from lsp_search.common.escape import code_block, code_span, escape_inline
 from lsp_search.guides.reading.includes import Includes
 from lsp_search.guides.reading.marks import MARK, AnchorMark, DefinitionMark, Marks, StubMark, cross_reference
 from lsp_search.guides.reading.sphinx import SphinxConverter, SphinxInline, sphinx_id
-from lsp_search.markup.blocks import Fence, dedent, indented_end, labelled, quote, read_fence, run_end
+from lsp_search.markup.blocks import (
+    Fence,
+    dedent,
+    indented_end,
+    labelled,
+    pipe_table,
+    quote,
+    read_fence,
+    run_end,
+)
 from lsp_search.markup.rst import MAX_DEPTH, Block
 from lsp_search.markup.rst_directives import ADMONITIONS, VERSION_NOTES, split_options
 
 MAX_TAG_LINES = 60
+MAX_TABLE_LINES = 1000
 
 _NOTES = {*ADMONITIONS, "info", "pitfall", "callout", "aside", "alert", "admonition", "deprecated", "check"}
 _ITEM = re.compile(r" *(?:[-*+]|\d{1,3}[.)]) {1,4}(?=\S)")
@@ -33,7 +43,7 @@ _INCLUDE = re.compile(
     r"""\{\* *(?P<code>\S+)(?:.*?\bln\[(?P<lines>[\d:,]+)\])?.*\*\}|<<< +(?P<snippet>[^\s{]+).*"""
     r"""|\{!>? *(?P<a>[^\s!]+).*!\}|-+8<-+ +["'](?P<b>.+)["']"""
     r"""|(?:<!-- *)?@include:? *(?P<c>[^\s{]+?)(?:\{.*)?(?: *-->)?"""
-    r"""|\{\{ *#(?:rustdoc_)?include +(?P<d>\S+?) *\}\}"""
+    r"""|!!!include\((?P<f>[^()]+)\)!!!|\{\{ *#(?:rustdoc_)?include +(?P<d>\S+?) *\}\}"""
     r"""|\{%-? *include(?:-markdown)? +["'](?P<e>[^"']+)["'].*%\}"""
 )
 _ANCHOR = re.compile(
@@ -166,6 +176,8 @@ class DialectConverter:
             return self._box(line[4:-1], None, [text.lstrip()[2:] for text in lines[at + 1 : end]]), end
         if after := self._end_of_unshown(lines, at):
             return "", after
+        if line.startswith("<table") and (table := _html_table(lines, at)):
+            return table
         if found := _HTML_HEADING.fullmatch(line):
             title = re.sub(r"</?a\b[^<>]*>", "", found[3])
             return f"{'#' * int(found[1])} {title}" + (f" {{#{found[2]}}}" if found[2] else ""), at + 1
@@ -321,6 +333,16 @@ def _shortcode(found: re.Match[str]) -> str:
     if name in ("ref", "relref"):
         return arguments.strip(' "')
     return f"<{slash}{name.title().replace('-', '')}{arguments}>"
+
+
+def _html_table(lines: Sequence[str], at: int) -> Block | None:
+    """Without its tags it would be indented text, which shows as code."""
+    end = at + run_end(lines[at : at + MAX_TABLE_LINES], 0, lambda line: "</table>" not in line) + 1
+    html, closed, rest = "\n".join(lines[at:end]).partition("</table>")
+    if not closed or rest.strip() or re.search(r"```|<pre|\n *#|.<table", html.strip(), re.DOTALL):
+        return None
+    rows = [re.split(r"<t[hd]\b[^<>]*>", row)[1:] for row in re.sub("</t[hd]>", "", html).split("</tr>")]
+    return (pipe_table(list(filter(None, rows))), end) if any(rows) else None
 
 
 def _target_of(found: re.Match[str]) -> tuple[str, dict[str, str]]:

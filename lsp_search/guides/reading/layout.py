@@ -18,9 +18,9 @@ from lsp_search.guides.files import (
     text_of,
 )
 
-# What may lie above a docs folder, beside the package's own name. Any other may be another project's.
+# What may lie above a docs folder, beside the package's own folder. Any other may be another project's.
 _SITE_FOLDER = re.compile(
-    r"apps?|packages|libs?|dist|src|source|python|js|pages|public|www|web|adev|.*(?:site|docs)"
+    r"apps?|packages|libs?|dist|src|source|python|js|pages|public|www|web|adev|.*(?:sites?|docs)"
 )
 _SKIPPED = re.compile(
     r"(?:^|/)(?:_(?:build|static|sources|templates?|themes?|ext|includes?|partials|snippets)|\.[^/]+"
@@ -62,11 +62,12 @@ def find_layout(
 ) -> DocsLayout:
     """`folder` lists where the docs are, if that is known. `name` is the package's, for a monorepo."""
     short = name.rpartition("/")[2].lower()
+    own = {short, f"packages/{short}", *own_manifests(files, name)} - {""}  # in a repository of several
     candidates = sorted(path for path in files if path.lower().endswith(PAGE_SUFFIXES))
     sources = [path for path in candidates if not path.endswith(".html")]
     tops = [f"{top}/" for top in folder.split()] if folder else [""]
     if folder is None or (folder and not any(path.startswith(tops[0]) for path in sources)):
-        folder, tops = None, _docs_folders(files, sources, short)  # a known site may have been rearranged
+        folder, tops = None, _docs_folders(files, sources, own)  # a known site may have been rearranged
     pages = [
         p for top in tops for p in candidates if p.startswith(top) and not _SKIPPED.search(p[len(top) :])
     ]
@@ -79,9 +80,8 @@ def find_layout(
     root = _root(files, pages, top)
     if pages and b"sphinx_gallery" in files.get(root + "conf.py", b""):
         pages += sorted(set(filter(_GALLERY.fullmatch, files)) - set(pages))
-    own = {f"packages/{short}", *own_manifests(files, name)} - {""}  # in a repository of several packages
-    changelogs = _files_in(files, {"", short, *own}, CHANGELOG_FILE)
-    readmes = _files_in(files, own, README_FILE) or _files_in(files, {""}, README_FILE)
+    changelogs = _files_in(files, {"", *own}, CHANGELOG_FILE)
+    readmes = _files_in(files, own - {short}, README_FILE) or _files_in(files, {""}, README_FILE)
     if folder or sum(len(files[path]) for path in readmes) < MIN_README_SHARE * size:
         readmes = []
     return DocsLayout(
@@ -114,17 +114,19 @@ def is_upgrade_path(path: str) -> bool:
     return bool(_UPGRADE_PATH.search(path))
 
 
-def _docs_folders(files: Files, candidates: Iterable[str], name: str) -> list[str]:
-    """The one with most text, where each step down counts against it unless it is the package's own."""
+def _docs_folders(files: Files, candidates: Iterable[str], own: Collection[str]) -> list[str]:
+    """The one with most text, where each step down counts against it unless it is in the package's own."""
     sizes: Counter[str] = Counter()
     for path in candidates:
         *folders, _ = path.split("/")
+        is_own = False
         for depth, folder in enumerate(folders[:5]):
+            here = "/".join(folders[: depth + 1])
             if DOCS_FOLDER.fullmatch(folder) or folder == "content":
-                is_own = name in folders[:depth]
-                sizes["/".join(folders[: depth + 1]) + "/"] += len(files[path]) // (1 if is_own else 4**depth)
+                sizes[here + "/"] += len(files[path]) // (1 if is_own else 4**depth)
                 break
-            if not (_SITE_FOLDER.fullmatch(folder) or is_same_name(folder, name)):
+            is_own = is_own or here in own
+            if not (here in own or _SITE_FOLDER.fullmatch(folder)):
                 break
     return [folder for folder, _ in sizes.most_common(1)]
 
