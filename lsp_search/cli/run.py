@@ -18,6 +18,7 @@ from lsp_search.common.escape import one_line
 from lsp_search.common.failures import Failure, UsageError
 from lsp_search.common.folders import absolute, config_file
 from lsp_search.common.lazy import lazy
+from lsp_search.common.links import WEB
 from lsp_search.common.logs import start_logging
 from lsp_search.common.messages import Message, message, shell_locale
 from lsp_search.common.settings import Settings
@@ -79,6 +80,8 @@ async def _answer(name: str, options: dict[str, Any], edge: Edge) -> Answer:
     files, position = [absolute(Path(file)) for file in options.pop("file", ())], options.pop("at", None)
     if position and not files:
         raise UsageError(message("--at needs a --file."))
+    if name == "summarize" and "url" not in options and " ".join(options.get("query", ())).startswith(WEB):
+        options["url"], *options["query"] = " ".join(options["query"]).split()  # as in the editors
     _read_texts(options)
     services = Services()
     try:

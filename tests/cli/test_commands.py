@@ -28,6 +28,12 @@ def test_a_result_is_opened_by_its_number_at_the_answer(cli, web):
     assert "the last search had 2" in cli("fetch", "3").stderr
 
 
+def test_an_address_before_the_question_is_the_page_to_summarise(cli, web):
+    web.routes["/page"] = Reply(article("Tea", "Descale a kettle with vinegar, and then rinse it twice."))
+    assert "with vinegar" in cli("summarize", f"{web.url}/page", "descale", settings=LOOPBACK).stdout
+    assert [request.path for request in web.requests] == ["/page"]
+
+
 def test_a_rating_is_listed_hides_results_visibly_and_is_taken_back(cli, web):
     web.routes["/duckduckgo"] = engines.duckduckgo([("tea", "https://spam.example/", "tea")])
 
