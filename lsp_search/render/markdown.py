@@ -129,7 +129,7 @@ class Markdown:
 
 def _about(result: d.ResultSection) -> list[d.Line]:
     facts = d.dotted(d.Link(result.origin, result.url), [result.trust, ": ", *result.facts])
-    return [facts, *(_warning([warning]) for warning in result.warnings)]
+    return [facts, *(_warning([d.Strong(warning)]) for warning in result.warnings)]
 
 
 def _warning(line: d.Line) -> d.Line:

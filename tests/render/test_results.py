@@ -110,6 +110,10 @@ def test_nothing_is_said_to_be_sent_while_every_engine_rests():
     assert "No search engine was asked." in text
 
 
+def test_what_a_result_says_about_the_users_version_stands_out():
+    assert "**⚠** **Fixed in 2.3.**" in markdown(findings(result("Bug", advice=said("Fixed in 2.3.")))).text
+
+
 def test_a_snippet_ends_with_a_whole_word():
     assert "download…" in markdown(findings(result("Long", "a download " * 5 + "download " * 50))).text
 
