@@ -4,20 +4,18 @@ from typing import Literal
 
 from msgspec import Struct
 
+from lsp_search.passages.span import SectionSpan
+
 # A `definition` is a setting, a command-line option, a fixture, a method or a glossary term.
 # A `change` is one item of a changelog.
 SectionKind = Literal["section", "definition", "change"]
 
 
-class Section(Struct, frozen=True, kw_only=True):
+class Section(SectionSpan, frozen=True, kw_only=True):
     """What a search can land on. Sections do not overlap, and lines with nothing to find are in none."""
 
-    trail: tuple[str, ...]  # plain text: the page's title, the headings above it, and last its own
     anchor: str  # unique in the page; empty for the page's start
-    line: int  # in the page's Markdown, from 0
-    end: int  # the first line after it
     kind: SectionKind = "section"
-    names: tuple[str, ...] = ()  # what it defines, and its index entries: `CONN_MAX_AGE`, `--reload`
     release: str | None = None  # in a changelog or release notes: the version that it tells of
 
 

@@ -27,7 +27,8 @@ from lsp_search.guides.editions import Edition, editions_of
 from lsp_search.guides.fixes.error_pages import error_pages
 from lsp_search.guides.model import GuidePage
 from lsp_search.guides.problems import MissingManual, ProblemLog
-from lsp_search.guides.search.service import GuideSearch, Match, Target
+from lsp_search.guides.search.model import Match, Target
+from lsp_search.guides.search.service import GuideSearch
 from lsp_search.guides.selection import Present, Wanted
 from lsp_search.guides.storage import ManualStorage, open_manual
 from lsp_search.installed.checks.problem import CodeProblem

@@ -2,7 +2,9 @@
 
 import mmap
 import zlib
-from collections.abc import Iterable, Mapping
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -11,8 +13,8 @@ from msgspec import MsgspecError, msgpack
 
 from lsp_search.common.folders import write_atomically
 from lsp_search.common.words import terms
-from lsp_search.guides.model import GuidePage, Reference, Section
-from lsp_search.passages.chunks import ChunkIndex, ChunkIndexBuilder
+from lsp_search.guides.model import GuidePage, Section
+from lsp_search.passages.chunks import ChunkIndex, build_index
 from lsp_search.passages.postings import Array, Postings
 
 FORMAT = 2  # raise it whenever what is written changes, the terms included
@@ -78,45 +80,39 @@ class Manual:
         return [int(number) for number in np.union1d(in_text, index.heading.texts_with_phrase(wanted))]
 
 
-def write(path: Path, pages: Iterable[GuidePage], about: bytes = b"") -> int:
-    """The file appears whole or not at all. Returns the number of sections."""
-    builder, encoded, paths, changelogs = ChunkIndexBuilder(), [], [], []
-    kinds: list[int] = []
-    targets: dict[tuple[str, str], int] = {}
-    references: list[Reference] = []
-    for number, page in enumerate(pages):
-        builder.add_page(number, page.markdown.split("\n"), page.sections)
-        starts = np.array([section.line for section in page.sections])
-        lines = {"": 0} | page.anchors | {section.anchor: section.line for section in page.sections}
-        places = (starts.searchsorted(list(lines.values()), side="right") - 1).clip(0) + len(kinds)
-        if page.sections:
-            targets |= {
-                (page.path, anchor): place for anchor, place in zip(lines, places.tolist(), strict=True)
-            }
-        references += page.references
-        kinds += [KINDS.index(section.kind) for section in page.sections]
-        encoded.append(msgpack.encode(page))
-        paths.append(page.path)
-        changelogs.append(page.is_changelog)
-    linked = [targets[key] for link in references if (key := (link.path, link.anchor)) in targets]
+def write(path: Path, pages: Iterable[GuidePage], about: bytes = b"") -> None:
+    """The file appears whole or not at all."""
+    pages = list(pages)
+    index = build_index((page.markdown.split("\n"), page.sections) for page in pages)
+    encoded = [msgpack.encode(page) for page in pages]
     content = b"".join(encoded)
     arrays: dict[str, Array] = {
         "digest": np.array([FORMAT, zlib.crc32(content)], np.uint32),
         "about": np.frombuffer(about, np.uint8),
-        "paths": np.frombuffer(msgpack.encode(paths), np.uint8),
+        "paths": np.frombuffer(msgpack.encode([page.path for page in pages]), np.uint8),
         "pages": np.frombuffer(content, np.uint8),
         "page_bounds": np.cumsum([0, *map(len, encoded)]),
-        "is_changelog": np.array(changelogs, bool),
-        "kind": np.array(kinds, np.uint8),
-        "link_count": np.bincount(np.array(linked, int), minlength=len(kinds)).astype(np.int32),
+        "is_changelog": np.array([page.is_changelog for page in pages], bool),
+        "kind": np.array([KINDS.index(one.kind) for page in pages for one in page.sections], np.uint8),
+        "link_count": np.array(list(_link_counts(pages)), np.int32),
     }
-    for name, part in builder.build()._asdict().items():
+    for name, part in index._asdict().items():
         if isinstance(part, Postings):
             arrays |= {f"{name}.{field}": array for field, array in part._asdict().items()}
         else:
             arrays[name] = part
     write_arrays(path, arrays)
-    return len(kinds)
+
+
+def _link_counts(pages: Sequence[GuidePage]) -> Iterator[int]:
+    """How many links lead to each section."""
+    links = Counter((link.path, link.anchor) for page in pages for link in page.references)
+    for page in pages:
+        starts = [section.line for section in page.sections]
+        counts: Counter[int] = Counter()
+        for anchor, line in ({"": 0} | page.anchors | {s.anchor: s.line for s in page.sections}).items():
+            counts[max(0, bisect_right(starts, line) - 1)] += links[page.path, anchor]
+        yield from (counts[number] for number in range(len(starts)))
 
 
 def write_arrays(path: Path, arrays: Mapping[str, Array]) -> None:

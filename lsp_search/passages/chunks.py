@@ -1,30 +1,18 @@
 """Cuts sections into chunks of a few paragraphs, which are what is scored, and indexes them."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from lsp_search.common.markdown_reader import ParsedMarkdown
 from lsp_search.passages.cutting import without_link_targets
 from lsp_search.passages.postings import Array, Postings, build_postings
+from lsp_search.passages.span import SectionSpan
 
 _USUAL, _LONGEST, _SHORTEST = 800, 1500, 300  # characters
 _DESCRIBED_CHARACTERS = 700
-
-
-class SectionSpan(Protocol):
-    """A section of a page: `trail` has the headings above it and its own, `names` other words for that."""
-
-    @property
-    def trail(self) -> tuple[str, ...]: ...
-    @property
-    def names(self) -> tuple[str, ...]: ...
-    @property
-    def line(self) -> int: ...
-    @property
-    def end(self) -> int: ...
 
 
 class ChunkIndex(NamedTuple):
@@ -42,34 +30,28 @@ class ChunkIndex(NamedTuple):
         return range(self.line[chunk], span.end if is_last else self.line[chunk + 1])
 
 
-class ChunkIndexBuilder:
-    def __init__(self) -> None:
-        self._spans: list[SectionSpan] = []
-        self._pages: list[int] = []
-        self._texts: list[str] = []
-        self._lines: list[int] = []
-        self._sections: list[int] = []
-
-    def add_page(self, number: int, lines: Sequence[str], spans: Sequence[SectionSpan]) -> None:
-        for span in spans:
+def build_index(pages: Iterable[tuple[Sequence[str], Sequence[SectionSpan]]]) -> ChunkIndex:
+    """Of each page's lines and sections."""
+    spans: list[SectionSpan] = []
+    texts, starts, sections, page_numbers = [], [], [], []
+    for number, (lines, own) in enumerate(pages):
+        for span in own:
             for line, end in _cut(lines, span):
-                self._texts.append(without_link_targets("\n".join(lines[line:end])))
-                self._lines.append(line)
-                self._sections.append(len(self._spans))
-            self._spans.append(span)
-            self._pages.append(number)
-
-    def build(self) -> ChunkIndex:
-        return ChunkIndex(
-            build_postings(self._texts),
-            build_postings(_heading_of(span) for span in self._spans),
-            build_postings(" ".join(span.trail[:-1] or span.trail) for span in self._spans),
-            np.array(self._lines, np.int32),
-            np.array(self._sections, np.int32),
-            np.cumsum([0, *map(len, self._texts)]),
-            np.array(["```" in text for text in self._texts], bool),
-            np.array(self._pages, np.int32),
-        )
+                texts.append(without_link_targets("\n".join(lines[line:end])))
+                starts.append(line)
+                sections.append(len(spans))
+            spans.append(span)
+            page_numbers.append(number)
+    return ChunkIndex(
+        build_postings(texts),
+        build_postings(map(_heading_of, spans)),
+        build_postings(" ".join(span.trail[:-1] or span.trail) for span in spans),
+        np.array(starts, np.int32),
+        np.array(sections, np.int32),
+        np.cumsum([0, *map(len, texts)]),
+        np.array(["```" in text for text in texts], bool),
+        np.array(page_numbers, np.int32),
+    )
 
 
 def with_subsections(spans: Sequence[SectionSpan], number: int) -> range:

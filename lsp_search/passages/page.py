@@ -9,10 +9,11 @@ import numpy as np
 from lsp_search.common.markdown_reader import ParsedMarkdown
 from lsp_search.common.words import terms
 from lsp_search.passages import weights
-from lsp_search.passages.chunks import ChunkIndex, ChunkIndexBuilder, describe_chunks, with_subsections
+from lsp_search.passages.chunks import ChunkIndex, build_index, describe_chunks, with_subsections
 from lsp_search.passages.cutting import Excerpt, excerpt
 from lsp_search.passages.postings import Array
 from lsp_search.passages.signals import ChunkMatcher, Signals, best_of, weigh
+from lsp_search.passages.span import SectionSpan
 from lsp_search.semantic.embedding import embed
 from lsp_search.semantic.model import Model
 
@@ -22,13 +23,6 @@ _CANDIDATES = 60
 _EMBEDDED = 12  # each takes about 20 ms
 _LONGEST_TERM = 200  # characters
 _TERM_LEVEL = 7  # below every heading
-
-
-class PageSpan(NamedTuple):
-    trail: tuple[str, ...]
-    line: int
-    end: int
-    names: tuple[str, ...] = ()
 
 
 class PagePassage(NamedTuple):
@@ -68,12 +62,10 @@ def best_passages(
 
 
 def page_signals(
-    document: ParsedMarkdown, spans: list[PageSpan], question: str, model: Model | None
+    document: ParsedMarkdown, spans: list[SectionSpan], question: str, model: Model | None
 ) -> tuple[ChunkIndex, Array, Signals]:
     """The chunks that may answer, and their signals."""
-    builder = ChunkIndexBuilder()
-    builder.add_page(0, document.lines, spans)
-    index = builder.build()
+    index = build_index([(document.lines, spans)])
     matcher = ChunkMatcher(index, question)
     chunks = best_of(matcher.by_words, _CANDIDATES if matcher.by_words.any() else 0)
     if model and len(chunks) > 1:
@@ -88,7 +80,7 @@ def page_signals(
 
 def _cosines(
     document: ParsedMarkdown,
-    spans: list[PageSpan],
+    spans: list[SectionSpan],
     index: ChunkIndex,
     chunks: Array,
     question: str,
@@ -104,7 +96,7 @@ def _cosines(
     return found
 
 
-def page_spans(document: ParsedMarkdown, starts: Collection[int]) -> list[PageSpan]:
+def page_spans(document: ParsedMarkdown, starts: Collection[int]) -> list[SectionSpan]:
     """Its sections. `starts` are lines that start one without being a heading, such as a term's."""
     headings = {heading.line: (heading.level, heading.title) for heading in document.headings}
     openers, after_opener = {}, False
@@ -116,10 +108,10 @@ def page_spans(document: ParsedMarkdown, starts: Collection[int]) -> list[PageSp
             openers[block.line] = _TERM_LEVEL, document.text([block]).partition("\n")[0][:_LONGEST_TERM]
         after_opener = is_term or block.line in headings
     lines = sorted({0, *openers})
-    spans: list[PageSpan] = []
+    spans: list[SectionSpan] = []
     above: list[tuple[int, str]] = []
     for line, end in zip(lines, [*lines[1:], len(document.lines)], strict=True):
         if opener := openers.get(line):
             above = [*(each for each in above if each[0] < opener[0]), opener]
-        spans.append(PageSpan(tuple(title for _, title in above), line, end))
+        spans.append(SectionSpan(trail=tuple(title for _, title in above), line=line, end=end))
     return spans

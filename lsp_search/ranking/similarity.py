@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from lsp_search.common.lazy import lazy
+from lsp_search.passages.span import SectionSpan
 from lsp_search.semantic.embedding import embed
 
 if TYPE_CHECKING:
@@ -32,21 +33,10 @@ class Similarity(Struct, frozen=True, array_like=True):
     in_meaning: float | None = None  # by the model
 
 
-class _Untitled(Struct, frozen=True):
-    """A section that is one line. Counting a title for more than its snippet ranked no better."""
-
-    trail: tuple[str, ...] = ()
-    names: tuple[str, ...] = ()
-    line: int = 0
-    end: int = 1
-
-
 def by_words(texts: list[str], *queries: str) -> list[list[float]]:
     """For each query, the BM25 score of each text."""
-    builder = chunks.ChunkIndexBuilder()
-    for number, text in enumerate(texts):
-        builder.add_page(number, [text], [_Untitled()])
-    index = builder.build()
+    untitled = SectionSpan(trail=(), line=0, end=1)  # counting a title for more ranked no better
+    index = chunks.build_index(([text], [untitled]) for text in texts)
     return [signals.ChunkMatcher(index, query).by_words.tolist() for query in queries]
 
 

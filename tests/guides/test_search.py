@@ -8,8 +8,9 @@ from lsp_search.common.settings import Settings
 from lsp_search.guides import store
 from lsp_search.guides.model import GuidePage, Reference, Section
 from lsp_search.guides.search import service, vectors
+from lsp_search.guides.search.model import Target
 from lsp_search.guides.search.ranking import STRONGEST
-from lsp_search.guides.search.service import GuideSearch, Target
+from lsp_search.guides.search.service import GuideSearch
 from lsp_search.query.question import Rewrite, SafeQuery
 from lsp_search.semantic.model import usable
 from tests.support.model import write_model

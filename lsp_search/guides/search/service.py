@@ -23,8 +23,6 @@ if TYPE_CHECKING:
 else:
     ranking, vectors = lazy("lsp_search.guides.search.ranking"), lazy("lsp_search.guides.search.vectors")
 
-__all__ = ["GuideSearch", "Match", "Target"]
-
 log = logging.getLogger(__name__)
 
 MAX_QUESTION = 1000  # characters
