@@ -24,7 +24,6 @@ class Reference(Struct, frozen=True):
 
     path: str
     anchor: str
-    text: str
 
 
 class Stub(Struct, frozen=True):

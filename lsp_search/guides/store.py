@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 from msgspec import MsgspecError, msgpack
+from msgspec.structs import replace
 
 from lsp_search.common.folders import write_atomically
 from lsp_search.common.words import terms
@@ -84,7 +85,7 @@ def write(path: Path, pages: Iterable[GuidePage], about: bytes = b"") -> None:
     """The file appears whole or not at all."""
     pages = list(pages)
     index = build_index((page.markdown.split("\n"), page.sections) for page in pages)
-    encoded = [msgpack.encode(page) for page in pages]
+    encoded = [msgpack.encode(replace(page, references=())) for page in pages]  # only their counts are read
     content = b"".join(encoded)
     arrays: dict[str, Array] = {
         "digest": np.array([FORMAT, zlib.crc32(content)], np.uint32),

@@ -100,7 +100,7 @@ async def test_a_changelog_rises_only_for_a_question_about_a_change(guides, manu
 async def test_the_section_that_others_link_to_wins_and_its_copy_is_left_out(guides, manual):
     copy = page("copy.md", ("Timeouts", "A call waits for ever unless you give it a timeout."))
     same = page("same.md", ("Timeouts", "A call waits for ever unless you give it a timeout."))
-    linking = page("index.md", references=(Reference("same.md", "timeouts", "here"),))
+    linking = page("index.md", references=(Reference("same.md", "timeouts"),))
     assert [match.path for match in await ask(guides, "timeout", manual(copy, same, linking))] == ["same.md"]
 
 

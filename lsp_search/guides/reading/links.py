@@ -77,7 +77,7 @@ class _Linker:
                 return f" {text} " if "`" in beside else text  # two code spans that touch would become one
             path, anchor, title = place
             text = escape_inline(title) if title and "!=" in written else text
-            references.append(Reference(path, anchor, text.replace("`", "").replace("\\", "")))
+            references.append(Reference(path, anchor))
             return f"[{text}]({self._address}{_quoted(f'{path}#{anchor}' if anchor else path)})"
 
         markdown = _LINK.sub(rewrite, page.markdown)
