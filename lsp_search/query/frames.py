@@ -9,7 +9,7 @@ from typing import NamedTuple
 from lsp_search.context.languages import language_of
 from lsp_search.known.technologies import for_language, technology
 from lsp_search.query.lines import Line
-from lsp_search.query.origin import STANDARD_LIBRARY, Library, Origins
+from lsp_search.query.origin import STANDARD_LIBRARY, Library, Origins, distinct
 from lsp_search.query.package_source import is_genuine
 from lsp_search.query.tools import families_in, pattern
 
@@ -104,8 +104,10 @@ def running_tools(lines: list[Line], at: int, origins: Origins) -> list[Library]
     """The public tools whose banners stand above the error, nearest first, then those that sign the log."""
     banners = filter(None, (pattern("banner").match(line.raw.strip()) for line in reversed(lines[: at + 1])))
     names = [banner[banner.lastindex or 0].lower() for banner in banners]
-    names += families_in("\n".join(line.raw for line in lines), "runs")
-    return [library for library in map(origins.library, names) if library and library.name]
+    signed = families_in("\n".join(line.text for line in lines), "runs")
+    return distinct(
+        [*map(origins.library, names), *(origins.library(name) or Library(name) for name in signed)]
+    )
 
 
 def reporting_tools(line: Line, origins: Origins) -> list[Library]:

@@ -13,6 +13,7 @@ from lsp_search.common.words import identifier_parts
 LISTS = Path(__file__).with_name("lists")
 COMMON = 6  # a word is common when this many packages use it in their messages
 USUAL = 6  # the count from which two words are a phrase
+_TECHNICAL = 150
 ANY = "*"  # as the last of some symbols, it stands for any
 NO_NOUN = "v"  # marks a word that is only ever a verb, an adjective or the like
 STANDARD = "*"  # the owner of a name that some language's standard library defines
@@ -30,6 +31,11 @@ def is_english(word: str) -> bool:
 
 def is_common(word: str) -> bool:
     return str(COMMON) in (_look_up("words", word.lower()) or "") or word.lower() in group("words")
+
+
+def is_technical(word: str) -> bool:
+    """Public messages are full of it."""
+    return count(word, ANY) >= _TECHNICAL and word not in group("domain")
 
 
 def is_no_noun(word: str) -> bool:

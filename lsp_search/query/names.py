@@ -128,8 +128,6 @@ class PublicNames:
                 last if self._is_public(last) or (EXCEPTION.fullmatch(last) and self.is_plain(last)) else None
             )
         is_wordy = EXCEPTION.fullmatch(last) or _ERROR_MODULE.search(name) or len(name) > _LONGEST_QUALIFIED
-        if is_wordy and is_method:
-            return f"{outer[-1]}.{last}"
         return last if is_class and is_wordy else name
 
     def _is_within_library(self, name: str, *, words_will_do: bool) -> bool:
@@ -209,8 +207,6 @@ class PublicNames:
             return len(option) <= 3 or self.is_plain(option, common=True)
         if len(parts) < 2:
             return False
-        if re.fullmatch(r"(?:non|un|re|pre|self|multi|cross|read|no)-[a-z-]+", name[0].lower() + name[1:]):
-            return self.is_plain(name.partition("-")[2])
         if re.fullmatch("_[A-Z][A-Z_]+", name):  # C reserves these for compilers and their libraries
             return self.is_plain(name, common=True)
         if name.isupper() or name.islower():  # ERR_REQUIRE_ESM, invalid_grant
@@ -218,6 +214,9 @@ class PublicNames:
             return says_failure and all(
                 len(p) < 4 or technology(p) or self.is_plain(p, common=True) for p in parts
             )
+        is_technical = all(map(lexicon.is_technical, parts))
+        if is_technical and not lexicon.group("failure").isdisjoint(parts) and self.is_plain(name):
+            return True  # ResourceGroupNotFound
         # PrismaClientKnownRequestError
         maker = technology(parts[0])
         is_makers = maker and parts[0] not in maker.ordinary and EXCEPTION.fullmatch(name)

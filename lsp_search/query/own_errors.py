@@ -17,7 +17,6 @@ _RAISES = re.compile(r"[>\s]*(?:raise|assert) ")
 _PANICS = re.compile(r"\b(?:panic|todo|unimplemented|unreachable)!")
 _ECHOED_LINES = 6  # above the message
 _STRANGE = 3  # pairs of words that no public message has. One name makes two.
-_RARE = 25  # uses in public messages
 _PLAIN_WORD = re.compile(r"[A-Z]?[a-z']+")
 _CLAUSE_END = re.compile(r": |$")
 
@@ -74,13 +73,9 @@ def _is_everyday_english(message: str) -> bool:
     words = ["" if is_value(tokens, at) else word_at(tokens, at) for at in range(len(tokens))]
     words = [word if lexicon.is_english(word) else "" for word in words]
     pairs = [pair for pair in pairwise(words) if all(pair)]
-    strange = sum(not lexicon.count(*pair) for pair in pairs)
-    least = 0.5 if lexicon.group("determiner").isdisjoint(words) else 0.4  # tools seldom write `the`
-    if len(pairs) <= _STRANGE or strange < max(_STRANGE, least * len(pairs)):
-        return False
-    return any(
-        word in lexicon.group("domain") or lexicon.count(word, lexicon.ANY) < _RARE for word in words if word
-    )
+    strange = sum(not lexicon.count(*pair) and not all(map(lexicon.is_technical, pair)) for pair in pairs)
+    least = 0.5 if lexicon.group("determiner").isdisjoint(words) else 0.3  # tools seldom write `the`
+    return len(pairs) > _STRANGE and strange >= max(_STRANGE, least * len(pairs))
 
 
 def own_wording(line: str, workspace: Workspace, fixed: list[tuple[int, int]]) -> list[tuple[int, int]]:

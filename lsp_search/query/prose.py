@@ -19,28 +19,23 @@ START, END, VALUE = ":", ".", "%"
 GRAMMAR = group("function") | group("failure")
 # Log odds that a word is wording. `python -m scripts.wordlists.fit` prints them.
 WEIGHTS = {
-    "constant": 0.24,
-    "frequent": 0.04,
-    "follows": 0.17,
-    "follows a word": 0.94,
-    "leads": 0.34,
-    "leads a word": 0.98,
-    "value between": -0.32,
+    "constant": 0.5,
+    "follows a word": 1.03,
+    "leads": 0.56,
+    "leads a word": 1.04,
+    "value between": -0.36,
     "value follows": -0.45,
-    "value follows both": -0.29,
-    "could have ended": -0.49,
-    "no noun": 1.83,
-    "first": -0.8,
-    "last": -0.88,
-    "after a determiner": 0.59,
-    "after a word": -1.28,
-    "between words": 0.95,
-    "before a value": 1.66,
-    "subject": 0.39,
-    "leads, not": 0.14,
-    "follows, not": 0.22,
-    "label": 0.2,
-    "in a noun phrase": 1.37,
+    "value follows both": -0.27,
+    "could have ended": -0.47,
+    "no noun": 1.8,
+    "first": -0.45,
+    "last": -1.26,
+    "after a determiner": 0.62,
+    "after a word": -1.79,
+    "between words": 1.32,
+    "before a value": 0.75,
+    "follows, not": 0.32,
+    "in a noun phrase": 1.44,
 }
 LEAST_ODDS = 1.0
 # Changes to the odds, for what the counts cannot show.
@@ -74,7 +69,7 @@ def _odds(tokens: list[Token], at: int) -> float:
     odds = sum(WEIGHTS[name] * value for name, value in signals(symbols, lexicon.count).items())
     if word in _TERMS:
         odds += _TERM
-    if not text.isupper() and _is_bare(before, word, after):
+    elif not text.isupper() and _is_bare(before, word, after):
         odds -= 2 * _BARE if after in group("auxiliary") else _BARE
     # A sentence starts with a capital, and so does a name within one.
     if word_at(tokens, at - 1):
@@ -111,8 +106,6 @@ def signals(symbols: Sequence[str], count: Callable[..., float]) -> dict[str, fl
     endings = count(before, END) + count(before, START)
     return {
         "constant": 1,
-        "frequent": log(1 + count(word, ANY)),
-        "follows": log(1 + count(before, word)),
         "follows a word": log(1 + count(before, word)) * _is_content(before),
         "leads": log(1 + count(word, after)),
         "leads a word": log(1 + count(word, after)) * _is_content(after),
@@ -127,10 +120,7 @@ def signals(symbols: Sequence[str], count: Callable[..., float]) -> dict[str, fl
         "after a word": _is_content(before),
         "between words": _is_content(before) and _is_content(after),
         "before a value": after == VALUE,
-        "subject": before == START and after in group("auxiliary"),
-        "leads, not": log((count(word, after) + 0.3) / (count(VALUE, after) + 1)),
         "follows, not": log((count(before, word) + 0.3) / (count(before, VALUE) + 1)),
-        "label": log((count(word, VALUE) + 0.5) / (count(word, ANY) + 10)) * (after == VALUE),
         "in a noun phrase": far in group("determiner"),
     }
 
@@ -153,6 +143,8 @@ def _is_jargon(tokens: list[Token], at: int) -> bool:
         return True
     stem = re.fullmatch("([a-z]{4,})(?:able|ed|ing)", text)  # ignorable
     if stem and before in group("function") and (is_common(stem[1]) or is_common(f"{stem[1]}e")):
+        return True
+    if re.fullmatch("(?:un|in|non|mis)[a-z]{3,}(?:ed|ble|ent)", text):  # untolerated, inequivalent
         return True
     if not before and after and (tool := technology(text)) and tool.kind == "tool":
         return True

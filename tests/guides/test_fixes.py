@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from lsp_search.guides import store
 from lsp_search.guides.files import read_files
@@ -122,6 +123,15 @@ def test_an_error_of_the_application_or_of_another_library_finds_nothing(target)
     headline = "The water has boiled away"
     assert fixes(target, headline, is_own=True) == fixes(target, headline, package="stove") == []
     assert fixes(target, headline, package="stove", involved=("stove", "tea"))
+
+
+def test_a_manual_counts_for_more_the_nearer_its_package_is_to_the_error(target):
+    def strength(target, **error):
+        return fixes(target, "The water has boiled away", **error)[0].match.strength
+
+    imported, unknown = (strength(target, package=None, involved=each) for each in (("tea",), ()))
+    assert strength(target, package="tea") > imported > unknown
+    assert strength(replace(target, package="stove-tea"), package="stove", involved=("stove",))
 
 
 def test_a_name_of_no_known_library_gets_no_advice_from_a_namesake(target):
