@@ -47,8 +47,10 @@ def escape(text: str) -> str:
 
 def code_span(text: str) -> str:
     line = one_line(text)
+    if "`" not in line:
+        return f"`{line or ' '}`"
     ticks = "`" * (_longest_ticks(line) + 1)
-    return f"{ticks} {line} {ticks}" if "`" in line else f"`{line or ' '}`"
+    return f"{ticks} {line} {ticks}"
 
 
 def code_block(code: str, language: str | None = None) -> str:
