@@ -508,3 +508,10 @@ async def test_more_packages_than_open_files_are_all_searched(window, tmp_path, 
     docs = window()
     for _ in range(2):
         assert len((await search(docs, stack_of(*packages))).hits) == 5
+
+
+def test_a_large_tree_of_helpers_stays_out_when_some_of_them_are_inherited_from(monkeypatch):
+    monkeypatch.setattr(selection, "MAX_TRANSITIVE", 2)
+    helpers = tuple(Package(ecosystem="npm", name=name, location=name) for name in "abc")
+    chosen = selection.select(Stack(language="typescript", packages=helpers), {"a"})
+    assert [package.name for package in chosen.packages] == ["a"]

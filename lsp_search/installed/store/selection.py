@@ -79,8 +79,8 @@ def select(stack: Stack, wanted: Set[str] = frozenset()) -> PackageSelection:
     on_disk.sort(key=lambda p: (-urgency(p), not p.direct, described_by(p) == p.name))
     first = list(takewhile(urgency, on_disk))
     rest = on_disk[len(first) :]
-    importable = [p for p in rest if p.direct or READABLE[p.ecosystem].imports_transitive]
-    rest = importable if len(rest) - len(importable) > MAX_TRANSITIVE else rest
+    helpers = {p for p in on_disk if not (p.direct or READABLE[p.ecosystem].imports_transitive)}
+    rest = [p for p in rest if p not in helpers] if len(helpers) > MAX_TRANSITIVE else rest
     left_out = (first + rest)[MAX_PACKAGES:]
     first, rest = first[:MAX_PACKAGES], rest[: max(0, MAX_PACKAGES - len(first))]
     return PackageSelection(
