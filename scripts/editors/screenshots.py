@@ -19,7 +19,7 @@ from tests.support.home import isolated_variables
 
 IMAGES = vsix.ROOT / "docs" / "images"
 QUERY = "run code after the transaction commits"
-BROAD_QUERY = "increment a field without a race condition"
+BROAD_QUERY = "send an email"  # no one passage answers it, so its results stay in the quick pick
 CODE = """\
 from django.db import models, transaction
 
@@ -94,7 +94,7 @@ def _vscode(browser: Browser, editor: CodeServer, file: Path, settings: dict) ->
         window.run_builtin("View: Toggle Primary Side Bar Visibility")
         window.go_to(12, 1)
         window.search(BROAD_QUERY)
-        see(window.rows, "F()")
+        see(window.rows, "Sending email")
         capture("vscode-results.png")
         window.search(QUERY)
         see(window.document.locator("[data-kind=answer]"), "Insert")
