@@ -2,7 +2,6 @@
 
 import ast
 import contextlib
-import inspect
 import re
 import warnings
 from pathlib import Path
@@ -26,11 +25,11 @@ def module_source(files: Files, installed: dict[str, str], module: str) -> str:
     return ""
 
 
-def module_docstring(source: str) -> str:
-    """Only the start is parsed, which is much quicker."""
+def split_module(source: str) -> tuple[str, str]:
+    """Its docstring and the code after that. Only the start is parsed, which is much quicker."""
     found = _MODULE_DOCSTRING.match(source)
-    tree = _parse(found[1] if found else "")
-    return inspect.cleandoc(ast.get_docstring(tree, clean=False) or "")
+    text = ast.get_docstring(_parse(found[1])) if found else None
+    return text or "", source[found.end() if found else 0 :]
 
 
 def definition_in(source: str, name: str) -> _Definition | None:

@@ -13,11 +13,11 @@ from lsp_search.common.failures import Failure
 from lsp_search.common.lazy import lazy
 from lsp_search.common.markdown import sanitize
 from lsp_search.common.markdown_reader import slug
-from lsp_search.guides.files import Files
+from lsp_search.guides.files import Files, text_of
 from lsp_search.guides.model import GuidePage, Section
 from lsp_search.guides.reading.changes import items_of, release_of, upgrade_target, with_release_headings
 from lsp_search.guides.reading.dialects import DialectConverter, split_front_matter
-from lsp_search.guides.reading.includes import Includes, source_text
+from lsp_search.guides.reading.includes import Includes, cleaned
 from lsp_search.guides.reading.layout import DocsLayout, is_changelog_path, is_upgrade_path
 from lsp_search.guides.reading.marks import HERE, MARK, HeadingMark, Marks
 from lsp_search.guides.reading.notebooks import gallery_to_rst, notebook_to_markdown
@@ -61,7 +61,7 @@ class Draft(Struct, frozen=True):
 
 def draft_page(files: Files, layout: DocsLayout, path: str) -> Draft | None:
     """None if it has no text."""
-    source = source_text(files[path])
+    source = text_of(files[path])
     marks, includes = Marks(), Includes(files, layout, path)
     fields: dict[str, str] = {}
     if path.lower().endswith(".ipynb"):
@@ -70,6 +70,7 @@ def draft_page(files: Files, layout: DocsLayout, path: str) -> Draft | None:
         source = gallery_to_rst(source)
     elif path in layout.changelogs:
         source = with_release_headings(source)
+    source = cleaned(source)
     if path.lower().endswith(".html"):
         text = _with_heading_marks(_from_html(source, path), marks, slug)
     elif path.lower().endswith((".md", ".mdx", ".markdown", ".ipynb")) or source.startswith("# "):
@@ -107,7 +108,7 @@ def _from_html(source: str, path: str) -> str:
         return ""
     if isinstance(page, str):  # it only forwards to another
         return ""
-    content = page.content.replace("\ufdd0", "")
+    content = cleaned(page.content)
     return re.sub("^#+", "#", content) if content.startswith("#") else f"# {escape(page.title)}\n\n{content}"
 
 

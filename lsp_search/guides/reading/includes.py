@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 
 from lsp_search.common.escape import code_block, escape_inline, printable
 from lsp_search.guides.files import Files, text_of
-from lsp_search.guides.reading.docstrings import definition_in, module_docstring, module_source
+from lsp_search.guides.reading.docstrings import definition_in, module_source, split_module
 from lsp_search.guides.reading.layout import DocsLayout, is_changelog_path
 from lsp_search.guides.reading.marks import cross_reference
 
@@ -33,7 +33,7 @@ class Includes:
         if path is None or len(self._files[path]) > self._room:
             return None
         self._room -= len(self._files[path]) + _COST_OF_AN_INCLUDE
-        return _select(source_text(self._files[path]), options)
+        return _select(cleaned(text_of(self._files[path])), options)
 
     def code(self, target: str, options: Mapping[str, str]) -> str:
         text = self.text(target, options)
@@ -58,9 +58,9 @@ class Includes:
         """Of a module, or of a function or class in it."""
         source = module_source(self._files, self.layout.modules, module) if self._room > 0 else ""
         node = definition_in(source, name) if name else None
-        text = (node and ast.get_docstring(node)) or "" if name else module_docstring(source)
+        text = (node and ast.get_docstring(node)) or "" if name else split_module(source)[0]
         self._room -= len(source if name else text) // 4
-        return printable(text).replace("\ufdd0", "")
+        return cleaned(text)
 
     def _find(self, target: str) -> str | None:
         """Tools start a path at the page, at the docs' folder, or at a folder above that."""
@@ -76,9 +76,9 @@ class Includes:
         return endings[0] if len(endings) == 1 and "/" in target else None
 
 
-def source_text(data: bytes) -> str:
+def cleaned(text: str) -> str:
     """Without control characters, or what would be taken for a mark."""
-    return printable(text_of(data)).replace("\ufdd0", "")
+    return printable(text).replace("\ufdd0", "")
 
 
 def _select(text: str, options: Mapping[str, str]) -> str:

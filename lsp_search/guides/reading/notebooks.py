@@ -7,10 +7,10 @@ from typing import Any
 import msgspec
 
 from lsp_search.common.escape import code_block
+from lsp_search.guides.reading.docstrings import split_module
 
 MAX_OUTPUT_LINES = 20
 
-_GALLERY_START = re.compile(r'''(?:\s*#[^\n]*)*+\s*r?"""(.*?)"""''', re.DOTALL)
 _GALLERY_TEXT = re.compile(r"(?m)^(?:# ?%%.*|#{20,})\n((?:#.*\n)*)")
 
 
@@ -56,16 +56,16 @@ def notebook_to_markdown(text: str) -> str:
             printed = "".join(_printed(output) for output in cell.outputs).split("\n")
             if any(printed):
                 blocks.append(code_block("\n".join(printed[:MAX_OUTPUT_LINES]), "text"))
-    return "\n\n".join(blocks).replace("\ufdd0", "")
+    return "\n\n".join(blocks)
 
 
 def gallery_to_rst(source: str) -> str:
     """Empty if it does not start with a docstring that has a title."""
-    start = _GALLERY_START.match(source)
-    if not (start and re.search(r"\n[=-]{3}", start[1])):
+    text, code = split_module(source)
+    if not re.search(r"\n[=-]{3}", text):
         return ""
-    blocks = [start[1]]
-    for number, part in enumerate(_GALLERY_TEXT.split(source[start.end() :])):
+    blocks = [text]
+    for number, part in enumerate(_GALLERY_TEXT.split(code)):
         if number % 2:
             blocks.append(re.sub(r"(?m)^# ?", "", part))
         elif part.strip():
