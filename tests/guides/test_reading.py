@@ -443,6 +443,16 @@ def test_headings_are_found_in_both_forms_and_never_in_code():
     assert [section.trail for section in sections] == [("Tea",), ("Tea", "Pots"), ("Tea", "Pots", "Lids")]
 
 
+@pytest.mark.parametrize("written", ["{#lids}", "\\{#lids}", "[#lids]", "{/* #lids */}"])
+def test_a_heading_may_name_its_fragment(written):
+    section = pages_of({"a.mdx": f"# Tea\n\n## Pots {written}\n\nText."})["a.mdx"].sections[1]
+    assert (section.trail[-1], section.anchor) == ("Pots", "lids")
+
+
+def test_a_readme_without_a_title_has_the_packages_name():
+    assert pages_of({"README.md": "Brews.\n\n## Use\n\nPour."}, folder=None)["README.md"].title == "tea"
+
+
 def test_a_notebook_shows_its_text_code_and_output():
     cells = [
         {"cell_type": "markdown", "source": ["# Tea\n", "Brew it."]},

@@ -41,7 +41,7 @@ _HEADING = re.compile(
     re.MULTILINE,
 )
 _CLOSING_HASHES = re.compile(r"(?:^| )#+$")
-_HEADING_ID = re.compile(r"\s*\{[ :]*#([\w:.-]+)[^{}]*\}$")
+_HEADING_ID = re.compile(r"\s*(?:\\?\{[ :]*|\[)#([\w:.-]+)(?:[^{}]*\}|(?<!\d)\])$")
 _NESTED_HEADING_ID = re.compile(r"(?m)^([ >]+#{1,6} .*) \{#[\w-]+\}$")
 _TEMPLATE = re.compile(r"\s*\{[{%]")  # of the pages that the site would generate
 # How each site generator makes a heading's fragment.
@@ -84,6 +84,8 @@ def draft_page(files: Files, layout: DocsLayout, path: str) -> Draft | None:
         text = SphinxConverter(marks, includes).document(rst)
     if not text.strip():
         return None
+    if path in layout.readmes and "readme" in path.lower() and "title" not in fields:
+        fields["title"] = layout.name  # for one that starts with a logo
     outline = Outline(_with_title(text, marks, fields, path), marks)
     sections = tuple(_sections(outline, path))
     page = GuidePage(

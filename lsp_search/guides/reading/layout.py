@@ -49,6 +49,7 @@ class DocsLayout(Struct, frozen=True):
     changelogs: tuple[str, ...]  # outside the docs folder
     readmes: tuple[str, ...] = ()
     generator: str = "github"  # what builds the site from Markdown, which decides the headings' fragments
+    name: str = ""  # of the package
     version: str = ""  # that the manual is for
     modules: dict[str, str] = {}  # as in `Origin`
 
@@ -90,6 +91,7 @@ def find_layout(
         changelogs=tuple(sorted(set(changelogs) - set(pages))),
         readmes=tuple(sorted(set(readmes) - set(pages))),
         generator=_generator(files, top),
+        name=name,
         version=version,
     )
 
