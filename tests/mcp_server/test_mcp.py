@@ -9,6 +9,7 @@ import threading
 
 import pytest
 
+from tests.editors.scene import LOCK
 from tests.guides.archives import manual
 from tests.support import engines
 from tests.support.agent import agent
@@ -73,6 +74,16 @@ async def test_no_tokens_go_on_repeated_headings_reasons_or_a_manuals_own_links(
         assert found.count("credibility high") > 1
         address = re.search(r"guides:\S+/", found)[0] + "index.md"
         assert "See brewing." in text_of(await client.call_tool("read", {"url": address}))
+
+
+async def test_a_manual_that_is_still_on_its_way_is_no_error(connect, web, app):
+    (app.parent / "uv.lock").write_text(LOCK.replace("fetchkit", "teapot").replace("2.1.0", "1.2.3"))
+    release = threading.Event()
+    web.routes["/pypi/"] = lambda _: release.wait(60) and Reply("", 404)
+    async with connect(sources="guides", timeoutMs=2000) as client:
+        said = text_of(await client.call_tool("search", {"query": "teapot steeping"}))
+        release.set()
+    assert said.startswith("No good match yet.\nStill getting docs ready.")
 
 
 async def test_check_names_what_the_installed_version_lacks(connect):
