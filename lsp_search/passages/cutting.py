@@ -132,13 +132,17 @@ def _fitting(blocks: list[_LineBlock], limit: int) -> list[_LineBlock]:
     kept: list[_LineBlock] = []
     for block in blocks:
         is_example = block.kind == "code" and bool(kept) and kept[-1].kind != "code"
-        has_little = block.before - blocks[0].before < limit / 5
+        has_little = block.before - blocks[0].before < limit / 5 or all(map(_only_introduces, kept))
         if block.after - blocks[0].before > limit * (_CODE_ALLOWANCE if is_example else 1) and not has_little:
             break
         kept.append(block)
-    while len(kept) > 1 and (kept[-1].kind == "heading" or kept[-1].text.endswith(":")):
+    while len(kept) > 1 and _only_introduces(kept[-1]):
         kept.pop()
     return kept
+
+
+def _only_introduces(block: _LineBlock) -> bool:
+    return block.kind == "heading" or block.text.endswith(":")
 
 
 def _table_head(lines: Sequence[str], block: _LineBlock) -> Sequence[str]:

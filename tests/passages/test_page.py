@@ -140,3 +140,10 @@ def test_a_passage_never_turns_code_into_markup(page, focus, limit):
 def test_the_snippet_is_prose_even_beside_nested_code():
     lines = ["- Boil it:", "", "  ```", "  descale(kettle)", "  ```", "", "  > Then *descale* it."]
     assert excerpt(lines, range(7), range(7), ["descal", "kettl"]).snippet == "Then descale it."
+
+
+def test_a_passage_is_never_just_a_heading_and_a_lead_in():
+    passage = cut_passage(
+        "# Tea\n\n" + "Boil it. " * 15 + "Like this:\n\n```\n" + "x = 1\n" * 200 + "```", 400
+    )
+    assert passage.endswith("x = 1\n…\n```")
