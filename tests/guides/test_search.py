@@ -194,3 +194,13 @@ async def test_a_model_that_breaks_leaves_the_ranking_by_words(guides, manual, s
     await guides.embed([target.path], settings, silent)
     monkeypatch.setattr(service, "usable", lambda _: replace(model, folder="missing"))
     assert await ask(guides, "timeout", target, settings=settings) == await ask(guides, "timeout", target)
+
+
+async def test_a_question_about_an_add_on_that_the_manual_never_mentions_has_no_sure_match(guides, manual):
+    target = manual(USAGE, page("cli.md", ("Commands", "Run `kettle-logs` to read them.")))
+    mentioned, unknown = [
+        await ask(guides, f"give a call a timeout in {name}", target)
+        for name in ("kettle-logs", "kettle-old")
+    ]
+    assert mentioned[0].section == unknown[0].section
+    assert mentioned[0].strength > 2 * unknown[0].strength

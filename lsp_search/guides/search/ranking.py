@@ -1,5 +1,6 @@
 """Ranks the chunks of the project's manuals for a question, and cuts out their passages."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from heapq import nlargest
@@ -50,7 +51,8 @@ def find(targets: Sequence[Target], question: str, limit: int, model: Model | No
         cosines = vectors.cosines(manual, model, text) if model else None
         candidates = measure(manual, text, cosines)
         odds = log_odds(candidates.signals) if len(candidates.chunks) else np.zeros(0)
-        odds += OTHER_ODDS * (not target.is_subject) + UNLIKELY_ODDS * target.is_unlikely
+        is_unlikely = target.is_unlikely or _is_about_an_add_on(question, target, manual)
+        odds += OTHER_ODDS * (not target.is_subject) + UNLIKELY_ODDS * is_unlikely
         odds += UNNAMED_ODDS * (is_any_named and text == question)
         pairs = zip(1 / (1 + np.exp(-odds)), candidates.chunks, strict=True)
         return [
@@ -72,6 +74,12 @@ def find(targets: Sequence[Target], question: str, limit: int, model: Model | No
     named = [chunk for chunk in found[:_NAMED_AMONG] if _defines(chunk, question)]
     found[:0] = [chunk._replace(strength=STRONGEST) for chunk in named[:1]]
     return list(islice(matches(found), limit))
+
+
+def _is_about_an_add_on(question: str, target: Target, manual: Manual) -> bool:
+    """One that is named after the package, as `pytest-cov` is, and that the manual never mentions."""
+    named = re.findall(rf"(?<![\w-]){re.escape(target.package)}(?:-[a-z]\w+)+", question, re.IGNORECASE)
+    return not all(map(manual.sections_with, named))
 
 
 def _defines(chunk: ScoredChunk, question: str) -> bool:
