@@ -52,11 +52,11 @@ _ANCHOR = re.compile(
 )
 _ESM = re.compile(r"""import (?:(?:.* from )?["'].*["'];?|\{)$|export (?:const|default|function|async) """)
 _PARTIAL = re.compile(r"""(?m)^import (\w+) from ["'](.+\.mdx?)["']""")
-_FIELD = re.compile(r"""(?m)^(\w+) ?[:=] +(?![>|\s])(["']?)(.*?)\2[ \t]*$""")
+_FIELD = re.compile(r"""(?m)^(\w+) ?[:=] +(?![>|\s])(["']?)(.*?)\2[ \t]{0,20}$""")
 _EXPORTED = re.compile(r"""(?m)^export const (title|description) = "(.*)";?$""")
 _MACRO = re.compile(r"\s*(?:(?:\{%.*?%\}|\{\{.*?\}\}) *)++$", re.DOTALL | re.MULTILINE)
 _SHORTCODE = re.compile(r"\{\{[<%] *(/?)(\w[\w-]*+)([^{}\n]{0,300}?) *[>%]\}\}")
-_HTML_HEADING = re.compile(r"""<h([1-6])\b(?:[^<>]*?\bid=["']([\w.:-]+))?[^<>]*>(.+)</h\1>""")
+_HTML_HEADING = re.compile(r"""<h([1-6])\b(?:[^<>]{0,200}?\bid=["']([\w.:-]+))?[^<>]*>(.+)</h\1>""")
 _TAG_START = re.compile(r"<([A-Z][\w.]*|div|details|section|figure|center)(?=[\s/>]|$)")
 _TAG = re.compile(r"""<[\w.]+(?:[^<>"'{]|"[^"]*"|'[^']*'|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*+\})*+\})*+>""")
 _ATTRIBUTE = re.compile(r"""\b(?:title|label|summary|filename|header|name)=["']([^"']+)["']""")
@@ -67,8 +67,8 @@ _CODE_IMPORT = re.compile(r"""\bfile=["']?(?:<rootDir>)?([^\s"'#]+)""")
 _CODE_INCLUDE = re.compile(r"(?m)^[ \t]*+((?:\{!|--8<|\{\{).*)")
 # What tells the site to highlight or annotate a line of code.
 _CODE_NOTE = re.compile(
-    r"(?m)^[ \t]*+(?:(?://|#|/\*|<!--) \[!code .*\](?: \*/| -->)?|<!--- \w+: (?:true|false) +--->)$\n?"
-    r"| {0,20}(?://|#) (?:\[!code .*\]|\(\d+\)!)$"
+    r"(?m)^[ \t]*+(?:(?://|#|/\*|<!--) \[!code .{0,200}\](?: \*/| -->)?|<!--- \w+: (?:true|false) +--->)$\n?"
+    r"| {0,20}(?://|#) (?:\[!code .{0,200}\]|\(\d+\)!)$"
 )
 _ICON = r":(?:material|octicons|fontawesome|simple)-[\w-]+: ?"
 _INLINE = re.compile(

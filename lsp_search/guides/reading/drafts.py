@@ -41,7 +41,7 @@ _HEADING = re.compile(
     re.MULTILINE,
 )
 _CLOSING_HASHES = re.compile(r"(?:^| )#+$")
-_HEADING_ID = re.compile(r"\s*(?:\\?\{[ :]*|\[)#([\w:.-]+)(?:[^{}]*\}|(?<!\d)\])$")
+_HEADING_ID = re.compile(r"\s*(?:\\?\{[ :]*|\[)#([\w:.-]+)(?:[^{}]{0,200}\}|(?<!\d)\])$")
 _NESTED_HEADING_ID = re.compile(r"(?m)^([ >]+#{1,6} .*) \{#[\w-]+\}$")
 _TEMPLATE = re.compile(r"\s*\{[{%]")  # of the pages that the site would generate
 # How each site generator makes a heading's fragment.
