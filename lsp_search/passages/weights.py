@@ -1,40 +1,40 @@
 """How much each signal counts. `python -m scripts.bench.guides_fit --write` writes this."""
 
 ORDER = {
-    "view": 8.351,
-    "best_in_view": 7.087,
-    "page": 2.095,
-    "before": -1.365,
-    "heading": 1.006,
-    "phrase": 3.113,
-    "code": 1.031,
-    "opens_section": 0.956,
-    "linked": 1.04,
+    "view": 8.325,
+    "best_in_view": 7.09,
+    "page": 2.108,
+    "before": -1.382,
+    "heading": 1.014,
+    "phrase": 3.116,
+    "code": 1.032,
+    "opens_section": 0.965,
+    "linked": 1.042,
     "history_unasked": -2.844,
     "migration_asked": 1.326,
-    "change_asked": 1.535,
-    "aside": -1.945,
-    "tutorial": 1.027,
+    "change_asked": 1.534,
+    "aside": -1.946,
+    "tutorial": 1.028,
 }
-STRENGTH = {"one": 0.042, "score": 0.72, "rivals": -0.654, "unknown": -7.144}
-FLOOR = 11.32
+STRENGTH = {"one": 0.034, "score": 0.718, "rivals": -0.651, "unknown": -7.146}
+FLOOR = 11.33
 ORDER_WITH_MODEL = {
-    "view": 4.608,
+    "view": 4.607,
     "best_in_view": 4.209,
-    "page": 1.343,
-    "before": -2.425,
+    "page": 1.346,
+    "before": -2.428,
     "heading": 0.325,
-    "phrase": 3.687,
+    "phrase": 3.688,
     "code": 1.594,
-    "opens_section": 0.913,
-    "meaning": 6.86,
-    "view_meaning": 8.232,
+    "opens_section": 0.915,
+    "meaning": 6.859,
+    "view_meaning": 8.236,
     "linked": 0.835,
     "history_unasked": -3.37,
-    "migration_asked": 1.847,
-    "change_asked": 2.855,
+    "migration_asked": 1.846,
+    "change_asked": 2.856,
     "aside": -1.015,
     "tutorial": 1.115,
 }
-STRENGTH_WITH_MODEL = {"one": -1.591, "score": 0.507, "rivals": -0.376, "unknown": -7.121}
-FLOOR_WITH_MODEL = 15.09
+STRENGTH_WITH_MODEL = {"one": -1.592, "score": 0.506, "rivals": -0.375, "unknown": -7.122}
+FLOOR_WITH_MODEL = 15.1
