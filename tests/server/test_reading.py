@@ -84,3 +84,13 @@ def test_a_url_that_any_window_read_hovers_with_its_summary(start, web, tmp_path
         time.sleep(0.05)
     assert SENTENCES[0] in client.hover(uri, 0, 10)
     assert len(web.requests) == 1
+
+
+def test_a_packages_name_does_not_decide_where_its_own_docs_open(start, web, app):
+    page = "<main><h2>Teapot</h2><p>Teapot is small.</p><h2>Care</h2><p>Rinse and descale it.</p></main>"
+    web.routes["/teapot"] = web.routes["/other"] = Reply(page)
+    client = start(**ALLOWED)
+    uri = client.open(app, APP)
+    for path, heading in {"teapot": "Care", "other": "Teapot"}.items():
+        reply = client.command("fetch", url=f"{web.url}/{path}", query="descale teapot", uri=uri)
+        assert heading in "".join(reply["markdown"].split("\n")[reply["line"] :][:3])
