@@ -56,7 +56,8 @@ def terms_for(question: str, stack: Stack) -> StackTerms:
     if owner and stack.subject and stack.subject.is_import:  # where the cursor rests in a file just opened
         chosen = _by_topic(asked, items) or (chosen if is_follow_up(asked) else [])
     for name in chosen:
-        added += filter(None, [Addition(name, items[name].evidence), _version(name, items[name], asked)])
+        word = None if _holds(asked, name) else Addition(name, items[name].evidence)
+        added += filter(None, [word, _version(name, items[name], asked)])
     if member and is_follow_up(asked) and not _holds(asked, member) and member not in chosen:
         added.append(Addition(member, message("the name under the cursor")))
     return StackTerms(tuple(added), stack.language, tuple(chosen))

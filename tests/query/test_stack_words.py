@@ -93,3 +93,8 @@ def test_raw_adds_nothing_but_still_scrubs():
 
 def test_a_file_that_is_not_code_adds_no_language(workspace):
     assert sent("escape a pipe", workspace.stack("notes.md", "# Notes\n")) == "escape a pipe"
+
+
+def test_a_word_that_was_typed_is_not_added_again(workspace):
+    workspace.write({"package.json": '{"dependencies": {"react": "19"}}'})
+    assert sent("react run effect once", workspace.stack("a.js", "")) == "javascript react run effect once"
