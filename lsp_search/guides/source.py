@@ -128,16 +128,13 @@ class GuidesSource:
     async def name_replacements(
         self, problems: Sequence[CodeProblem], context: LocalContext
     ) -> list[CodeProblem]:
-        """The problems, with the new names that the manuals on this machine give."""
+        """The problems, with what the manuals on this machine say of them."""
 
         def complete() -> list[CodeProblem]:
             paths = {manual.edition.name: manual.path for manual in self._present(context)}
-            return [
-                finding.with_replacement(problem, paths[problem.package])
-                if problem.package in paths and number < MAX_REPLACEMENTS
-                else problem
-                for number, problem in enumerate(problems)
-            ]
+            asked = sorted((p for p in problems if p.package in paths), key=lambda p: not p.is_sure)
+            told = {p: finding.with_replacement(p, paths[p.package]) for p in asked[:MAX_REPLACEMENTS]}
+            return [told.get(problem, problem) for problem in problems]
 
         return await asyncio.to_thread(complete) if problems else []
 

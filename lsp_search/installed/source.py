@@ -146,11 +146,14 @@ class InstalledSource:
         *,
         wait_s: float | None = 0.0,
         strict: bool = False,
+        unsure: bool = False,
     ) -> "list[CodeProblem]":
         """What the code uses that the installed versions lack or deprecate."""
         return await self.look_up(
             context,
-            lambda lookup: code_check.check(code, language, context.stack, lookup, strict=strict),
+            lambda lookup: code_check.check(
+                code, language, context.stack, lookup, strict=strict, unsure=unsure
+            ),
             wait_s=wait_s,
         )
 

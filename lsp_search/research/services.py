@@ -59,8 +59,10 @@ class Services:
         strict: bool = False,
     ) -> list[CodeProblem]:
         """What the installed versions lack or deprecate, with the replacements that their manuals name."""
-        problems = await self.installed.check_code(code, language, context, wait_s=wait_s, strict=strict)
-        return await self.guides.name_replacements(problems, context)
+        problems = await self.installed.check_code(
+            code, language, context, wait_s=wait_s, strict=strict, unsure=True
+        )
+        return [p for p in await self.guides.name_replacements(problems, context) if p.is_sure]
 
     async def close(self) -> None:
         await self.tasks.close()

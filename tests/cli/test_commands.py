@@ -58,3 +58,18 @@ def test_check_names_each_problem_with_its_file_and_line(cli, tmp_path):
     for unreadable in ("gone.py", "uv.lock"):
         refused = cli("check", unreadable, cwd=tmp_path)
         assert (refused.returncode, unreadable in refused.stderr) == (2, True)
+
+
+def test_check_takes_the_manual_s_word_for_a_module_that_makes_up_names(cli, tmp_path):
+    app = make_project(tmp_path)
+    with next(tmp_path.rglob("teapot/__init__.py")).open("a") as module:
+        module.write("\ndef __getattr__(name):\n    return _served(name)\n")
+    (manual := tmp_path / "manual").mkdir()
+    (manual / "upgrading.md").write_text(
+        "# Upgrading\n\n`teapot.Strainer` has been removed. Use `Sieve` instead.\n"
+    )
+    app.write_text("from teapot import Cosy, Strainer\n")
+    settings = {"guides": {"teapot": str(manual)}, "sources": "installed,guides", "offline": True}
+    cli("index", "--file", app, settings=settings)
+    problems = json.loads(cli("check", app, "--json", settings=settings).stdout)["problems"]
+    assert [(p["name"], p["replacement"]) for p in problems] == [("teapot.Strainer", "Sieve")]

@@ -30,6 +30,14 @@ def advice_of(notes: Sequence[Note], version: str | None) -> Message | None:
     return reduce(lambda a, b: message("{first}; {second}", first=a, second=b), parts) if parts else None
 
 
+def is_gone(notes: Sequence[Note], version: str | None) -> bool:
+    """The best note says that the name was removed or moved, and not in a later release."""
+    return any(
+        note.change in ("removed", "renamed") and numbers_of(note.release) <= numbers_of(version)
+        for note in _surest(notes)[:1]
+    )
+
+
 def replacement_of(notes: Sequence[Note]) -> str | None:
     return next(filter(None, (note.replacement for note in _surest(notes))), None)
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from lsp_search.common.messages import Message
 from lsp_search.common.words import terms
-from lsp_search.guides.fixes.advice import SURE, advice_of, numbers_of, replacement_of
+from lsp_search.guides.fixes.advice import SURE, advice_of, is_gone, numbers_of, replacement_of
 from lsp_search.guides.fixes.error_pages import addresses_of
 from lsp_search.guides.fixes.links import linked
 from lsp_search.guides.fixes.mentions import short_owner
@@ -88,10 +88,11 @@ def with_fixes(
 
 
 def with_replacement(problem: CodeProblem, path: Path) -> CodeProblem:
-    """The problem with the new name, if its package's manual gives one."""
+    """The problem with the new name, if its package's manual gives one. That may also make it sure."""
     owner, _, name = f"{problem.name}.{problem.keyword or ''}".rstrip(".").rpartition(".")
     notes = notes_on(manual, name, owner) if not problem.replacement and (manual := open_manual(path)) else []
-    return replace(problem, replacement=problem.replacement or replacement_of(notes))
+    is_sure = problem.is_sure or is_gone(notes, problem.version)
+    return replace(problem, replacement=problem.replacement or replacement_of(notes), is_sure=is_sure)
 
 
 def _text_of(place: FixLocation) -> str:

@@ -70,6 +70,8 @@ class ApiChecker:
             return Value(options, shown)
         if all(self._lacks(found, name, owner.is_instance, is_called) for found in owner.options):
             self._report(at, first, shown)
+        elif all(_may_lack(found, name) for found in owner.options):
+            self._report(at, first, shown, is_sure=False)
         return None
 
     def keyword(self, function: Value | None, receiver: Value | None, keyword: str, at: Node) -> None:
@@ -185,7 +187,14 @@ class ApiChecker:
         ]
 
     def _report(
-        self, at: Node, found: Found, name: str, keyword: str | None = None, note: str | None = None
+        self,
+        at: Node,
+        found: Found,
+        name: str,
+        keyword: str | None = None,
+        note: str | None = None,
+        *,
+        is_sure: bool = True,
     ) -> None:
         """With a `note` it is deprecated, and otherwise missing."""
         if not self.excused:
@@ -198,8 +207,16 @@ class ApiChecker:
                 package=found.package.describes or found.package.name,
                 version=found.package.api_version or found.package.version,
                 replacement=replacement_in(note or "", keyword or short_name(name)),
+                is_sure=is_sure,
             )
             self._problems[problem] = None
+
+
+def _may_lack(owner: Found, name: str) -> bool:
+    """The module does not show the name, but its `__getattr__` may serve it."""
+    entry = owner.entry
+    is_unlisted = entry.kind == "module" and entry.is_open and name not in entry.other_members
+    return is_unlisted and not owner.package.standard and not _has_file(owner, name)
 
 
 def _has_file(package: Found, name: str) -> bool:

@@ -21,18 +21,26 @@ _UNLABELLED = ("", "text", "plaintext", "none", "default")
 
 
 def check(
-    code: str, language: str | None, stack: Stack, lookup: Lookup, *, strict: bool = False
+    code: str,
+    language: str | None,
+    stack: Stack,
+    lookup: Lookup,
+    *,
+    strict: bool = False,
+    unsure: bool = False,
 ) -> list[CodeProblem]:
     """In order of line. Code with no label is taken to be in the user's language, if it parses as that.
 
     `strict` is for the user's own code: what cannot be checked raises Failure instead of passing.
+    With `unsure`, the problems that need a manual's word are listed too.
     """
     try:
-        return _check(code, (language or "").lower(), stack, lookup, strict)
+        problems = _check(code, (language or "").lower(), stack, lookup, strict)
     except Failure:
         if strict:
             raise
         return []
+    return [problem for problem in problems if problem.is_sure or unsure]
 
 
 def _check(code: str, label: str, stack: Stack, lookup: Lookup, strict: bool) -> list[CodeProblem]:

@@ -19,6 +19,7 @@ class CodeProblem(Struct, frozen=True, kw_only=True):
     package: str
     version: str | None
     replacement: str | None = None  # as the docs give it
+    is_sure: bool = True  # if not, its module can make up names, and it counts only if the manual agrees
 
     @property
     def message(self) -> Message:
