@@ -48,6 +48,7 @@ log = logging.getLogger(__name__)
 MODEL_SECONDS = 10
 # Work that no search waits for starts after this pause. A shell command has ended by then.
 FOLLOW_UP_SECONDS = 1.0
+FULL_CHECK_SECONDS = 60  # between looks at every file of a package, which would slow the next search
 _SURE_ENOUGH = 0.35  # a search with a hit this strong has no need of the transitive packages
 _RECENT_SEARCHES = 8
 
@@ -63,6 +64,7 @@ class InstalledSource:
         self._builder = IndexBuilder(self._store)
         self._tasks = Tasks()
         self._recent: deque[tuple[object, list[Hit]]] = deque(maxlen=_RECENT_SEARCHES)
+        self._next_full_check: dict[Package, float] = {}
 
     async def search(self, request: LocalRequest) -> AsyncIterator[Outcome]:
         """Over what is indexed now, and again whenever a package that the search needs is ready."""
@@ -131,7 +133,11 @@ class InstalledSource:
         def imported() -> list[Package]:
             return self._selector.select(context.stack).imported
 
-        await self._complete(imported, Priority.BACKGROUND, context.progress, thorough=True)
+        now = time.monotonic()
+        due = [p for p in await asyncio.to_thread(imported) if now >= self._next_full_check.get(p, now)]
+        self._next_full_check |= dict.fromkeys(due, now + FULL_CHECK_SECONDS)
+        await asyncio.to_thread(self._store.records, due, thorough=True)
+        await self._complete(imported, Priority.BACKGROUND, context.progress)
 
     async def check(self, context: LocalContext) -> list[Check]:
         selection = await asyncio.to_thread(self._selector.select, context.stack)
@@ -186,19 +192,14 @@ class InstalledSource:
         await self._builder.close()
 
     async def _complete(
-        self,
-        wanted: Callable[[], list[Package]],
-        priority: Priority,
-        progress: Progress,
-        *,
-        thorough: bool = False,
+        self, wanted: Callable[[], list[Package]], priority: Priority, progress: Progress
     ) -> None:
         """Index what is wanted and missing. Each round may add more: what those packages inherit from."""
         tried: set[Package] = set()
 
         def missing() -> list[Package]:
             packages = [package for package in wanted() if package not in tried]
-            indexed = self._store.records(packages, thorough=thorough)
+            indexed = self._store.records(packages)
             return [package for package in packages if package not in indexed]
 
         while packages := await asyncio.to_thread(missing):
