@@ -49,7 +49,8 @@ def results_panel(findings: Findings) -> d.Document:
     if lead := _lead(findings):
         warnings = [d.Notice([warning]) for warning in lead.result.warnings]
         return [_hover_line(lead.result), *warnings, lead.prose]
-    panel = [*_verdict(findings), *map(d.Notice, _trouble(findings))]
+    unsent = [[findings.rewrite.unsent]] if findings.rewrite.unsent and not findings.offline else []
+    panel = [*_verdict(findings), *map(d.Notice, [*unsent, *_trouble(findings)])]
     for result in [r for r in findings.results + findings.late if not r.weak][:HOVER_RESULTS]:
         shown = _section(0, result)
         panel += [_hover_line(shown), d.Paragraph([shown.snippet])]

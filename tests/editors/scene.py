@@ -131,7 +131,7 @@ class Scene:
         }
 
     def lock(self):
-        """Show the package to be public, so that its manual is asked for. The index fails at first."""
+        """Show the package to be public, so that its names are sent. Its manual fails at first."""
         (self.project / "uv.lock").write_text(LOCK)
         self.web.routes["/pypi/"] = Reply("", 500)
 

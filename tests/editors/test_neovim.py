@@ -77,7 +77,8 @@ def test_a_diagnostics_query_is_edited_before_anything_is_sent(start, scene):
         assert scene.queries() == ["slow download timeout"]
 
 
-def test_the_name_selection_and_clipboard_each_give_a_query(start):
+def test_the_name_selection_and_clipboard_each_give_a_query(start, scene):
+    scene.lock()
     with start() as nvim:
         nvim.go_to("download")  # after twelve emoji, so that a wrong encoding misses the name
         nvim.run("LspSearch cursor")
@@ -94,7 +95,8 @@ def test_the_name_selection_and_clipboard_each_give_a_query(start):
         assert "ada" not in offered
 
 
-def test_positions_after_emoji_hold_in_utf_16_too(start):
+def test_positions_after_emoji_hold_in_utf_16_too(start, scene):
+    scene.lock()
     with start(autostart=False) as nvim:
         only = {"general": {"positionEncodings": ["utf-16"]}}
         nvim.lua("vim.lsp.config('lsp_search', { capabilities = ... })", only)
@@ -104,7 +106,8 @@ def test_positions_after_emoji_hold_in_utf_16_too(start):
         assert nvim.lua("return vim.lsp.get_clients()[1].offset_encoding") == "utf-16"
 
 
-def test_hover_shows_results_beside_the_other_servers(start):
+def test_hover_shows_results_beside_the_other_servers(start, scene):
+    scene.lock()
     with start(other_server=True) as nvim:
         nvim.wait("#vim.lsp.get_clients({ bufnr = 0 }) == 2")
         nvim.go_to("fetchkit")

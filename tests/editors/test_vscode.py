@@ -60,6 +60,7 @@ def result(window, text):
 
 
 def test_from_another_servers_diagnostic_to_code_in_the_file(editor, browser, scene, tmp_path):
+    scene.lock()
     editor.install(other_extension(tmp_path))
     with editor.window(browser, scene.file, "--disable-workspace-trust") as window:
         see(window.status, "fetchkit 2.1.0")

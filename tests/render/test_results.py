@@ -137,6 +137,10 @@ def test_a_query_with_nothing_to_send_says_so_and_offers_the_edit():
     assert [step.action for step in written.steps] == ["edit"]
 
 
+def test_a_hover_says_why_nothing_was_sent():
+    assert "It is private." in Markdown(results_panel(findings(unsent=said("It is private."))), "en").text
+
+
 def test_only_sources_in_trouble_are_named_and_the_rest_is_in_the_details():
     outcomes = [
         Outcome(source="bing", status="ok"),
