@@ -140,7 +140,7 @@ class PublicNames:
                 continue  # still the library's own name, as in `org.springframework`
             if part in self._private and not EXCEPTION.fullmatch(part) and lexicon.owner_of(part) is None:
                 return False
-            if self._is_public(part) or (words_will_do and (len(part) < 4 or self.is_plain(part))):
+            if self._is_member(part) or (words_will_do and (len(part) < 4 or self.is_plain(part))):
                 continue
             if not (library.package and part in defined_by(library.package)):
                 return False
@@ -152,7 +152,7 @@ class PublicNames:
             return None
         if ERROR_CODE.fullmatch(last):
             return name if len(parts) == 2 and self.is_plain(root) and not self.is_own(root) else last
-        if len(parts) == 2 and self._is_public(root) and self._is_public(last):
+        if len(parts) == 2 and self._is_public(root) and self._is_member(last):
             return name  # Object.keys, Result::unwrap
         if last in lexicon.group("failure") and self.is_plain(name):  # routines::unsupported
             return " ".join(parts)
@@ -160,6 +160,11 @@ class PublicNames:
         is_variable = len(root) < 4 or lexicon.is_made_of_words(root) or root in self._private
         is_member = root.islower() and is_variable and (len(parts) == 2 or root in ("self", "this"))
         return last if (is_member or len(identifier_parts(last)) > 1) and self._is_public(last) else None
+
+    def _is_member(self, name: str) -> bool:
+        """Of something public, which vouches for a name of any standard library."""
+        is_standard = lexicon.owner_of(name) == lexicon.STANDARD and not self.is_suspect(name)
+        return self._is_public(name) or (is_standard and not self.is_own(name))
 
     def _is_public(self, name: str) -> bool:
         if self.is_own(name):

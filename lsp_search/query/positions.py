@@ -69,8 +69,8 @@ def is_code(tokens: list[Token], at: int) -> bool:
 def is_message(tokens: list[Token], at: int) -> bool:
     """A quotation that is itself the text of an error, as in `(1045, "Access denied for user …")`."""
     text = tokens[at].text
-    if is_value(tokens, at):
-        return False
+    if is_value(tokens, at) and (_label(tokens, at)[0] != "keyerror" or text.count(" ") < 3):
+        return False  # Python quotes the message of a KeyError as it does a key
     words = re.findall(r"[a-z']+", text.lower())
     attested = sum(lexicon.is_pair(first, second) for first, second in pairwise(words))
     if " " not in text or (re.search(r"[<{]|=>|->", text) and attested < 3):

@@ -52,6 +52,7 @@ def is_prose(tokens: list[Token], at: int, *, is_seen: bool) -> bool:
     if word in GRAMMAR or (len(text) == 1 and text.islower() and not text.isascii()):  # к, à
         return word not in ("will", "may", "an", "so", "do") or not is_in_proper_name(tokens, at)
     is_suspect, is_labelled = is_seen or word in group("domain"), is_value(tokens, at)
+    is_labelled = is_labelled and not (before and PARTICIPLE.fullmatch(text))  # the token included in
     if not is_word(word):
         return not (is_suspect or is_labelled) and _is_jargon(tokens, at)
     if _is_translated(tokens) and not (is_suspect or is_labelled):

@@ -63,8 +63,9 @@ def is_public_missing(
             names.is_suspect(part) or names.defines(part) for part in parts if not lexicon.is_common(part)
         )
         return bool(library and library.package) and not any(is_own)
-    if missing.owner in lexicon.group("names") and names.is_standard(name, is_asked=True):
-        return not (names.is_suspect(name) or names.is_own(name))
+    is_owner_public = library or missing.owner in lexicon.group("names")
+    if is_owner_public and names.is_standard(name, is_asked=True) and not names.is_suspect(name):
+        return not names.is_own(name)
     if missing.owner and not library and not names.failing:
         return False
     libraries = [library] if library and library.name else names.failing[:1] or names.in_play[:_LIKELY]

@@ -31,7 +31,7 @@ _LANGUAGES = {
     "rust-src": "rust", "openjdk-17-source": "java", "libruby3.1": "ruby", "libc6-dev": "cpp",
     "libstdc++-12-dev": "cpp", "dotnet": "csharp",
 }  # fmt: skip
-_WIDESPREAD = 3  # languages
+_WIDESPREAD = 6  # languages
 _IDENTITIES = {"user", "host", "database", "table", "column", "schema", "role", "module", "package", "named"}
 _CORE_PHP = "Array|String|Filesystem|JSON|PCRE|Date|Variable|Session|Network|Multibyte|MySQLi|cURL|Function"
 # Verbs, adverbs and particles. Private names are nouns, so a noun must have been seen in a message.

@@ -122,7 +122,7 @@ def test_the_sources_on_this_machine_get_the_code_the_link_and_the_statement_but
     assert "Pelham clashes" in error.headline
 
 
-@pytest.mark.parametrize("word", ["anchor", "bridge", "archive", "pipeline", "policy", "mirror"])
+@pytest.mark.parametrize("word", ["anchor", "bridge", "archive", "pipeline", "policy", "mirror", "transfer"])
 @pytest.mark.parametrize(
     "error",
     [
