@@ -74,6 +74,7 @@ def _is_everyday_english(message: str) -> bool:
     words = [word if lexicon.is_english(word) else "" for word in words]
     pairs = [pair for pair in pairwise(words) if all(pair)]
     strange = sum(not lexicon.count(*pair) and not all(map(lexicon.is_technical, pair)) for pair in pairs)
+    strange -= any(token.kind == "quote" for token in tokens)  # tools quote their names
     least = 0.5 if lexicon.group("determiner").isdisjoint(words) else 0.3  # tools seldom write `the`
     return len(pairs) > _STRANGE and strange >= max(_STRANGE, least * len(pairs))
 

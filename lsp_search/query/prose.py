@@ -40,7 +40,8 @@ WEIGHTS = {
 LEAST_ODDS = 1.0
 # Changes to the odds, for what the counts cannot show.
 _TERM, _SUSPECT, _LABELLED, _BARE, _CAPITAL = 4.0, 2.5, 2.5, 1.5, 1.5
-_TERMS = group("generic") | group("words") | group("data") | group("code") | group("describing")
+_LABELS = group("data") | group("code")
+_TERMS = group("generic") | group("words") | group("describing")
 _PREPOSITIONS = group("before a place") | {"for", "to", "into", "as", "between", "and"}
 _CAPITALISED = re.compile("[A-Z][a-z]+")
 
@@ -68,7 +69,7 @@ def _odds(tokens: list[Token], at: int) -> float:
     text, symbols = tokens[at].text, window(tokens, at)
     _, before, word, after = symbols
     odds = sum(WEIGHTS[name] * value for name, value in signals(symbols, lexicon.count).items())
-    if word in _TERMS:
+    if _is_term(before, word, after):
         odds += _TERM
     elif not text.isupper() and _is_bare(before, word, after):
         odds -= 2 * _BARE if after in group("auxiliary") else _BARE
@@ -124,6 +125,20 @@ def signals(symbols: Sequence[str], count: Callable[..., float]) -> dict[str, fl
         "follows, not": log((count(before, word) + 0.3) / (count(before, VALUE) + 1)),
         "in a noun phrase": far in group("determiner"),
     }
+
+
+def _is_term(before: str, word: str, after: str) -> bool:
+    """A word that errors use of any program, in a place where it does not name something."""
+    if before in group("data") and not is_pair(before, word) and after == END:
+        return False
+    if word in _TERMS:
+        return True
+    if word in group("domain") or word not in _LABELS | group("technical"):
+        return word in _LABELS and after == VALUE
+    # `device` and `channel` are good names too, so they need company.
+    is_led = _is_content(before) and (before not in _LABELS or word in _LABELS)
+    is_subject = before not in _PREPOSITIONS and (after == "not" or (word in _LABELS and after in GRAMMAR))
+    return is_led or is_subject or after == VALUE or _is_content(after)
 
 
 def _is_bare(before: str, word: str, after: str) -> bool:

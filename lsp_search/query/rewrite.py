@@ -56,7 +56,9 @@ def _arguments(sent: SafeQuery, settings: Settings) -> dict[str, str]:
     title = repeatable(sent.words, settings)
     while is_pasted_error(title):
         title = title.rpartition(" ")[0]
-    return {"query": title or MASK, "edited": repeatable(sent.text, settings)}
+    edited = repeatable(sent.text, settings)
+    # A query that still starts like an error would lose more words the second time. The mask is never sent.
+    return {"query": title or MASK, "edited": f"{MASK} {edited}" if has_error_marks(edited) else edited}
 
 
 def _typed(question: Question, stack: Stack, settings: Settings, removals: Removals) -> Rewrite:

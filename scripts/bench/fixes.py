@@ -63,9 +63,8 @@ def main(arguments=()):
                     sep="\n        ",
                 )
     for kind, title in (("upgrade", "upgrade errors"), ("usage", "other errors")):
-        figure(
-            f"Fix in the top 3, {len(found[kind])} {title}", sum(found[kind]) / len(found[kind]), at_least=0.8
-        )
+        if hits := found[kind]:
+            figure(f"Fix in the top 3, {len(hits)} {title}", sum(hits) / len(hits), at_least=0.8)
     figure(f"Of {len(found['own'])} errors of the application, those given an answer", sum(found["own"]))
     figure("From an error to its local answer, warm, p95", p95(times), "ms", at_most=150)
     figure("The server's processor time for it, p95", p95(work), "ms")

@@ -132,6 +132,7 @@ def test_a_manual_counts_for_more_the_nearer_its_package_is_to_the_error(target)
     imported, unknown = (strength(target, package=None, involved=each) for each in (("tea",), ()))
     assert strength(target, package="tea") > imported > unknown
     assert strength(replace(target, package="stove-tea"), package="stove", involved=("stove",))
+    assert not fixes(replace(target, aliases=("py",)), "The water has boiled away", package="h5py")
 
 
 def test_a_name_of_no_known_library_gets_no_advice_from_a_namesake(target):

@@ -149,6 +149,12 @@ def test_an_ordinary_word_in_a_names_place_is_not_sent(error, word):
     assert word not in sent(error.format(word.title(), word), kind="error").lower()
 
 
+@pytest.mark.parametrize("word", ["customer", "channel", "device", "kernel"])
+@pytest.mark.parametrize("error", ["error: ambiguous column name: {}", "ERROR: No path between {} and 7"])
+def test_a_word_that_errors_use_is_a_name_when_it_stands_alone(error, word):
+    assert word not in sent(error.format(word), kind="error")
+
+
 @pytest.mark.parametrize(
     "line",
     [

@@ -126,7 +126,7 @@ def _nearness(target: Target, error: ParsedError) -> float:
 def _names(target: Target, text: str) -> bool:
     """Also as the start of a name: `react-dom` and `pydantic_core` have no manuals of their own."""
     names = "|".join(re.escape(name.lower()) for name in (target.package, *target.aliases))
-    return bool(re.search(rf"(?<![a-z])(?:{names})(?:js)?(?![a-z])", text.lower()))
+    return bool(re.search(rf"(?<![a-z\d])(?:{names})(?:js)?(?![a-z])", text.lower()))
 
 
 def _changes(
