@@ -204,3 +204,11 @@ async def test_a_question_about_an_add_on_that_the_manual_never_mentions_has_no_
     ]
     assert mentioned[0].section == unknown[0].section
     assert mentioned[0].strength > 2 * unknown[0].strength
+
+
+async def test_a_long_section_is_listed_once(guides, manual):
+    parts = [f"Descale part {n}. " + " ".join(f"word{n}x{m}" for m in range(200)) for n in range(9)]
+    markdown = "## Care\n\n" + "\n\n".join(parts)
+    section = Section(trail=("Care",), anchor="care", line=0, end=markdown.count("\n") + 1)
+    long = GuidePage(path="care.md", title="Care", markdown=markdown, sections=(section,))
+    assert [match.path for match in await ask(guides, "descale", manual(long))] == ["care.md"]

@@ -111,7 +111,7 @@ def confidence(scores: Array, signals: Signals, floor: float) -> Signals:
 
 
 def matches(found: Sequence[ScoredChunk]) -> Iterator[Match]:
-    """Leaves out a chunk that an earlier passage shows, here or on another page."""
+    """One for a section, and none that an earlier passage shows, here or on another page."""
 
     @cache
     def outline(manual: Manual, number: int) -> tuple[GuidePage, list[str], list[range]]:
@@ -131,7 +131,7 @@ def matches(found: Sequence[ScoredChunk]) -> Iterator[Match]:
             continue
         seen.add(cut.markdown)
         snippets.add(cut.snippet)
-        shown.append(range(cut.line, cut.end))
+        shown += [range(cut.line, cut.end), range(page.sections[number].line, page.sections[number].end)]
         yield Match(
             target=target,
             path=page.path,
