@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 else:
     store = lazy("lsp_search.guides.store")
 
-VERSION = 1  # raise it whenever a reader's output changes
+VERSION = 2  # raise it whenever a reader's output changes
 MAX_BYTES = 2_000_000_000
 _ABANDONED_SECONDS = 3600
 

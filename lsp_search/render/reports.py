@@ -45,7 +45,13 @@ def ratings_document(rated: dict[str, Rating]) -> d.Document:
 def check_document(problems: Sequence[CodeProblem], file: str | None = None) -> d.Document:
     place = f"{file}:" if file else ""
     lines: list[d.Line] = [[f"{place}{problem.line + 1}: ", problem.message] for problem in problems]
-    return [d.Rows(lines) if lines else d.Paragraph([message("No problems found. Only what the code uses of installed packages was checked.")])]
+    return [
+        d.Rows(lines)
+        if lines
+        else d.Paragraph(
+            [message("No problems found. Only what the code uses of installed packages was checked.")]
+        )
+    ]
 
 
 def doctor_document(checks: Sequence[Check]) -> d.Document:
