@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from lsp_search.passages.span import SectionSpan
 
+FORMAT = 3  # of a stored manual. Raise it whenever a reader's output, the terms or the file change
+
 # A `definition` is a setting, a command-line option, a fixture, a method or a glossary term.
 # A `change` is one item of a changelog.
 SectionKind = Literal["section", "definition", "change"]

@@ -24,7 +24,6 @@ from lsp_search.guides import selection
 from lsp_search.guides.building import ManualBuilder
 from lsp_search.guides.documents import GuideAddress, StubEntry, entries_for, hit_of, page_of, parse_address
 from lsp_search.guides.editions import Edition, editions_of
-from lsp_search.guides.fixes.error_pages import error_pages
 from lsp_search.guides.model import GuidePage
 from lsp_search.guides.problems import MissingManual, ProblemLog
 from lsp_search.guides.search.model import Match, Target
@@ -38,9 +37,10 @@ from lsp_search.net.http import Http
 from lsp_search.sources.base import Check, IndexReport, LocalContext, LocalRequest
 
 if TYPE_CHECKING:
-    from lsp_search.guides.fixes import finding
+    from lsp_search.guides.fixes import error_pages, finding
     from lsp_search.installed import document
 else:
+    error_pages = lazy("lsp_search.guides.fixes.error_pages")
     finding = lazy("lsp_search.guides.fixes.finding")
     document = lazy("lsp_search.installed.document")
 
@@ -195,7 +195,7 @@ class GuidesSource:
             for manual in manuals.values()
         ]
         rewrite, limit = request.rewrite, request.limit
-        hits = error_pages(rewrite.error) if rewrite.error else []
+        hits = error_pages.error_pages(rewrite.error) if rewrite.error else []
         if targets:
             matches = await self._search.search(targets, rewrite, request.settings, limit)
             found: Sequence[tuple[Match, Message | None]] = [(match, None) for match in matches]

@@ -15,13 +15,13 @@ from msgspec import msgpack
 from lsp_search.common.lazy import lazy
 from lsp_search.guides.editions import Edition, normal_name
 from lsp_search.guides.files import folder_stamp
+from lsp_search.guides.model import FORMAT
 
 if TYPE_CHECKING:
     from lsp_search.guides import store
 else:
     store = lazy("lsp_search.guides.store")
 
-VERSION = 2  # raise it whenever a reader's output changes
 MAX_BYTES = 2_000_000_000
 _ABANDONED_SECONDS = 3600
 
@@ -91,7 +91,7 @@ def _opens(path: Path, *_stamp: int) -> bool:
 
 @lru_cache(maxsize=1024)
 def _path(folder: Path, edition: Edition, stamp: str) -> Path:
-    key = _digest([VERSION, store.FORMAT, edition.language, edition.path, edition.repository])
+    key = _digest([FORMAT, edition.language, edition.path, edition.repository])
     name = f"{_prefix(edition.version)}{edition.kind}-{key}-{stamp}.manual"
     return folder / folder_name(edition.ecosystem, edition.name) / name
 

@@ -14,11 +14,10 @@ from msgspec.structs import replace
 
 from lsp_search.common.folders import write_atomically
 from lsp_search.common.words import terms
-from lsp_search.guides.model import GuidePage, Section
+from lsp_search.guides.model import FORMAT, GuidePage, Section
 from lsp_search.passages.chunks import ChunkIndex, build_index
 from lsp_search.passages.postings import Array, Postings
 
-FORMAT = 2  # raise it whenever what is written changes, the terms included
 KINDS = ("section", "definition", "change")
 _ALIGNMENT = 8
 _Table = dict[str, tuple[str, int, int]]  # each array's type, offset and length
