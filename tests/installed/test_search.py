@@ -11,6 +11,7 @@ from lsp_search.installed.search.ranking import find
 from lsp_search.installed.search.snippets import RankedEntry, to_hit
 from lsp_search.installed.search.vectors import Similarities
 from lsp_search.query.question import ParsedError, Rewrite, SafeQuery
+from lsp_search.ranking.local import WEAK
 from tests.installed.support import shards_of
 
 TABLES = Package(ecosystem="python", name="tables", version="3.1", modules=("tables",))
@@ -197,6 +198,11 @@ def test_code_that_raises_the_like_is_a_result_only_if_the_error_may_come_from_i
     assert (
         "frames.Policy.copy" in [hit.symbol for hit in search(shards, "scrubbed", error=error)]
     ) == is_found
+
+
+def test_the_application_s_own_error_has_only_weak_matches(shards):
+    hits = search(shards, "remove null values", error=ParsedError(headline="", is_own=True))
+    assert 0 < max(hit.strength for hit in hits) < WEAK
 
 
 def test_the_name_under_the_cursor_counts_only_if_it_bears_on_the_question(shards):
