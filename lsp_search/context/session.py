@@ -167,10 +167,10 @@ class Session:
             return Stack()
         own = place_of(language.ecosystem, folder)
         reading = around = self._projects.read(own, language, settings)
-        place = (self._app_asked_about(folder, own, question, settings) if folder else None) or own
+        place = self._app_asked_about(folder, own, language, question, settings) if folder else own
         is_named = language is not found
         if place != own:
-            language, is_named = _language_of(place), False
+            language, is_named = language_among([place.ecosystem], place.folder or ""), False
             reading = self._projects.read(place, language, settings)
         builder = StackBuilder(reading.project, reading.disk.problems, question)
         evidence = message("the language of {file}", file=place.manifest or Path(folder or "").name)
@@ -180,22 +180,27 @@ class Session:
         # The names of the other apps in the folder are as private as this one's.
         return builder.finish(language, own.root or (folder if place != own else None))
 
-    def _app_asked_about(self, folder: str, own: Place, question: str, settings: Settings) -> Place | None:
+    def _app_asked_about(
+        self, folder: str, own: Place, language: Language, question: str, settings: Settings
+    ) -> Place:
         """In a folder of several apps: the first that uses a library, or the language, that is named."""
         head = question[:_QUESTION_REACH]
         # `react` and `next` are ordinary words, but less so at the start of a question.
         leading = (for_package(ecosystem, word) for word in head.split()[:1] for ecosystem in BY_NAME)
         named = {tech for tech in (*mentioned(head), *leading) if tech and tech.ecosystem}
         asked = _asked(question)
-        if own.manifest and not named and not asked:
-            return None
+
+        def uses_one(place: Place) -> bool:
+            direct = self._projects.read(place, language, settings).project.direct
+            return any(for_package(package.ecosystem, package.name) in named for package in direct)
+
+        if own.manifest and (not (named or asked) or uses_one(own)):  # spares the search for other apps
+            return own
         apps = sorted(apps_at(folder), key=lambda place: place != own)
-        for place in [app for app in apps if any(t.ecosystem == app.ecosystem for t in named)][:_READ_APPS]:
-            direct = self._projects.read(place, _language_of(place), settings).project.direct
-            if any(for_package(package.ecosystem, package.name) in named for package in direct):
-                return place
+        likely = [app for app in apps if any(tech.ecosystem == app.ecosystem for tech in named)]
         wanted = (asked.ecosystem if asked else None, own.ecosystem)
-        return next((place for ecosystem in wanted for place in apps if place.ecosystem == ecosystem), None)
+        by_language = (place for ecosystem in wanted for place in apps if place.ecosystem == ecosystem)
+        return next(filter(uses_one, likely[:_READ_APPS]), None) or next(by_language, own)
 
     def _add_buffers(
         self,
@@ -216,10 +221,6 @@ class Session:
                     builder.add_recent(cell.contents(), cell.path, cell.name)
         if place.manifest:
             builder.add_manifest(place.manifest)
-
-
-def _language_of(place: Place) -> Language:
-    return language_among([place.ecosystem], place.folder or "")
 
 
 def _asked(question: str) -> Language | None:
