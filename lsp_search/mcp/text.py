@@ -16,6 +16,7 @@ from lsp_search.ranking.result import Label, Passage
 from lsp_search.render.document import prose
 from lsp_search.render.markdown import with_remarks
 from lsp_search.render.outcomes import FINE
+from lsp_search.render.reports import NO_PROBLEMS
 from lsp_search.research.replies import CheckReply
 from lsp_search.research.use_case import OpenedPage, Reply
 
@@ -88,7 +89,7 @@ def problems(reply: Reply) -> str:
     lines = [f"Line {problem.line + 1}: {problem.message}" for problem in reply.problems[:_MAX_PROBLEMS]]
     if more := reply.problems[_MAX_PROBLEMS:]:
         lines.append(f"And {len(more)} more.")
-    lines = lines or ["No problems found. Only what the code uses of installed packages was checked."]
+    lines = lines or [str(NO_PROBLEMS)]
     return _lines(*lines, *reply.notices)
 
 

@@ -11,6 +11,8 @@ from lsp_search.render import document as d
 from lsp_search.render.labels import CREDIBILITY
 from lsp_search.sources.base import Check
 
+NO_PROBLEMS = message("No problems found. Only what the code uses of installed packages was checked.")
+
 
 def stack_document(stack: Stack) -> d.Document:
     lines = [d.dotted(d.Strong(f"{item.name} {item.version or ''}"), item.evidence) for item in stack.items]
@@ -45,13 +47,7 @@ def ratings_document(rated: dict[str, Rating]) -> d.Document:
 def check_document(problems: Sequence[CodeProblem], file: str | None = None) -> d.Document:
     place = f"{file}:" if file else ""
     lines: list[d.Line] = [[f"{place}{problem.line + 1}: ", problem.message] for problem in problems]
-    return [
-        d.Rows(lines)
-        if lines
-        else d.Paragraph(
-            [message("No problems found. Only what the code uses of installed packages was checked.")]
-        )
-    ]
+    return [d.Rows(lines) if lines else d.Paragraph([NO_PROBLEMS])]
 
 
 def doctor_document(checks: Sequence[Check]) -> d.Document:

@@ -27,7 +27,6 @@ from lsp_search.query.question import ParsedError, Rewrite
 
 _NAMES_IN_ERROR = 2
 _LEAST_LEAD = -5
-_BESIDE_AN_OWN_ERROR = 0.1
 # Rendering is slow, so only the first hit gets a passage, and those after it that may well answer.
 _PASSAGES, _PASSAGE_STRENGTH = 5, 0.25
 
@@ -41,7 +40,7 @@ def find(
     raising = raised(query.text, rewrite.error, shards)
     ceiling = weights.BESIDE_AN_ERROR if query.is_error else raising[0].strength if raising else 1.0
     if rewrite.error and rewrite.error.is_own:  # no library's docs explain it
-        ceiling = _BESIDE_AN_OWN_ERROR
+        ceiling = weights.BESIDE_AN_OWN_ERROR
     ranked: dict[tuple[str, str, int], RankedEntry] = {}
 
     def add(found: Found, name: str) -> None:
